@@ -1,0 +1,7 @@
+//! Botyard's simulation. It has no clock, socket, file or entropy: a host supplies them.
+
+pub mod json;
+pub mod link;
+pub mod math;
+pub mod pace;
+pub mod race;

@@ -1,0 +1,202 @@
+//! What passes between the bridge and whoever hosts a game. Both ends are always of one build.
+
+use std::ops::Range;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+pub use serde_bytes::ByteBuf;
+
+/// One socket, of a bot or of a page. The bridge never reuses one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ConnId(pub u64);
+
+/// Something that happened outside the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Inbound {
+    /// A bot connected. The game may use `token` as the secret that lets it resume.
+    BotOpened {
+        conn: ConnId,
+        token: String,
+    },
+    PageOpened {
+        conn: ConnId,
+    },
+    Text {
+        conn: ConnId,
+        text: String,
+    },
+    /// A bot sent a binary frame, whose content never matters.
+    Binary {
+        conn: ConnId,
+    },
+    /// A page used a control.
+    Command {
+        conn: ConnId,
+        command: ByteBuf,
+    },
+    Closed {
+        conn: ConnId,
+    },
+    /// Records from the disk, to be merged with those that the game has.
+    Records(Vec<Record>),
+}
+
+impl Inbound {
+    pub fn conn(&self) -> Option<ConnId> {
+        match *self {
+            Self::BotOpened { conn, .. }
+            | Self::PageOpened { conn }
+            | Self::Text { conn, .. }
+            | Self::Binary { conn }
+            | Self::Command { conn, .. }
+            | Self::Closed { conn } => Some(conn),
+            Self::Records(_) => None,
+        }
+    }
+}
+
+/// One name's best on one board; fewer ticks are better.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Record {
+    pub board: String,
+    pub name: String,
+    pub ticks: u32,
+}
+
+/// WebSocket close codes.
+pub mod close_code {
+    pub const NORMAL: u16 = 1000;
+    pub const GOING_AWAY: u16 = 1001;
+    pub const POLICY: u16 = 1008;
+    pub const TOO_BIG: u16 = 1009;
+}
+
+/// How the bridge treats an item that a socket is not ready for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Class {
+    /// Replaces an unsent item of this class.
+    Newest,
+    Reliable,
+    /// Closes the socket with this code; the item's text is the reason.
+    Close(u16),
+}
+
+/// One message, as pieces of its batch's bytes, so that what recipients share crosses the link once.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Item {
+    pub to: Vec<ConnId>,
+    pub class: Class,
+    pub pieces: Vec<Range<usize>>,
+}
+
+/// All that one tick sends out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    pub number: u64,
+    /// How many more of the bridge's [`Inbound`] messages the host has taken in.
+    pub acknowledged: usize,
+    /// What the host did since the last batch, in its own format.
+    pub inputs: ByteBuf,
+    /// The host's whole state after this batch, in its own format.
+    pub snapshot: Option<ByteBuf>,
+    pub bytes: ByteBuf,
+    pub items: Vec<Item>,
+    /// New records, for the disk.
+    pub records: Vec<Record>,
+    /// Lines for the terminal.
+    pub log: Vec<String>,
+}
+
+impl Batch {
+    /// Appends what `write` writes, and returns it as a piece for items.
+    pub fn piece(&mut self, write: impl FnOnce(&mut Vec<u8>)) -> Range<usize> {
+        let start = self.bytes.len();
+        write(&mut self.bytes);
+        start..self.bytes.len()
+    }
+
+    /// Adds an item of one piece, unless nobody would get it.
+    pub fn send(&mut self, to: Vec<ConnId>, class: Class, write: impl FnOnce(&mut Vec<u8>)) {
+        if !to.is_empty() {
+            let pieces = vec![self.piece(write)];
+            self.items.push(Item { to, class, pieces });
+        }
+    }
+
+    /// An item's whole message, or `None` if its pieces lie outside this batch.
+    pub fn message(&self, item: &Item) -> Option<Vec<u8>> {
+        let pieces: Option<Vec<&[u8]>> = item.pieces.iter().map(|at| self.bytes.get(at.clone())).collect();
+        Some(pieces?.concat())
+    }
+}
+
+/// All that a host needs to start a game, or to go on where another host stopped.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Checkpoint {
+    snapshot: ByteBuf,
+    inputs: Vec<ByteBuf>,
+}
+
+impl Checkpoint {
+    pub fn new(snapshot: Vec<u8>) -> Self {
+        Self { snapshot: snapshot.into(), inputs: Vec::new() }
+    }
+
+    /// Moves the checkpoint to the end of the next batch.
+    pub fn keep(&mut self, batch: &mut Batch) {
+        match batch.snapshot.take() {
+            Some(snapshot) => *self = Self::new(snapshot.into_vec()),
+            None => self.inputs.push(std::mem::take(&mut batch.inputs)),
+        }
+    }
+
+    pub fn snapshot(&self) -> &[u8] {
+        &self.snapshot
+    }
+
+    /// The inputs of each batch since the snapshot.
+    pub fn inputs(&self) -> &[ByteBuf] {
+        &self.inputs
+    }
+}
+
+/// What a page learns about the bridge when it connects.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Greeting {
+    pub conn: ConnId,
+    pub driver_port: u16,
+    /// Whether the page is on the bridge's machine, and so may host and use the controls.
+    pub trusted: bool,
+    pub headless: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToPage {
+    Greeting(Greeting),
+    /// This page hosts from now on.
+    Host(Checkpoint),
+    /// For the hosting page.
+    Inbound(Inbound),
+    /// For a watching page: one item of a batch.
+    Feed(ByteBuf),
+    /// Whether anyone hosts.
+    Hosted(bool),
+    /// A fault of the bridge that people should know of.
+    Warning(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum FromPage {
+    /// From the hosting page.
+    Batch(Batch),
+    /// From a watching page.
+    Command(ByteBuf),
+}
+
+pub fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(value).expect("link types have a known length and no custom errors")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    postcard::from_bytes(bytes).map_err(|error| format!("unreadable link message: {error}"))
+}

@@ -1,0 +1,116 @@
+//! The car: its dimensions, its controls and one step of its physics.
+
+use serde::{Deserialize, Serialize};
+
+use super::DT_S;
+use crate::math::{Vec2, angle_of, unit_vector, wrap_angle};
+
+/// `welcome.car`, in SI units.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CarSpec {
+    pub length: f64,
+    pub width: f64,
+    pub wheelbase: f64,
+    pub a_max: f64,
+    pub b_max: f64,
+    pub v_max: f64,
+    pub c_drag: f64,
+    pub steer_max_deg: f64,
+}
+
+pub const CAR: CarSpec = CarSpec {
+    length: 4.5,
+    width: 2.0,
+    wheelbase: 2.8,
+    a_max: 6.0,
+    b_max: 12.0,
+    v_max: 60.0,
+    c_drag: 0.02,
+    steer_max_deg: 35.0,
+};
+
+pub const STEER_MAX_RAD: f64 = CAR.steer_max_deg.to_radians();
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Controls {
+    pub throttle: f64,
+    pub brake: f64,
+    /// Positive turns left.
+    pub steer: f64,
+}
+
+impl Controls {
+    /// Within range, with NaN as 0.
+    pub fn clamped(self) -> Self {
+        let clamp = |value: f64, low| if value.is_nan() { 0.0 } else { value.clamp(low, 1.0) };
+        Self {
+            throttle: clamp(self.throttle, 0.0),
+            brake: clamp(self.brake, 0.0),
+            steer: clamp(self.steer, -1.0),
+        }
+    }
+
+    /// The pedals that take `speed` to `wanted` in about `within_s`, on a path of this curvature (1/m).
+    pub fn aiming_for(speed: f64, wanted: f64, within_s: f64, curvature: f64) -> Self {
+        let push = (wanted - speed) / within_s + CAR.c_drag * speed;
+        Self { throttle: push / CAR.a_max, brake: -push / CAR.b_max, steer: steer_for(curvature) }.clamped()
+    }
+}
+
+/// The steering input that drives a path of this curvature (1/m).
+pub fn steer_for(curvature: f64) -> f64 {
+    (libm::atan(curvature * CAR.wheelbase) / STEER_MAX_RAD).clamp(-1.0, 1.0)
+}
+
+/// The curvature (1/m) of the arc that leaves `pos` along `heading` and passes through `target`.
+pub fn pursuit_curvature(pos: Vec2, heading: f64, target: Vec2) -> f64 {
+    let bearing = wrap_angle(angle_of(target - pos) - heading);
+    // A target behind the car asks for the tightest turn, not for a huge circle.
+    let bearing = bearing.clamp(-std::f64::consts::FRAC_PI_2, std::f64::consts::FRAC_PI_2);
+    2.0 * libm::sin(bearing) / pos.distance(target).max(0.1)
+}
+
+/// A car as a moving rectangle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    pub pos: Vec2,
+    pub speed: f64,
+    heading: f64,
+    forward: Vec2,
+}
+
+impl Body {
+    pub fn at_rest(pos: Vec2, heading: f64) -> Self {
+        let heading = wrap_angle(heading);
+        Self { pos, speed: 0.0, heading, forward: unit_vector(heading) }
+    }
+
+    /// In (-pi, pi].
+    pub fn heading(&self) -> f64 {
+        self.heading
+    }
+
+    pub fn forward(&self) -> Vec2 {
+        self.forward
+    }
+
+    pub fn vel(&self) -> Vec2 {
+        self.forward * self.speed
+    }
+
+    /// How far the body reaches from its centre along a unit axis.
+    pub fn extent(&self, axis: Vec2) -> f64 {
+        CAR.length / 2.0 * self.forward.dot(axis).abs() + CAR.width / 2.0 * self.forward.perp_dot(axis).abs()
+    }
+
+    /// One tick of the published model, for clamped controls.
+    pub fn step(&mut self, controls: Controls, top_speed: f64) {
+        let push = controls.throttle * CAR.a_max - controls.brake * CAR.b_max - CAR.c_drag * self.speed;
+        self.speed = (self.speed + push * DT_S).clamp(0.0, top_speed);
+        let turn = self.speed / CAR.wheelbase * libm::tan(controls.steer * STEER_MAX_RAD) * DT_S;
+        self.heading = wrap_angle(self.heading + turn);
+        self.forward = unit_vector(self.heading);
+        self.pos += self.vel() * DT_S;
+    }
+}

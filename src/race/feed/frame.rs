@@ -1,0 +1,133 @@
+//! One tick as a page sees it: the truth, whatever the sensors say.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::math::Vec2;
+use crate::race::event::Phase;
+use crate::race::settings::{Mode, V2v};
+use crate::race::venue::{DriverKind, Gap, Seat, Venue};
+use crate::race::view::You;
+use crate::race::world::Car;
+use crate::race::{CarId, Tick};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Frame {
+    pub tick: Tick,
+    pub phase: Phase,
+    /// Until the next phase, if the clock alone decides that.
+    pub ticks_left: Option<Tick>,
+    /// Since the green flag.
+    pub race_ticks: Option<Tick>,
+    /// Whether the leader has finished.
+    pub chequered: bool,
+    pub spectators: usize,
+    /// In the order of the timing tower.
+    pub cars: Vec<CarFrame>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct CarFrame {
+    pub you: You,
+    pub name: Arc<str>,
+    pub livery: usize,
+    pub driver: DriverKind,
+    pub standing: Standing,
+    pub gap: Option<Gap>,
+    pub penalty_owed: Tick,
+    pub penalty_issued: Tick,
+    pub say: Option<Arc<str>>,
+    /// In single precision, which is plenty to draw.
+    pub rays: Vec<f32>,
+    /// This car's beacon, and whose beacons it hears; `None` where beacons are perfect.
+    pub heard: Option<Heard>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    Running,
+    Finished,
+    DidNotFinish,
+    /// Joined too late for this race.
+    Unclassified,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Heard {
+    pub pos: Vec2,
+    pub heading: f64,
+    pub vel: Vec2,
+    pub hears: Vec<CarId>,
+}
+
+impl Frame {
+    pub fn of(venue: &Venue) -> Self {
+        let cars = venue.seats().iter().zip(venue.world().cars());
+        let mut cars: Vec<CarFrame> = cars.map(|(seat, car)| CarFrame::of(venue, seat, car)).collect();
+        let best_lap = |car: &CarFrame| car.you.best_lap.map(crate::race::ticks);
+        if let Some(race) = venue.race() {
+            let entry =
+                |car: &CarFrame| race.entrants().iter().enumerate().find(|(_, it)| it.car == car.you.car_id);
+            cars.sort_by_key(|car| entry(car).map_or(usize::MAX, |(pos, _)| pos));
+            for car in &mut cars {
+                (car.standing, car.gap) = match entry(car) {
+                    Some((_, entrant)) if entrant.finished() => (Standing::Finished, entrant.gap),
+                    Some((_, entrant)) if entrant.did_not_finish() => (Standing::DidNotFinish, None),
+                    Some((_, entrant)) => (Standing::Running, entrant.gap),
+                    None => (Standing::Unclassified, None),
+                };
+            }
+        } else if venue.phase() == Phase::Open {
+            cars.sort_by_key(|car| best_lap(car).unwrap_or(Tick::MAX));
+        }
+        if venue.phase() == Phase::Open || venue.settings().setup.mode == Mode::Sprint {
+            let fastest = cars.first().and_then(best_lap);
+            for car in &mut cars {
+                car.gap =
+                    best_lap(car).zip(fastest).map(|(own, fastest)| Gap::Ticks(own.saturating_sub(fastest)));
+            }
+        }
+        Self {
+            tick: venue.tick(),
+            phase: venue.phase(),
+            ticks_left: venue.phase_ends_at().map(|end| end.saturating_sub(venue.tick())),
+            race_ticks: venue.race().map(|race| venue.tick() - race.green_at()),
+            chequered: venue.race().is_some_and(|race| race.chequered()),
+            spectators: venue.spectators().count(),
+            cars,
+        }
+    }
+
+    pub fn car(&self, id: CarId) -> Option<&CarFrame> {
+        self.cars.iter().find(|car| car.you.car_id == id)
+    }
+}
+
+impl CarFrame {
+    fn of(venue: &Venue, seat: &Seat, car: &Car) -> Self {
+        let view = venue.view(seat);
+        let imperfect = venue.settings().setup.sensors.v2v != V2v::default();
+        let heard = view.cars().find(|beacon| imperfect && beacon.car_id == seat.car).map(|own| Heard {
+            pos: own.pos,
+            heading: own.heading,
+            vel: own.vel,
+            hears: view.cars().map(|beacon| beacon.car_id).collect(),
+        });
+        Self {
+            you: seat.you().clone(),
+            name: seat.name.clone(),
+            livery: seat.livery,
+            driver: seat.kind(),
+            standing: Standing::Running,
+            gap: None,
+            penalty_owed: car.penalties.owed,
+            penalty_issued: car.penalties.issued,
+            say: seat.saying(venue.tick()).cloned(),
+            rays: view.rays.iter().map(|&metres| metres as f32).collect(),
+            heard,
+        }
+    }
+}

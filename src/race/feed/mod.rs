@@ -1,0 +1,61 @@
+//! What pages are shown of a venue, and the controls that they send back.
+
+mod commentary;
+mod frame;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::commentary::{Line, Topic, lap_time};
+pub use self::frame::{CarFrame, Frame, Heard, Standing};
+use super::event::RaceResult;
+use super::settings::Setup;
+use super::track::Track;
+use super::venue::Entry;
+use super::wheel::WheelInput;
+use crate::pace::Pace;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Feed {
+    /// Comes first, and again after each change.
+    Stage(Stage),
+    Frame(Frame),
+    Line(Line),
+    Board(Vec<Entry>),
+    Results(Results),
+    /// Why this page's command was refused.
+    Refusal(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Stage {
+    pub setup: Setup,
+    /// The track that the venue opened with, which may be a file that no page has.
+    pub opening_track: Arc<Track>,
+    pub capacity: usize,
+    pub min_drivers: usize,
+    pub pace: Pace,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Results {
+    pub mode: super::settings::Mode,
+    /// Each with its car's livery.
+    pub rows: Vec<(RaceResult, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Command {
+    ChangeSetup(Setup),
+    /// Starts a countdown, whatever the phase.
+    StartRace,
+    TakeWheel,
+    TurnWheel(WheelInput),
+    LeaveWheel,
+    Rescue,
+}

@@ -1,0 +1,138 @@
+//! What a house driver works out from the track alone: a racing line, and a speed for each place on it.
+
+use std::sync::Arc;
+
+use super::style::{STYLES, Style};
+use crate::math::Vec2;
+use crate::race::track::Track;
+
+const STATION_M: f64 = 2.5;
+/// From the wall to the car's centre: its half width, and room to turn.
+const WALL_MARGIN_M: f64 = 2.0;
+const MIN_SPEED: f64 = 7.0;
+
+/// Values at evenly spaced stations round the lap.
+#[derive(Debug)]
+pub struct Plan {
+    track: Arc<Track>,
+    spacing: f64,
+    centre: Vec<Vec2>,
+    left: Vec<Vec2>,
+    /// The least and the greatest offset that a car can hold.
+    room: Vec<Vec2>,
+    line: Vec<f64>,
+    speeds: [Vec<f64>; STYLES.len()],
+}
+
+impl Plan {
+    pub fn new(track: Arc<Track>) -> Self {
+        let count = (track.length() / STATION_M).ceil() as usize;
+        let spacing = track.length() / count as f64;
+        let centre: Vec<Vec2> = (0..count).map(|i| track.pose(i as f64 * spacing, 0.0).0).collect();
+        let left = (0..count).map(|i| (at(&centre, i, 1) - at(&centre, i, -1)).normalize_or(Vec2::X).perp());
+        let left: Vec<Vec2> = left.collect();
+        let room = room(&curvatures(&centre), (track.half_width() - WALL_MARGIN_M).max(0.0));
+        let line = racing_line(&centre, &left, &room);
+        let speeds = STYLES.each_ref().map(|style| {
+            let path: Vec<Vec2> =
+                (0..count).map(|i| centre[i] + left[i] * line[i] * style.line_share).collect();
+            speeds(&curvatures(&path), spacing, style)
+        });
+        Self { track, spacing, centre, left, room, line, speeds }
+    }
+
+    pub fn track(&self) -> &Track {
+        &self.track
+    }
+
+    /// The point at offset `d`, or as near to that as there is room.
+    pub(crate) fn point(&self, s: f64, d: f64) -> Vec2 {
+        let (right, left) = self.room(s);
+        self.sample(&self.centre, s) + self.sample(&self.left, s) * d.clamp(right, left)
+    }
+
+    pub(crate) fn left(&self, s: f64) -> Vec2 {
+        self.sample(&self.left, s)
+    }
+
+    /// The least and the greatest offset that a car can hold.
+    pub(crate) fn room(&self, s: f64) -> (f64, f64) {
+        self.sample(&self.room, s).into()
+    }
+
+    pub(super) fn line(&self, s: f64) -> f64 {
+        self.sample(&self.line, s)
+    }
+
+    pub(super) fn speed(&self, style: usize, s: f64) -> f64 {
+        self.sample(&self.speeds[style], s)
+    }
+
+    /// The speed of the most careful driver.
+    pub(crate) fn careful_speed(&self, s: f64) -> f64 {
+        self.speed(0, s)
+    }
+
+    fn sample<T>(&self, values: &[T], s: f64) -> T
+    where
+        T: Copy + std::ops::Add<Output = T> + std::ops::Mul<f64, Output = T>,
+    {
+        let station = s.rem_euclid(self.track.length()) / self.spacing;
+        let (index, share) = (station as usize, station.fract());
+        at(values, index, 0) * (1.0 - share) + at(values, index, 1) * share
+    }
+}
+
+/// Indexes round a loop.
+fn at<T: Copy>(values: &[T], index: usize, offset: isize) -> T {
+    values[(index as isize + offset).rem_euclid(values.len() as isize) as usize]
+}
+
+/// In 1/m, positive to the left, over a span wide enough to smooth a polygon's corners.
+fn curvatures(path: &[Vec2]) -> Vec<f64> {
+    let through = |a: Vec2, b: Vec2, c: Vec2| {
+        2.0 * (b - a).perp_dot(c - b) / (a.distance(b) * b.distance(c) * a.distance(c)).max(1e-9)
+    };
+    (0..path.len()).map(|i| through(at(path, i, -2), path[i], at(path, i, 2))).collect()
+}
+
+/// A lane on the inside of a bend must stay wider than the car's turning circle.
+fn room(curvatures: &[f64], reach: f64) -> Vec<Vec2> {
+    let inside = |i: usize, side: f64| {
+        let nearby = (-6_isize..=6).map(|offset| {
+            let radius = 1.0 / (at(curvatures, i, offset) * side).max(1e-6);
+            (radius - 7.0).max(0.0) + offset.abs() as f64 * 0.6
+        });
+        nearby.fold(reach, f64::min)
+    };
+    (0..curvatures.len()).map(|i| Vec2::new(-inside(i, -1.0), inside(i, 1.0))).collect()
+}
+
+/// Relaxes the offsets toward the least curvature, over long spans first.
+fn racing_line(centre: &[Vec2], left: &[Vec2], room: &[Vec2]) -> Vec<f64> {
+    let mut line = vec![0.0; centre.len()];
+    let mut path = centre.to_vec();
+    for span in [8, 4, 2, 1].into_iter().filter(|span| span * 12 <= centre.len() as isize) {
+        for _ in 0..40 {
+            for i in 0..centre.len() {
+                let pair = |offset: isize| at(&path, i, offset) + at(&path, i, -offset);
+                let smooth = (pair(span) * 4.0 - pair(2 * span)) / 6.0;
+                line[i] = (smooth - centre[i]).dot(left[i]).clamp(room[i].x, room[i].y);
+                path[i] = centre[i] + left[i] * line[i];
+            }
+        }
+    }
+    line
+}
+
+fn speeds(curvatures: &[f64], spacing: f64, style: &Style) -> Vec<f64> {
+    let in_bend =
+        |curvature: &f64| (style.cornering / curvature.abs()).sqrt().clamp(MIN_SPEED, style.top_speed);
+    let mut speeds: Vec<f64> = curvatures.iter().map(in_bend).collect();
+    // Twice round, so that braking for a bend reaches back across the line.
+    for i in (0..speeds.len()).rev().cycle().take(2 * speeds.len()) {
+        let next = at(&speeds, i, 1);
+        speeds[i] = speeds[i].min((next * next + 2.0 * style.braking * spacing).sqrt());
+    }
+    speeds
+}

@@ -1,0 +1,83 @@
+//! The three characters. The model has no grip limit, so each driver's nerve is its limit.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug)]
+pub struct Style {
+    pub name: &'static str,
+    /// In m/s.
+    pub top_speed: f64,
+    /// The sideways and the braking acceleration that it plans with, in m/s².
+    pub cornering: f64,
+    pub braking: f64,
+    /// 0 keeps to the centre, 1 takes the whole racing line.
+    pub line_share: f64,
+    /// How many seconds behind a slower car it pulls out.
+    pub pulls_out_s: f64,
+    /// In the order of [`Occasion`].
+    lines: [&'static [&'static str]; 5],
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Occasion {
+    Grid,
+    Passed,
+    Hit,
+    Won,
+    Beaten,
+}
+
+impl Style {
+    pub fn lines(&self, occasion: Occasion) -> &'static [&'static str] {
+        self.lines[occasion as usize]
+    }
+}
+
+/// Slowest first, so that the grid has something to sort out.
+pub const STYLES: [Style; 3] = [
+    Style {
+        name: "Tortoise",
+        top_speed: 45.0,
+        cornering: 21.0,
+        braking: 7.0,
+        line_share: 0.45,
+        pulls_out_s: 1.6,
+        lines: [
+            &["Good luck, everyone.", "Mirrors checked.", "No rush."],
+            &["Pardon me.", "Slow and steady.", "Did I just do that?"],
+            &["Is everyone all right?", "Mind the paintwork."],
+            &["Just like the fable."],
+            &["Second is a fine place."],
+        ],
+    },
+    Style {
+        name: "Rocket",
+        top_speed: 60.0,
+        cornering: 19.5,
+        braking: 11.0,
+        line_share: 0.75,
+        pulls_out_s: 1.0,
+        lines: [
+            &["Light them up!"],
+            &["Coming through!", "Beep beep!", "Straights are mine!", "Bye!"],
+            &["Hey! Watch it!", "That was my lane!"],
+            &["Flat out wins!", "Too easy!"],
+            &["Too many corners.", "I want a rematch!"],
+        ],
+    },
+    Style {
+        name: "Apex",
+        top_speed: 51.0,
+        cornering: 26.0,
+        braking: 9.5,
+        line_share: 1.0,
+        pulls_out_s: 1.3,
+        lines: [
+            &["The line is computed."],
+            &["As calculated.", "Geometry.", "You left a gap.", "Carry the speed."],
+            &["That was not in the plan.", "Noted."],
+            &["Quod erat demonstrandum.", "The shortest way round."],
+            &["Recalculating.", "Well driven."],
+        ],
+    },
+];

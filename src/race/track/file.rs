@@ -1,0 +1,91 @@
+//! The track file, which is also `welcome.track`, and what makes one valid.
+
+use serde::{Deserialize, Serialize};
+
+use super::Track;
+use crate::json::{check_range, read_file};
+use crate::math::Vec2;
+
+const MAX_POINTS: usize = 200_000;
+const MAX_LENGTH_M: f64 = 100_000.0;
+/// Room for projected map coordinates.
+const MAX_COORDINATE_M: f64 = 1e8;
+const MAX_GIVEN_SLOTS: usize = 256;
+/// Closer points give no usable direction.
+const SAME_POINT_M: f64 = 1e-6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct TrackFile {
+    pub name: String,
+    #[serde(default = "first_version")]
+    pub version: u32,
+    pub half_width: f64,
+    pub centerline: Vec<Vec2>,
+    pub start_finish: usize,
+    /// `[x, y, heading]`, from the front of the grid.
+    #[serde(default)]
+    pub grid_slots: Vec<[f64; 3]>,
+}
+
+fn first_version() -> u32 {
+    1
+}
+
+impl Track {
+    /// Reads a track file. An error names the field at fault.
+    pub fn from_json(text: &str) -> Result<Self, String> {
+        let keys = ["name", "version", "halfWidth", "centerline", "startFinish", "gridSlots"];
+        read_file::<TrackFile>(text, &keys)?.try_into()
+    }
+}
+
+impl TryFrom<TrackFile> for Track {
+    type Error = String;
+
+    fn try_from(mut file: TrackFile) -> Result<Self, String> {
+        check_range("the length of name", file.name.chars().count() as f64, 0.0, 200.0)?;
+        // The least width in which a car can stand at any angle.
+        check_range("halfWidth", file.half_width, 2.5, 100.0)?;
+        let points = file.centerline.len() as f64;
+        check_range("the number of centerline points", points, 3.0, MAX_POINTS as f64)?;
+        check_range("startFinish, an index into centerline,", file.start_finish as f64, 0.0, points - 1.0)?;
+        check_range("the number of gridSlots", file.grid_slots.len() as f64, 0.0, MAX_GIVEN_SLOTS as f64)?;
+        let too_far = |point: &Vec2| !point.is_finite() || point.abs().max_element() > MAX_COORDINATE_M;
+        if let Some(index) = file.centerline.iter().position(too_far) {
+            return Err(format!("centerline[{index}] is over {MAX_COORDINATE_M} m from the origin"));
+        }
+        file.drop_repeated_points();
+        check_range("the number of distinct centerline points", file.centerline.len() as f64, 3.0, points)?;
+
+        let track = Self::measure(file);
+        check_range("the lap's length in metres", track.length.round(), 30.0, MAX_LENGTH_M)?;
+        for (index, &[x, y, heading]) in track.file.grid_slots.iter().enumerate() {
+            if !heading.is_finite() || track.locate(Vec2::new(x, y)).is_none() {
+                return Err(format!("gridSlots[{index}] is not on the road"));
+            }
+        }
+        Ok(track)
+    }
+}
+
+impl TrackFile {
+    /// People often close a loop by repeating its first point. The geometry is the same without it.
+    fn drop_repeated_points(&mut self) {
+        let mut kept: Vec<Vec2> = Vec::with_capacity(self.centerline.len());
+        let mut line = 0;
+        for (index, &point) in self.centerline.iter().enumerate() {
+            if kept.last().is_none_or(|last| last.distance(point) > SAME_POINT_M) {
+                kept.push(point);
+            }
+            if index == self.start_finish {
+                line = kept.len() - 1;
+            }
+        }
+        while kept.len() > 1 && kept[0].distance(kept[kept.len() - 1]) <= SAME_POINT_M {
+            kept.pop();
+        }
+        self.start_finish = if line < kept.len() { line } else { 0 };
+        self.centerline = kept;
+    }
+}

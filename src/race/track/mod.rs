@@ -1,0 +1,124 @@
+//! A track's geometry: a closed centerline of straight segments, and one width.
+
+pub mod circuits;
+mod crossings;
+mod file;
+mod grid;
+mod projection;
+mod rays;
+mod wall;
+
+use serde::{Deserialize, Serialize, Serializer};
+use xxhash_rust::xxh64::xxh64;
+
+pub use self::crossings::Crossing;
+pub use self::file::TrackFile;
+pub use self::grid::Slot;
+pub use self::projection::Place;
+use crate::math::Vec2;
+
+/// A valid track.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "TrackFile")]
+pub struct Track {
+    file: TrackFile,
+    segments: Vec<Segment>,
+    length: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Segment {
+    start: Vec2,
+    end: Vec2,
+    direction: Vec2,
+    length: f64,
+    /// The arc length from the timing line to `start`.
+    s: f64,
+}
+
+impl Track {
+    /// Measures a file whose points and `start_finish` have been checked.
+    fn measure(file: TrackFile) -> Self {
+        let points = &file.centerline;
+        let mut segments: Vec<Segment> = (0..points.len())
+            .map(|index| {
+                let (start, end) = (points[index], points[(index + 1) % points.len()]);
+                let length = start.distance(end);
+                Segment { start, end, direction: (end - start) / length, length, s: 0.0 }
+            })
+            .collect();
+        let mut length = 0.0;
+        let (before_line, after_line) = segments.split_at_mut(file.start_finish);
+        for segment in after_line.iter_mut().chain(before_line) {
+            segment.s = length;
+            length += segment.length;
+        }
+        Self { file, segments, length }
+    }
+
+    pub fn file(&self) -> &TrackFile {
+        &self.file
+    }
+
+    pub fn name(&self) -> &str {
+        &self.file.name
+    }
+
+    pub fn half_width(&self) -> f64 {
+        self.file.half_width
+    }
+
+    /// One lap of the centerline, in metres.
+    pub fn length(&self) -> f64 {
+        self.length
+    }
+
+    /// How far `to` lies ahead of `from` along the road, the short way round.
+    pub fn ahead(&self, from: f64, to: f64) -> f64 {
+        let gap = to - from;
+        gap - (gap / self.length).round() * self.length
+    }
+
+    /// The point `d` to the left of arc length `s`, which wraps, and the road's direction there.
+    pub fn pose(&self, s: f64, d: f64) -> (Vec2, Vec2) {
+        let s = s.rem_euclid(self.length);
+        let segment = &self.segments[self.segment_at(s)];
+        let direction = segment.direction;
+        (segment.start + direction * (s - segment.s) + direction.perp() * d, direction)
+    }
+
+    /// The road's direction at a place.
+    pub fn direction(&self, place: Place) -> Vec2 {
+        self.segments[place.segment].direction
+    }
+
+    /// Names the geometry, so that records follow a renamed track and not an edited one.
+    /// Stored records depend on this value, so it must never change.
+    pub fn fingerprint(&self) -> String {
+        let (before_line, after_line) = self.file.centerline.split_at(self.file.start_finish);
+        let numbers =
+            after_line.iter().chain(before_line).flat_map(Vec2::to_array).chain([self.half_width()]);
+        // Adding zero turns -0 into 0.
+        let bytes: Vec<u8> = numbers.flat_map(|number| (number + 0.0).to_le_bytes()).collect();
+        format!("{:016x}", xxh64(&bytes, 0))
+    }
+
+    fn segment_at(&self, s: f64) -> usize {
+        let line = self.file.start_finish;
+        let wrapped = line > 0 && s >= self.segments[0].s;
+        let run = if wrapped { 0..line } else { line..self.segments.len() };
+        run.start + self.segments[run].partition_point(|segment| segment.s <= s).saturating_sub(1)
+    }
+}
+
+impl PartialEq for Track {
+    fn eq(&self, other: &Self) -> bool {
+        self.file == other.file
+    }
+}
+
+impl Serialize for Track {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.file.serialize(serializer)
+    }
+}

@@ -1,0 +1,97 @@
+//! Finds `s` and `d` for a point, along one stretch of road.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Segment, Track};
+use crate::math::Vec2;
+
+/// The search goes on while segments lie within this multiple of the best distance, which carries it
+/// across the inside of a corner as sharp as 40 degrees.
+const SEARCH_RATIO: f64 = 3.0;
+/// It stops where the road has turned by 135 degrees: that is the next leg of a hairpin or a loop.
+const MIN_ALIGNMENT: f64 = -std::f64::consts::FRAC_1_SQRT_2;
+/// Rounding must not leave a point on a vertex just short of it, which at the line would be a lap away.
+const VERTEX_M: f64 = 1e-9;
+
+/// A point's projection on the centerline.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    /// Metres from the timing line, in [0, length).
+    pub s: f64,
+    /// Metres to the left of the segment.
+    pub d: f64,
+    pub(super) segment: usize,
+}
+
+impl Segment {
+    /// The nearest point, and how far along it lies. The ends are exact, so that neighbours can tie.
+    pub(super) fn foot(&self, point: Vec2) -> (Vec2, f64) {
+        let along = (point - self.start).dot(self.direction);
+        if along <= VERTEX_M {
+            (self.start, 0.0)
+        } else if along >= self.length - VERTEX_M {
+            (self.end, self.length)
+        } else {
+            (self.start + self.direction * along, along)
+        }
+    }
+
+    pub(super) fn distance_squared(&self, point: Vec2) -> f64 {
+        self.foot(point).0.distance_squared(point)
+    }
+}
+
+impl Track {
+    /// Projects a point on the stretch of road that `from` is on. That is the nearest segment overall
+    /// unless the road overlaps itself, where a car keeps its branch.
+    pub fn project(&self, point: Vec2, from: Place) -> Place {
+        self.project_near(point, from.segment)
+    }
+
+    /// Projects a point with no history, if it is on the road. Where roads overlap it takes the one
+    /// that reaches the line soonest, as suits a grid slot.
+    pub fn locate(&self, point: Vec2) -> Option<Place> {
+        let limit = self.half_width() * self.half_width();
+        let covering = self.segments.iter().enumerate().filter(|(_, it)| it.distance_squared(point) <= limit);
+        let (latest, _) = covering.max_by(|(_, a), (_, b)| a.s.total_cmp(&b.s))?;
+        Some(self.project_near(point, latest))
+    }
+
+    /// Whether two nearby points are on one stretch of road, and not one above the other.
+    pub fn same_level(&self, a: (Vec2, Place), b: (Vec2, Place)) -> bool {
+        let leads_to = |from: Place, (point, place): (Vec2, Place)| {
+            self.ahead(self.project(point, from).s, place.s).abs() < 1e-6
+        };
+        leads_to(a.1, b) || leads_to(b.1, a)
+    }
+
+    pub(super) fn project_near(&self, point: Vec2, origin: usize) -> Place {
+        let count = self.segments.len();
+        let heading = self.segments[origin].direction;
+        let mut best = (self.segments[origin].distance_squared(point), origin);
+        for stride in [1, count - 1] {
+            let mut index = origin;
+            for walked in 0..count / 2 {
+                index += stride;
+                index -= if index >= count { count } else { 0 };
+                let segment = &self.segments[index];
+                let distance = segment.distance_squared(point);
+                let doubles_back = segment.direction.dot(heading) < MIN_ALIGNMENT;
+                if distance > best.0 * SEARCH_RATIO * SEARCH_RATIO || (doubles_back && walked > 0) {
+                    break;
+                }
+                // The pair's order gives ties to the lower index.
+                if (distance, index) < best {
+                    best = (distance, index);
+                }
+            }
+        }
+        let segment = &self.segments[best.1];
+        let s = segment.s + segment.foot(point).1;
+        Place {
+            s: if s >= self.length { 0.0 } else { s },
+            d: segment.direction.perp_dot(point - segment.start),
+            segment: best.1,
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The cycle of sessions: open, countdown, racing, finished.
+
+use serde::{Deserialize, Serialize};
+
+use super::{DriverKind, Outgoing, Race, Venue};
+use crate::race::event::{Event, Phase};
+use crate::race::settings::Setup;
+use crate::race::world::Status;
+use crate::race::{CarId, TICK_RATE_HZ, Tick};
+
+const COUNTDOWN: Tick = 3 * TICK_RATE_HZ;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Session {
+    Open { quorum_since: Option<Tick> },
+    Countdown { green_at: Tick },
+    Racing(Race),
+    Finished { race: Race, reopen_at: Tick },
+}
+
+impl Session {
+    pub fn status_of_newcomer(&self) -> Status {
+        match self {
+            Self::Open { .. } => Status::Practice,
+            Self::Countdown { .. } => Status::Racing,
+            Self::Racing(_) => Status::Late,
+            Self::Finished { .. } => Status::CoolDown,
+        }
+    }
+}
+
+impl Venue {
+    pub fn phase(&self) -> Phase {
+        match self.session {
+            Session::Open { .. } => Phase::Open,
+            Session::Countdown { .. } => Phase::Countdown,
+            Session::Racing(_) => Phase::Racing,
+            Session::Finished { .. } => Phase::Finished,
+        }
+    }
+
+    /// The race in progress, or the one that has just finished.
+    pub fn race(&self) -> Option<&Race> {
+        match &self.session {
+            Session::Racing(race) | Session::Finished { race, .. } => Some(race),
+            Session::Open { .. } | Session::Countdown { .. } => None,
+        }
+    }
+
+    /// When the next phase begins, if the clock alone decides that.
+    pub fn phase_ends_at(&self) -> Option<Tick> {
+        match self.session {
+            Session::Open { quorum_since } => quorum_since.map(|since| since + self.settings.start_delay),
+            Session::Countdown { green_at } => Some(green_at),
+            Session::Racing(_) => None,
+            Session::Finished { reopen_at, .. } => Some(reopen_at),
+        }
+    }
+
+    /// Starts a countdown now, whatever the phase.
+    pub fn start_race(&mut self) -> Result<(), String> {
+        self.seat_house_cars();
+        if self.seats.is_empty() {
+            return Err("A race needs a car: connect a driver, drive yourself or add house cars.".into());
+        }
+        self.begin_countdown();
+        Ok(())
+    }
+
+    /// Changes the setup and returns to practice.
+    pub fn change_setup(&mut self, setup: Setup) -> Result<(), String> {
+        setup.check(self.settings.rules.capacity)?;
+        if let Some(reason) = self.settings.setup.closes_bots(&setup) {
+            for conn in self.audience() {
+                self.dismiss(conn, reason);
+            }
+            while let Some(seat) = self.seats.iter().find(|seat| seat.token().is_some()) {
+                self.remove_seat(seat.car);
+            }
+            self.plan.take();
+        }
+        self.world.change_course(setup.track.clone(), setup.mode);
+        self.settings.setup = setup;
+        self.air.clear();
+        self.read_sensors(0);
+        self.reopen();
+        self.send_leaderboard(self.audience());
+        Ok(())
+    }
+
+    pub(super) fn score_race(&mut self) {
+        if let Session::Racing(race) = &mut self.session {
+            race.score(&mut self.world, &self.seats);
+        }
+    }
+
+    pub(super) fn advance_session(&mut self) {
+        let tick = self.tick();
+        if self.phase() == Phase::Open {
+            self.seat_house_cars();
+        }
+        let quorum = self.seats.len() >= self.settings.min_drivers.max(1);
+        match &mut self.session {
+            Session::Open { quorum_since } => {
+                *quorum_since = quorum.then(|| quorum_since.unwrap_or(tick));
+                if self.phase_ends_at().is_some_and(|start| tick >= start) {
+                    self.begin_countdown();
+                }
+            }
+            &mut Session::Countdown { green_at } => {
+                if (green_at - tick).is_multiple_of(TICK_RATE_HZ) {
+                    self.broadcast(Event::Countdown { n: ((green_at - tick) / TICK_RATE_HZ) as u8 });
+                }
+                if tick == green_at {
+                    self.show_green();
+                }
+            }
+            Session::Racing(race) => {
+                race.update_order(|car, passed, pos| {
+                    self.outbox.push_back(Outgoing::Overtook { car, passed, pos })
+                });
+                if race.is_over(&self.world, &self.seats) {
+                    let race = race.clone();
+                    self.finish(race);
+                }
+            }
+            &mut Session::Finished { reopen_at, .. } if tick >= reopen_at => self.reopen(),
+            Session::Finished { .. } => {}
+        }
+    }
+
+    /// Nobody should wait for a race among house cars, or for its cool-down. A dropped car of the
+    /// newcomer's name is the same program run again, so that is no reason to wait either.
+    pub(super) fn cut_demonstration_short(&mut self, newcomer: &str) {
+        let Some(race) = self.race() else { return };
+        let present = || race.entrants().iter().filter_map(|entrant| self.seat(entrant.car));
+        let demonstration = present().any(|seat| seat.kind() == DriverKind::House)
+            && present().all(|seat| match seat.kind() {
+                DriverKind::House => true,
+                DriverKind::Dropped => *seat.name == *newcomer,
+                DriverKind::Connected | DriverKind::Person { .. } => false,
+            });
+        match self.phase() {
+            Phase::Racing if demonstration => self.begin_countdown(),
+            Phase::Finished if demonstration => self.reopen(),
+            _ => {}
+        }
+    }
+
+    fn begin_countdown(&mut self) {
+        self.world.line_up(Status::Racing);
+        self.enter(Session::Countdown { green_at: self.tick() + COUNTDOWN });
+        self.broadcast(Event::Countdown { n: (COUNTDOWN / TICK_RATE_HZ) as u8 });
+    }
+
+    fn show_green(&mut self) {
+        let race = Race::new(&self.world, &self.seats, self.settings.setup.laps, self.settings.setup.mode);
+        self.enter(Session::Racing(race));
+    }
+
+    fn finish(&mut self, mut race: Race) {
+        self.broadcast(Event::Finish { results: race.classify(self.tick()) });
+        self.set_statuses(|status| if status == Status::Disqualified { status } else { Status::CoolDown });
+        self.enter(Session::Finished { race, reopen_at: self.tick() + self.settings.cooldown });
+    }
+
+    fn reopen(&mut self) {
+        self.set_statuses(|_| Status::Practice);
+        self.enter(Session::Open { quorum_since: None });
+    }
+
+    fn enter(&mut self, session: Session) {
+        self.session = session;
+        self.world.set_frozen(self.phase() == Phase::Countdown);
+        let Setup { laps, mode, .. } = self.settings.setup;
+        self.broadcast(Event::Session { state: self.phase(), laps, mode });
+    }
+
+    fn set_statuses(&mut self, next: impl Fn(Status) -> Status) {
+        let cars: Vec<(CarId, Status)> = self.world.cars().iter().map(|car| (car.id, car.status)).collect();
+        for (car, status) in cars {
+            self.world.set_status(car, next(status));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! What a venue takes in and sends out, before any encoding.
+
+use std::sync::Arc;
+
+use super::Entry;
+use crate::link::{ConnId, Record};
+use crate::race::car::Controls;
+use crate::race::event::{Event, Phase};
+use crate::race::settings::{Rules, Setup};
+use crate::race::{CarId, Tick};
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Request {
+    Hello(Hello),
+    Control {
+        controls: Controls,
+        tick: Option<Tick>,
+    },
+    Say(String),
+    /// A message of a type that we do not know.
+    Unknown,
+    /// A frame that is no message, and why.
+    Invalid(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Hello {
+    pub role: Role,
+    pub name: Option<String>,
+    pub token: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Driver,
+    Spectator,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Welcome {
+    /// The car and its token; a spectator has neither.
+    pub car: Option<(CarId, String)>,
+    pub phase: Phase,
+    pub setup: Setup,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outgoing {
+    Welcome {
+        conn: ConnId,
+        welcome: Welcome,
+    },
+    /// Each of [`Venue::views`](super::Venue::views) and every spectator is due this tick's state.
+    States,
+    Event {
+        to: Vec<ConnId>,
+        tick: Tick,
+        event: Event,
+    },
+    Leaderboard {
+        to: Vec<ConnId>,
+        track: String,
+        entries: Vec<Entry>,
+    },
+    Error {
+        conn: ConnId,
+        message: String,
+    },
+    Close {
+        conn: ConnId,
+        code: u16,
+        reason: String,
+    },
+    /// A personal best, for the host to store.
+    Record(Record),
+    /// News for people, which the wire has no message for.
+    Overtook {
+        car: CarId,
+        passed: CarId,
+        pos: usize,
+    },
+    /// Likewise: what happened to a driver's connection, in a few words.
+    Connection {
+        car: CarId,
+        name: Arc<str>,
+        news: &'static str,
+    },
+}

@@ -1,0 +1,132 @@
+//! The sensors: turns the world into what each driver is told.
+
+use super::seats::Driver;
+use super::{Outgoing, Seat, Venue};
+use crate::link::ConnId;
+use crate::math::{normal_pair, unit_vector};
+use crate::race::event::Phase;
+use crate::race::settings::{Raycast, Settings};
+use crate::race::track::Track;
+use crate::race::view::{Beacon, Flag, Transmission, View, You};
+use crate::race::world::Car;
+use crate::race::{TICK_RATE_HZ, Tick, seconds};
+
+impl Venue {
+    /// Each connected driver's view of the last tick.
+    pub fn views(&self) -> impl Iterator<Item = (ConnId, View<'_>)> {
+        self.seats.iter().filter_map(|seat| Some((seat.conn()?, self.view(seat))))
+    }
+
+    pub fn view<'a>(&'a self, seat: &'a Seat) -> View<'a> {
+        let range = self.settings.setup.sensors.v2v.range;
+        View {
+            tick: self.tick(),
+            phase: self.shown_phase,
+            you: &seat.you,
+            rays: &seat.rays,
+            air: &self.air,
+            range,
+        }
+    }
+
+    pub(crate) fn air(&self) -> &[Transmission] {
+        &self.air
+    }
+
+    pub(crate) fn shown_phase(&self) -> Phase {
+        self.shown_phase
+    }
+
+    pub(super) fn capture_views(&mut self) {
+        let (tick, rate_hz) = (self.tick(), self.settings.setup.sensors.v2v.rate_hz);
+        let refreshes_by = |tick: Tick| (tick as f64 * rate_hz / TICK_RATE_HZ as f64).floor();
+        self.shown_phase = self.phase();
+        if refreshes_by(tick) > refreshes_by(tick - 1) {
+            self.air.clear();
+        }
+        self.read_sensors(0);
+        for seat in &mut self.seats {
+            if let Driver::Connected { awaited, .. } = &mut seat.driver {
+                *awaited = true;
+            }
+        }
+        self.outbox.push_back(Outgoing::States);
+    }
+
+    /// A driver always hears itself, so a newcomer cannot wait for the next refresh.
+    pub(super) fn put_newcomer_on_air(&mut self) {
+        self.read_sensors(self.seats.len() - 1);
+    }
+
+    /// Renews the telemetry of the seats from `first` on, and sends the beacons that are not on the air.
+    pub(super) fn read_sensors(&mut self, first: usize) {
+        let tick = self.world.tick();
+        for (index, (seat, car)) in self.seats.iter_mut().zip(self.world.cars()).enumerate().skip(first) {
+            seat.you = telemetry(car, seat.latency(tick).unwrap_or(0), std::mem::take(&mut seat.you.flags));
+            seat.rays.clear();
+            if let Some(raycast) = &self.settings.setup.sensors.raycast {
+                seat.rays.extend(rays(car, self.world.track(), raycast));
+            }
+            if index >= self.air.len() {
+                self.air.push(transmit(seat, car, &self.settings, tick));
+            }
+        }
+    }
+}
+
+/// Reuses `flags` so that a tick does not allocate.
+fn telemetry(car: &Car, latency: Tick, mut flags: Vec<Flag>) -> You {
+    let raised = [
+        (Flag::Serving, car.penalties.serving()),
+        (Flag::Ghosted, car.ghosted),
+        (Flag::Stalled, car.stalled),
+        (Flag::Dsq, car.status == crate::race::world::Status::Disqualified),
+    ];
+    flags.clear();
+    flags.extend(raised.into_iter().filter_map(|(flag, raised)| raised.then_some(flag)));
+    You {
+        car_id: car.id,
+        pos: car.body.pos,
+        heading: car.body.heading(),
+        speed: car.body.speed,
+        vel: car.body.vel(),
+        s: car.place.s,
+        d: car.place.d,
+        lap: car.laps.completed(),
+        last_lap: car.laps.last().map(seconds),
+        best_lap: car.laps.best().map(seconds),
+        applied: car.applied,
+        latency,
+        flags,
+    }
+}
+
+fn rays(car: &Car, track: &Track, raycast: &Raycast) -> impl Iterator<Item = f64> {
+    raycast.angles_deg.iter().map(move |angle| {
+        let direction = unit_vector(car.body.heading() + angle.to_radians());
+        track.ray(car.body.pos, car.place, direction, raycast.range)
+    })
+}
+
+fn transmit(seat: &Seat, car: &Car, settings: &Settings, tick: Tick) -> Transmission {
+    let You { car_id, mut pos, heading, mut vel, s, d, lap, .. } = seat.you;
+    if let Some(noise) = settings.setup.sensors.v2v.noise {
+        pos += normal_pair([settings.seed, tick, car_id.into(), 0]) * noise.pos;
+        vel += normal_pair([settings.seed, tick, car_id.into(), 1]) * noise.vel;
+    }
+    Transmission {
+        beacon: Beacon {
+            car_id,
+            name: seat.name.clone(),
+            pos,
+            heading,
+            vel,
+            s,
+            d,
+            lap,
+            ghosted: car.ghosted,
+        },
+        say: seat.saying(tick).cloned(),
+        source: car.body.pos,
+    }
+}

@@ -1,0 +1,97 @@
+//! Contact between cars: the bump, the episode and whose fault it is.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Car, Status, World, overlap};
+use crate::math::Vec2;
+use crate::race::event::{Event, Obstacle, Offence};
+use crate::race::{CarId, Tick};
+
+/// Touches between two cars that follow each other closely enough to count as one.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Episode {
+    pair: [CarId; 2],
+    touched_at: Tick,
+}
+
+impl World {
+    pub(super) fn resolve_contacts(&mut self) {
+        self.episodes.retain(|episode| self.tick - episode.touched_at <= self.rules.contact_clear_ticks);
+        for first in 0..self.cars.len() {
+            for second in first + 1..self.cars.len() {
+                if self.touching(&self.cars[first], &self.cars[second]) {
+                    self.collide([first, second]);
+                }
+            }
+        }
+    }
+
+    fn touching(&self, a: &Car, b: &Car) -> bool {
+        let on_road = |car: &Car| (car.before_step.0.pos, car.before_step.1);
+        !a.ghosted
+            && !b.ghosted
+            && overlap::overlap(&a.body, &b.body)
+            && self.track.same_level(on_road(a), on_road(b))
+    }
+
+    fn collide(&mut self, indices: [usize; 2]) {
+        let [a, b] = self.cars.get_disjoint_mut(indices).expect("two different cars");
+        let normal = overlap::normal_at_first_touch([&a.before_step.0, &b.before_step.0], [&a.body, &b.body]);
+        let approach = [a.body.vel().dot(normal), -b.body.vel().dot(normal)];
+        let depth = -overlap::gap(&a.body, &b.body, normal);
+        let closing = (approach[0] + approach[1]).max(0.0);
+        a.take_half_the_bump(-normal, depth, closing);
+        b.take_half_the_bump(normal, depth, closing);
+
+        let episode = Episode { pair: [a.id, b.id], touched_at: self.tick };
+        if let Some(ongoing) = self.episodes.iter_mut().find(|known| known.pair == episode.pair) {
+            *ongoing = episode;
+            return;
+        }
+        self.episodes.push(episode);
+        let excused = [&b, &a].map(|other| other.penalties.just_slowed(self.tick, &self.rules));
+        for (car, other) in [(&mut *a, episode.pair[1]), (&mut *b, episode.pair[0])] {
+            car.collisions += u32::from(car.status == Status::Racing);
+            self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Car(other) });
+        }
+        for (side, car) in [a, b].into_iter().enumerate() {
+            if at_fault(approach[side], approach[1 - side]) && !excused[side] {
+                car.penalise(Offence::Contact, &self.rules, &mut self.events);
+            }
+        }
+    }
+}
+
+impl Car {
+    /// Momentum sideways to the heading is lost, and there is no reverse.
+    fn take_half_the_bump(&mut self, away: Vec2, depth: f64, closing: f64) {
+        self.body.pos += away * depth / 2.0;
+        let speed = self.body.speed + away.dot(self.body.forward()) * closing / 2.0;
+        self.body.speed = speed.clamp(0.0, self.penalties.top_speed().max(self.body.speed));
+    }
+}
+
+/// Judges one car from each one's speed toward the other.
+fn at_fault(own: f64, other: f64) -> bool {
+    // Cars rubbing side by side close by rounding error alone.
+    own + other > 1e-9 && own > 0.0 && own >= other / 2.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::at_fault;
+
+    #[test]
+    fn fault_follows_the_speeds_toward_each_other() {
+        for (a, b, verdict) in [
+            (12.0, -3.0, [true, false]),
+            (10.0, 0.0, [true, false]),
+            (10.0, 4.9, [true, false]),
+            (10.0, 5.0, [true, true]),
+            (5.0, -5.0, [false, false]),
+            (5.0, -9.0, [false, false]),
+        ] {
+            assert_eq!([at_fault(a, b), at_fault(b, a)], verdict, "{a} against {b}");
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The cars on the road and the rules between them. A step takes inputs and allocates nothing.
+
+mod car;
+mod contact;
+mod ghosting;
+mod laps;
+mod overlap;
+mod penalties;
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::car::{Car, Status};
+use self::contact::Episode;
+pub use self::laps::{LapTimer, LineCrossing};
+pub use self::penalties::{PENALTY_SPEED_CAP, Penalties};
+use super::car::Controls;
+use super::event::{Event, Obstacle, Offence};
+use super::settings::{Mode, Rules};
+use super::track::{Slot, Track};
+use super::{CarId, Tick, seconds};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct World {
+    track: Arc<Track>,
+    rules: Rules,
+    mode: Mode,
+    tick: Tick,
+    /// The countdown holds every car still.
+    frozen: bool,
+    /// In id order.
+    cars: Vec<Car>,
+    next_id: CarId,
+    episodes: Vec<Episode>,
+    #[serde(skip)]
+    events: Vec<Event>,
+}
+
+impl World {
+    pub fn new(track: Arc<Track>, rules: Rules, mode: Mode) -> Self {
+        let (cars, episodes, events) = Default::default();
+        Self { track, rules, mode, tick: 0, frozen: false, cars, next_id: 0, episodes, events }
+    }
+
+    pub fn step(&mut self) {
+        self.tick += 1;
+        self.events.clear();
+        if self.frozen {
+            self.cars.iter_mut().for_each(|car| car.laps.hold_clock(self.tick));
+        } else {
+            self.integrate();
+            self.resolve_contacts();
+            self.confine_to_road();
+            self.impose_cap();
+            self.time_laps();
+            self.detect_stalls();
+        }
+        self.update_ghosts();
+    }
+
+    fn integrate(&mut self) {
+        for car in &mut self.cars {
+            car.applied = car.register;
+            car.before_step = (car.body, car.place);
+            car.body.step(car.applied, car.penalties.pay_one_tick());
+        }
+    }
+
+    fn confine_to_road(&mut self) {
+        let tick = self.tick;
+        for car in &mut self.cars {
+            if self.track.confine(&mut car.body, &mut car.place) {
+                if !car.in_excursion(tick, &self.rules) {
+                    self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Wall });
+                    car.penalise(Offence::OffTrack, &self.rules, &mut self.events);
+                }
+                car.touched_wall_at = Some(tick);
+            }
+        }
+    }
+
+    /// A penalty slows its car in the tick that issues it.
+    fn impose_cap(&mut self) {
+        for car in &mut self.cars {
+            car.penalties.impose_cap(&mut car.body.speed, self.tick);
+        }
+    }
+
+    fn time_laps(&mut self) {
+        for car in &mut self.cars {
+            car.judge_lap(self.tick, &self.rules);
+            car.crossing = car.laps.advance(car.before_step.1.s, car.place.s, self.track.length(), self.tick);
+            // What spoils the old lap in the tick of a crossing spoils the new one too.
+            car.judge_lap(self.tick, &self.rules);
+            if let Some(LineCrossing { time: Some(time), .. }) = car.crossing {
+                self.events.push(Event::Lap {
+                    car_id: car.id,
+                    lap: car.laps.completed(),
+                    time: seconds(time),
+                });
+            }
+        }
+    }
+
+    pub fn tick(&self) -> Tick {
+        self.tick
+    }
+
+    pub fn track(&self) -> &Arc<Track> {
+        &self.track
+    }
+
+    /// In id order.
+    pub fn cars(&self) -> &[Car] {
+        &self.cars
+    }
+
+    pub fn car(&self, id: CarId) -> Option<&Car> {
+        self.index_of(id).map(|index| &self.cars[index])
+    }
+
+    /// What the last step caused.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Adds a car on the first free grid slot, or else on the line.
+    pub fn add_car(&mut self, status: Status) -> CarId {
+        let id = self.next_id;
+        self.next_id += 1;
+        let mut grid = (0..self.rules.capacity).map(|index| self.track.grid_slot(index));
+        let free = grid.find(|slot| !self.cars.iter().any(|car| car.overlaps(slot, &self.track)));
+        let slot = free.unwrap_or_else(|| self.track.slot_at(0.0, 0.0));
+        self.cars.push(Car::new(id, slot, status, self.tick));
+        // Room for every pair to touch at once.
+        self.episodes.reserve(self.cars.len() * self.cars.len() / 2);
+        self.events.reserve(self.cars.len() * (2 * self.cars.len() + 4));
+        self.update_ghosts();
+        id
+    }
+
+    pub fn remove_car(&mut self, id: CarId) {
+        self.cars.retain(|car| car.id != id);
+    }
+
+    /// Overwrites the car's latest-command register.
+    pub fn set_controls(&mut self, id: CarId, controls: Controls) {
+        self.with_car(id, |car| car.register = controls.clamped());
+    }
+
+    /// An absent car is a ghost.
+    pub fn set_absent(&mut self, id: CarId, absent: bool) {
+        self.with_car(id, |car| car.absent = absent);
+    }
+
+    pub fn set_status(&mut self, id: CarId, status: Status) {
+        self.with_car(id, |car| car.set_status(status));
+    }
+
+    /// Puts a car at rest on the centerline where it is, and voids its lap.
+    pub fn rescue(&mut self, id: CarId) {
+        let Some(index) = self.index_of(id) else { return };
+        let car = &mut self.cars[index];
+        Slot { body: car.body, place: car.place } = self.track.slot_at(car.place.s, 0.0);
+        car.laps.void();
+        car.ghosted = true;
+    }
+
+    /// Puts every car on its grid slot, in join order, and wipes its laps and penalties.
+    pub fn line_up(&mut self, status: Status) {
+        self.episodes.clear();
+        for (index, car) in self.cars.iter_mut().enumerate() {
+            let fresh = Car::new(car.id, self.track.grid_slot(index), status, self.tick);
+            *car = Car { register: car.register, absent: car.absent, ..fresh };
+        }
+        self.update_ghosts();
+    }
+
+    pub fn set_frozen(&mut self, frozen: bool) {
+        self.frozen = frozen;
+    }
+
+    /// Moves every car to the grid of another track or mode, to practise.
+    pub fn change_course(&mut self, track: Arc<Track>, mode: Mode) {
+        (self.track, self.mode) = (track, mode);
+        self.line_up(Status::Practice);
+    }
+
+    fn index_of(&self, id: CarId) -> Option<usize> {
+        self.cars.binary_search_by_key(&id, |car| car.id).ok()
+    }
+
+    fn with_car(&mut self, id: CarId, change: impl FnOnce(&mut Car)) {
+        if let Some(index) = self.index_of(id) {
+            change(&mut self.cars[index]);
+        }
+    }
+}
