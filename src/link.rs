@@ -55,6 +55,9 @@ impl Inbound {
     }
 }
 
+/// How many names a board lists.
+pub const MAX_BOARD_ENTRIES: usize = 100;
+
 /// One name's best on one board; fewer ticks are better.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
@@ -67,6 +70,7 @@ pub struct Record {
 pub mod close_code {
     pub const NORMAL: u16 = 1000;
     pub const GOING_AWAY: u16 = 1001;
+    pub const NOT_TEXT: u16 = 1007;
     pub const POLICY: u16 = 1008;
     pub const TOO_BIG: u16 = 1009;
 }
@@ -181,8 +185,8 @@ pub enum ToPage {
     Feed(ByteBuf),
     /// Whether anyone hosts.
     Hosted(bool),
-    /// A fault of the bridge that people should know of.
-    Warning(String),
+    /// A fault of the bridge that people should know of; `None` once it is over.
+    Warning(Option<String>),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,1 +1,3 @@
-
+use wasm_bindgen::prelude::*;
+#[wasm_bindgen]
+pub fn x() {}

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use self::game::{Game, Input};
 use super::settings::Settings;
+pub use super::wire::error_message;
 use super::{DT_S, Tick};
 use crate::link::{self, Batch, Checkpoint, Inbound};
 use crate::pace::{Metronome, Pace};

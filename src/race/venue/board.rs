@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Outgoing, Venue};
-use crate::link::{ConnId, Record};
+use crate::link::{ConnId, MAX_BOARD_ENTRIES, Record};
 use crate::race::seconds;
 use crate::race::world::LineCrossing;
-
-const MAX_ENTRIES: usize = 100;
 
 /// One entry of `leaderboard`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,12 +28,12 @@ impl Boards {
     fn enter(&mut self, record: &Record) -> bool {
         let board = self.0.entry(record.board.clone()).or_default();
         let index = board.partition_point(|&(_, ticks)| ticks <= record.ticks);
-        if index >= MAX_ENTRIES || board[..index].iter().any(|(name, _)| *name == record.name) {
+        if index >= MAX_BOARD_ENTRIES || board[..index].iter().any(|(name, _)| *name == record.name) {
             return false;
         }
         board.retain(|(name, _)| *name != record.name);
         board.insert(index, (record.name.clone(), record.ticks));
-        board.truncate(MAX_ENTRIES);
+        board.truncate(MAX_BOARD_ENTRIES);
         true
     }
 }

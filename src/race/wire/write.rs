@@ -101,6 +101,13 @@ pub fn write_outgoing(outgoing: &Outgoing, venue: &Venue, batch: &mut Batch) {
     batch.send(to, Class::Reliable, |out| write_json(out, &message));
 }
 
+/// An `error` message, for a refusal that the bridge makes itself.
+pub fn error_message(message: &str) -> Vec<u8> {
+    let mut out = Vec::new();
+    write_json(&mut out, &Message::Error { message });
+    out
+}
+
 fn welcome_body(Welcome { car, phase, setup, rules }: &Welcome) -> WelcomeBody<'_> {
     let v2v = setup.sensors.v2v;
     // A typed client may read the rate as an integer, as in the protocol's example.

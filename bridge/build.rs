@@ -1,0 +1,57 @@
+//! Builds the page's wasm and gathers the site that the binary embeds.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+const STARTERS: [&str; 2] = ["driver.py", "driver.mjs"];
+
+fn main() -> Result<()> {
+    let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
+    for source in ["Cargo.toml", "Cargo.lock", "src", "tracks", "www", "examples"] {
+        println!("cargo::rerun-if-changed={}", root.join(source).display());
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    // Beside `build`, so that `cargo build`, `cargo test` and `cargo clippy` share one wasm build.
+    let wasm_dir = out.ancestors().nth(3).context("OUT_DIR has an unknown layout")?.join("wasm");
+    let wasm = compile(&root, &wasm_dir)?;
+
+    let bindings = wasm_dir.join("pkg");
+    wasm_bindgen_cli_support::Bindgen::new()
+        .input_path(wasm)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(false)
+        .generate(&bindings)?;
+
+    let site = out.join("site");
+    if site.exists() {
+        fs::remove_dir_all(&site)?;
+    }
+    dircpy::copy_dir(root.join("www/static"), &site)?;
+    dircpy::CopyBuilder::new(bindings, site.join("pkg")).with_exclude_filter(".d.ts").run()?;
+    fs::create_dir(site.join("starters"))?;
+    for starter in STARTERS {
+        fs::copy(root.join("examples").join(starter), site.join("starters").join(starter))?;
+    }
+    Ok(())
+}
+
+fn compile(root: &Path, target_dir: &Path) -> Result<PathBuf> {
+    let (profile, folder) =
+        if env::var("PROFILE")? == "release" { ("wasm", "wasm") } else { ("dev", "debug") };
+    let status = Command::new(env::var("CARGO")?)
+        .args(["build", "--locked", "--package", "botyard-web", "--target", TARGET, "--profile", profile])
+        .arg("--target-dir")
+        .arg(target_dir)
+        .current_dir(root)
+        // These are meant for the host's build.
+        .env_remove("CARGO_ENCODED_RUSTFLAGS")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()?;
+    ensure!(status.success(), "the page did not build. If its target is missing: rustup target add {TARGET}");
+    Ok(target_dir.join(TARGET).join(folder).join("botyard_web.wasm"))
+}

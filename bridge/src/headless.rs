@@ -1,0 +1,34 @@
+//! Hosts the simulation in the bridge itself.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use botyard_core::race::host::Host;
+use tokio::time::{Instant, sleep_until};
+
+use crate::relay::Relay;
+
+/// Takes the host's place at once, before any page can. The future never ends.
+pub fn host(relay: Arc<Relay>) -> impl Future<Output = ()> {
+    let (checkpoint, mut inbox) = relay.host_in_process();
+    let start = Instant::now();
+    let mut host = Host::resume(&checkpoint, false, 0.0).expect("this build wrote the checkpoint");
+    async move {
+        loop {
+            while let Ok(inbound) = inbox.try_recv() {
+                host.handle(inbound);
+            }
+            if let Some(batch) = host.poll(start.elapsed().as_secs_f64() * 1000.0) {
+                relay.deliver(None, batch);
+                // The sockets write this tick before the next one can replace it.
+                tokio::task::yield_now().await;
+                continue;
+            }
+            let due = host.deadline_ms().map(|ms| start + Duration::from_secs_f64(ms.max(0.0) / 1000.0));
+            tokio::select! {
+                Some(inbound) = inbox.recv() => host.handle(inbound),
+                () = sleep_until(due.unwrap_or(start)), if due.is_some() => {}
+            }
+        }
+    }
+}

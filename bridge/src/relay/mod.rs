@@ -1,0 +1,128 @@
+//! Passes messages between the sockets and the host, and hands the game on when a host goes.
+
+mod backlog;
+mod flood;
+mod outbox;
+mod switchboard;
+
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
+use std::time::Instant;
+
+use botyard_core::link::{Batch, Checkpoint, Class, ConnId, Greeting, Inbound, Record, ToPage, close_code};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
+
+use self::flood::FloodMeter;
+pub use self::outbox::Outbox;
+use self::switchboard::{Host, Peer, Switchboard};
+use crate::terminal;
+
+pub struct Relay {
+    board: Mutex<Switchboard>,
+    driver_port: u16,
+}
+
+impl Relay {
+    pub fn new(opening: Checkpoint, driver_port: u16, records: mpsc::Sender<Record>) -> Self {
+        Self { board: Mutex::new(Switchboard::new(opening, records)), driver_port }
+    }
+
+    /// Makes the bridge itself the host, for good.
+    pub fn host_in_process(&self) -> (Checkpoint, UnboundedReceiver<Inbound>) {
+        let (sender, inbox) = unbounded_channel();
+        let mut board = self.board();
+        board.appoint(Host::Bridge(sender));
+        (board.checkpoint.clone(), inbox)
+    }
+
+    pub fn open_bot(&self, token: String) -> (ConnId, Arc<Outbox>) {
+        let mut board = self.board();
+        let (conn, outbox) = board.add(Peer::Bot(FloodMeter::new(Instant::now())));
+        board.tell_host(Inbound::BotOpened { conn, token });
+        if board.host.is_none() {
+            terminal::say("A driver is waiting, because the simulation runs in the page: open the page.");
+        }
+        (conn, outbox)
+    }
+
+    /// A `trusted` page may host and use the controls.
+    pub fn open_page(&self, trusted: bool) -> (ConnId, Arc<Outbox>) {
+        let mut board = self.board();
+        let (conn, outbox) = board.add(Peer::Page { trusted });
+        let headless = matches!(board.host, Some(Host::Bridge(_)));
+        board.show(
+            conn,
+            &ToPage::Greeting(Greeting { conn, driver_port: self.driver_port, trusted, headless }),
+        );
+        let warning = board.warning.clone();
+        board.show(conn, &ToPage::Warning(warning));
+        board.tell_host(Inbound::PageOpened { conn });
+        board.find_host();
+        let hosted = board.host.is_some();
+        board.show(conn, &ToPage::Hosted(hosted));
+        (conn, outbox)
+    }
+
+    /// Takes a socket's frame, which was `bytes` long. A ping has nothing for the host, but can flood too.
+    pub fn receive(&self, conn: ConnId, inbound: Option<Inbound>, bytes: usize) {
+        let mut board = self.board();
+        let admitted = match board.peer(conn) {
+            Some(Peer::Bot(meter)) => meter.admits(bytes, Instant::now()),
+            Some(Peer::Page { trusted: true }) => true,
+            Some(Peer::Page { trusted: false }) | None => return,
+        };
+        if !admitted {
+            board.expel(conn, close_code::POLICY, flood::REFUSAL);
+        } else if let Some(inbound) = inbound {
+            board.tell_host(inbound);
+        }
+    }
+
+    /// Sends out a batch from a page, or with `None` from the bridge itself. Only the host's count.
+    pub fn deliver(&self, from: Option<ConnId>, batch: Batch) {
+        let mut board = self.board();
+        if board.hosting_page() == from {
+            board.deliver(batch);
+        }
+    }
+
+    /// Closes a socket for a fault of its own.
+    pub fn expel(&self, conn: ConnId, code: u16, reason: &str) {
+        self.board().expel(conn, code, reason);
+    }
+
+    /// A socket ended.
+    pub fn close(&self, conn: ConnId) {
+        self.board().remove(conn);
+    }
+
+    /// Gives the game to `page` if the host has not even taken note of it, as when its tab is frozen.
+    pub fn replace_silent_host(&self, page: ConnId) {
+        let mut board = self.board();
+        if let Some(host) =
+            board.hosting_page().filter(|&host| host != page && board.is_unknown_to_game(page))
+        {
+            board.expel(host, close_code::POLICY, "this page stopped answering, so another one took over");
+        }
+    }
+
+    /// Takes every record that is on the disk.
+    pub fn load_records(&self, records: Vec<Record>) {
+        self.board().tell_host(Inbound::Records(records));
+    }
+
+    /// Shows a fault on every page until it is replaced; `None` withdraws it.
+    pub fn warn(&self, warning: Option<String>) {
+        let mut board = self.board();
+        board.show_all(&ToPage::Warning(warning.clone()));
+        board.warning = warning;
+    }
+
+    /// Closes every socket, and the channel of records.
+    pub fn shut_down(&self) {
+        self.board().shut_down(Class::Close(close_code::GOING_AWAY), "the bridge is shutting down");
+    }
+
+    fn board(&self) -> MutexGuard<'_, Switchboard> {
+        self.board.lock().expect("no holder panics")
+    }
+}

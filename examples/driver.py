@@ -1,0 +1,69 @@
+"""A starter driver for Botyard. It needs one package: pip install websockets"""
+
+import argparse
+import json
+import math
+from bisect import bisect
+from itertools import accumulate
+from typing import Any
+
+from websockets import ConnectionClosed
+from websockets.sync.client import connect
+
+CORNERING = 18.0  # The sideways acceleration that we dare, in m/s². Try more!
+BRAKING = 9.0  # The deceleration that we plan with, in m/s².
+
+
+class Driver:
+    def __init__(self, welcome: dict[str, Any]) -> None:
+        self.car, track = welcome["car"], welcome["track"]
+        line, start = track["centerline"], track["startFinish"]
+        self.points = [complex(x, y) for x, y in line[start:] + line[: start + 1]]
+        self.s = [0.0, *accumulate(abs(b - a) for a, b in zip(self.points, self.points[1:]))]
+
+    def point(self, s: float) -> complex:
+        """The centerline, s metres after the timing line."""
+        s %= self.s[-1]
+        i = bisect(self.s, s) - 1
+        share = (s - self.s[i]) / (self.s[i + 1] - self.s[i])
+        return self.points[i] + (self.points[i + 1] - self.points[i]) * share
+
+    def safe_speed(self, s: float, ahead: float) -> float:
+        """The speed from which we can still slow down for the bend that lies `ahead` metres on."""
+        a, b, c = (self.point(s + ahead + step) for step in (-6, 0, 6))
+        curvature = abs(((c - b) * (b - a).conjugate()).imag) / 6**3
+        return math.sqrt(CORNERING / max(curvature, 1e-6) + 2 * BRAKING * ahead)
+
+    def drive(self, you: dict[str, Any], cars: list[dict[str, Any]]) -> dict[str, float]:
+        # Pure pursuit: steer along the arc that meets the centerline a little way ahead.
+        target = self.point(you["s"] + 4 + 0.25 * you["speed"]) - complex(*you["pos"])
+        bearing = math.atan2(target.imag, target.real) - you["heading"]
+        wheel = math.atan2(2 * self.car["wheelbase"] * math.sin(bearing), abs(target))
+        speed = min(self.safe_speed(you["s"], ahead) for ahead in range(0, 200, 5))
+        for car in cars:  # Follow whoever is in our lane. Overtaking is up to you.
+            gap = (car["s"] - you["s"]) % self.s[-1]
+            if gap > 0 and abs(car["d"] - you["d"]) < 3 and not car["ghosted"]:
+                speed = min(speed, math.sqrt(max(0, math.hypot(*car["vel"]) ** 2 + 2 * BRAKING * (gap - 10))))
+        push = speed - you["speed"]  # The server clamps all three controls.
+        return {"throttle": push, "brake": -push, "steer": math.degrees(wheel) / self.car["steerMaxDeg"]}
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("--server", default="ws://localhost:7350/session")
+parser.add_argument("--name", default="Python starter")
+args = parser.parse_args()
+try:
+    with connect(args.server, max_size=None) as socket:
+        socket.send(json.dumps({"type": "hello", "protocol": 0, "role": "driver", "name": args.name}))
+        while message := json.loads(socket.recv()):
+            if message["type"] == "welcome":
+                driver = Driver(message)
+            elif message["type"] == "state":
+                control = driver.drive(message["you"], message["cars"])
+                socket.send(json.dumps({"type": "control", "tick": message["tick"], **control}))
+            elif message["type"] == "error":
+                print("The server says:", message["message"])
+except (ConnectionClosed, KeyboardInterrupt) as end:
+    print("Stopped.", end)
+except OSError as error:
+    parser.exit(1, f"Cannot reach {args.server}: {error}. Is botyard running?\n")
