@@ -164,6 +164,27 @@ impl Checkpoint {
     }
 }
 
+/// Runs one game: link messages and the time go in, and batches come out.
+pub trait Hosting: Sized {
+    /// The checkpoint of a game with the default settings, for a page that has no bridge.
+    fn default_opening() -> Checkpoint;
+
+    /// Goes on from a checkpoint. With `journal`, batches carry what keeps that checkpoint up to date.
+    fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String>;
+
+    /// Takes a message from the bridge, which the next batch acknowledges.
+    fn handle(&mut self, inbound: Inbound);
+
+    /// Takes a message that did not come through the bridge.
+    fn handle_local(&mut self, inbound: Inbound);
+
+    /// Runs one tick if it is due, and returns whatever is ready to go out. Call it until it gives `None`.
+    fn poll(&mut self, now_ms: f64) -> Option<Batch>;
+
+    /// When to poll next, unless a message comes first.
+    fn deadline_ms(&self) -> Option<f64>;
+}
+
 /// What a page learns about the bridge when it connects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Greeting {

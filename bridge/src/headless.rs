@@ -3,16 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use botyard_core::race::host::Host;
+use botyard_core::link::Hosting;
 use tokio::time::{Instant, sleep_until};
 
 use crate::relay::Relay;
 
 /// Takes the host's place at once, before any page can. The future never ends.
-pub fn host(relay: Arc<Relay>) -> impl Future<Output = ()> {
+pub fn host<H: Hosting>(relay: Arc<Relay>) -> impl Future<Output = ()> {
     let (checkpoint, mut inbox) = relay.host_in_process();
     let start = Instant::now();
-    let mut host = Host::resume(&checkpoint, false, 0.0).expect("this build wrote the checkpoint");
+    let mut host = H::resume(&checkpoint, false, 0.0).expect("this build wrote the checkpoint");
     async move {
         loop {
             while let Ok(inbound) = inbox.try_recv() {

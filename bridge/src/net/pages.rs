@@ -30,7 +30,7 @@ const DIALECT: Dialect =
     Dialect { wrap: |bytes| Message::Binary(bytes.into()), too_big: "the message is too large" };
 
 pub fn router(relay: Arc<Relay>, open: OpenSockets) -> Router {
-    Router::new().route("/link", get(upgrade)).fallback(get(file)).with_state((relay, open))
+    Router::new().route("/link/race", get(upgrade)).fallback(get(file)).with_state((relay, open))
 }
 
 async fn file(headers: HeaderMap, uri: Uri) -> Response {

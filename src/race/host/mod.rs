@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use self::game::{Game, Input};
 use super::settings::Settings;
+use super::venue::Venue;
 pub use super::wire::error_message;
 use super::{DT_S, Tick};
-use crate::link::{self, Batch, Checkpoint, Inbound};
+use crate::link::{self, Batch, Checkpoint, Hosting, Inbound};
 use crate::pace::{Metronome, Pace};
 
 /// A snapshot goes out after this many batches or bytes of inputs, which bounds what the bridge keeps.
@@ -38,14 +39,12 @@ struct Saved {
     batches: u64,
 }
 
-impl Host {
-    /// The checkpoint from which a new game starts.
-    pub fn opening(settings: Settings, pace: Pace) -> Result<Checkpoint, String> {
-        Ok(Checkpoint::new(link::encode(&Saved { game: Game::new(settings, pace)?, batches: 0 })))
+impl Hosting for Host {
+    fn default_opening() -> Checkpoint {
+        Self::opening(Settings::default(), Pace::default()).expect("the defaults are valid")
     }
 
-    /// Goes on from a checkpoint. With `journal`, batches carry what keeps that checkpoint up to date.
-    pub fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String> {
+    fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String> {
         let mut saved: Saved = link::decode(checkpoint.snapshot())?;
         for inputs in checkpoint.inputs() {
             // The bridge has already delivered what these caused.
@@ -66,19 +65,16 @@ impl Host {
         })
     }
 
-    /// Takes a message from the bridge, which the next batch acknowledges.
-    pub fn handle(&mut self, inbound: Inbound) {
+    fn handle(&mut self, inbound: Inbound) {
         self.batch.acknowledged += 1;
         self.handle_local(inbound);
     }
 
-    /// Takes a message that did not come through the bridge.
-    pub fn handle_local(&mut self, inbound: Inbound) {
+    fn handle_local(&mut self, inbound: Inbound) {
         self.apply(Input::Inbound(inbound));
     }
 
-    /// Runs one tick if it is due, and returns whatever is ready to go out. Call it until it gives `None`.
-    pub fn poll(&mut self, now_ms: f64) -> Option<Batch> {
+    fn poll(&mut self, now_ms: f64) -> Option<Batch> {
         self.time_out_silent_drivers(now_ms);
         let stepped = !self.is_waiting() && self.metronome.take(now_ms, self.speed());
         if stepped {
@@ -93,8 +89,7 @@ impl Host {
         (stepped || backlog || !self.batch.items.is_empty()).then(|| self.seal_batch())
     }
 
-    /// When to poll next, unless a message comes first.
-    pub fn deadline_ms(&self) -> Option<f64> {
+    fn deadline_ms(&self) -> Option<f64> {
         let step_ms = if self.is_waiting() {
             self.timeout_at_ms()
         } else {
@@ -102,9 +97,20 @@ impl Host {
         };
         step_ms.into_iter().chain(self.frame_due_ms()).reduce(f64::min)
     }
+}
+
+impl Host {
+    /// The checkpoint from which a new game starts.
+    pub fn opening(settings: Settings, pace: Pace) -> Result<Checkpoint, String> {
+        Ok(Checkpoint::new(link::encode(&Saved { game: Game::new(settings, pace)?, batches: 0 })))
+    }
+
+    pub fn venue(&self) -> &Venue {
+        &self.saved.game.venue
+    }
 
     pub fn tick(&self) -> Tick {
-        self.saved.game.venue.tick()
+        self.venue().tick()
     }
 
     fn apply(&mut self, input: Input) {

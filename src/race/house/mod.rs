@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::plan::Plan;
 use self::style::{Occasion, STYLES, Style};
-use self::traffic::Traffic;
+use self::traffic::{CREEP_SPEED, Traffic, room_to_creep};
 use super::car::{Controls, pursuit_curvature};
 use super::event::{Event, Obstacle, Phase};
 use super::view::View;
@@ -17,6 +17,7 @@ use crate::math::uniform;
 
 /// How far a lap's pace can fall short of the driver's best, so that no two races are alike.
 const FORM_SPREAD: f64 = 0.07;
+const PATIENCE_TICKS: Tick = 20 * TICK_RATE_HZ;
 const QUIET_TICKS: Tick = 9 * TICK_RATE_HZ;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,13 +29,22 @@ pub struct HouseDriver {
     /// The share of its planned speed that the car drives at, and the lap that this is for.
     form: (f64, Option<i32>),
     passing: Option<CarId>,
+    moving_at: Tick,
     urge_to_speak: Option<Occasion>,
     spoke_at: Option<Tick>,
 }
 
 impl HouseDriver {
     pub fn new(number: usize) -> Self {
-        Self { number, lane: 0.0, form: (1.0, None), passing: None, urge_to_speak: None, spoke_at: None }
+        Self {
+            number,
+            lane: 0.0,
+            form: (1.0, None),
+            passing: None,
+            moving_at: 0,
+            urge_to_speak: None,
+            spoke_at: None,
+        }
     }
 
     pub fn name(&self) -> String {
@@ -47,7 +57,7 @@ impl HouseDriver {
     pub fn drive(&mut self, plan: &Plan, view: &View) -> Controls {
         let you = view.you;
         if view.phase == Phase::Countdown || self.form.1.is_none() {
-            (self.lane, self.passing) = (you.d, None);
+            (self.lane, self.passing, self.moving_at) = (you.d, None, view.tick);
         }
         if view.phase == Phase::Countdown || self.form.1 != Some(you.lap) {
             self.form = (1.0 - FORM_SPREAD * uniform([view.tick, self.number as u64, 0, 0]), Some(you.lap));
@@ -62,7 +72,20 @@ impl HouseDriver {
         self.lane += (traffic.lane - self.lane).clamp(-slew, slew);
         let target = plan.point(you.s + look_ahead, self.lane);
         let curvature = pursuit_curvature(you.pos, you.heading, target);
-        Controls::aiming_for(you.speed, pace.min(traffic.safe_speed), 0.06, curvature)
+        let speed = pace.min(traffic.safe_speed.max(self.creep(view, &traffic, curvature)));
+        Controls::aiming_for(you.speed, speed, 0.06, curvature)
+    }
+
+    /// The speed at which to edge past cars that are too close to follow. With no reverse gear, a car
+    /// that has waited long enough can only nudge its way out.
+    fn creep(&mut self, view: &View, traffic: &Traffic, curvature: f64) -> f64 {
+        if view.you.speed > CREEP_SPEED + 0.5 || view.phase == Phase::Countdown {
+            self.moving_at = view.tick;
+            return 0.0;
+        }
+        let lined_up = (traffic.lane - self.lane).abs() < 0.5;
+        let way_round = lined_up && !traffic.boxed_in && room_to_creep(view, curvature);
+        if way_round || view.tick - self.moving_at > PATIENCE_TICKS { CREEP_SPEED } else { 0.0 }
     }
 
     pub fn hear(&mut self, own: CarId, event: &Event) {

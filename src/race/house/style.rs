@@ -37,10 +37,10 @@ impl Style {
 pub const STYLES: [Style; 3] = [
     Style {
         name: "Tortoise",
-        top_speed: 45.0,
-        cornering: 21.0,
+        top_speed: 46.0,
+        cornering: 23.0,
         braking: 7.0,
-        line_share: 0.45,
+        line_share: 0.55,
         pulls_out_s: 1.6,
         lines: [
             &["Good luck, everyone.", "Mirrors checked.", "No rush."],
@@ -53,7 +53,7 @@ pub const STYLES: [Style; 3] = [
     Style {
         name: "Rocket",
         top_speed: 60.0,
-        cornering: 19.5,
+        cornering: 22.5,
         braking: 11.0,
         line_share: 0.75,
         pulls_out_s: 1.0,
@@ -67,9 +67,9 @@ pub const STYLES: [Style; 3] = [
     },
     Style {
         name: "Apex",
-        top_speed: 51.0,
-        cornering: 26.0,
-        braking: 9.5,
+        top_speed: 47.0,
+        cornering: 24.0,
+        braking: 8.5,
         line_share: 1.0,
         pulls_out_s: 1.3,
         lines: [

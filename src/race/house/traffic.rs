@@ -2,9 +2,11 @@
 
 use super::Plan;
 use super::style::Style;
+use crate::math::unit_vector;
 use crate::race::CarId;
-use crate::race::car::CAR;
-use crate::race::view::{Beacon, Flag, View};
+use crate::race::car::{Body, CAR};
+use crate::race::view::{Beacon, Flag, View, You};
+use crate::race::world::overlap;
 
 /// Offsets closer than this are one lane.
 const SAME_LANE_M: f64 = 2.6;
@@ -13,11 +15,16 @@ const ELBOW_ROOM_M: f64 = 3.2;
 /// The space left behind a car at rest, which is enough to steer round it.
 const STANDING_GAP_M: f64 = 4.0;
 const HORIZON_M: f64 = 170.0;
+/// At full lock, in 1/m.
+const MAX_CURVATURE: f64 = 0.25;
+pub const CREEP_SPEED: f64 = 2.5;
 
 pub struct Traffic {
     pub lane: f64,
     pub safe_speed: f64,
     pub passing: Option<CarId>,
+    /// Whether the lane leads into a car at rest.
+    pub boxed_in: bool,
 }
 
 /// Another car, along and across the road from ours.
@@ -35,7 +42,7 @@ impl Traffic {
     /// `line` and `pace` are what the driver would do alone, and `lane` is what it is steering for.
     pub fn read(plan: &Plan, view: &View, style: &Style, line: f64, pace: f64, lane: f64) -> Self {
         let you = view.you;
-        let mut traffic = Self { lane: line, safe_speed: CAR.v_max, passing: None };
+        let mut traffic = Self { lane: line, safe_speed: CAR.v_max, passing: None, boxed_in: false };
         let Some(own) = view.cars().find(|car| car.car_id == you.car_id) else { return traffic };
         if you.flags.contains(&Flag::Ghosted) {
             return traffic;
@@ -48,6 +55,10 @@ impl Traffic {
             if (rival.d - you.d).abs() < CAR.width + 0.2 && rival.ahead.abs() > CAR.length + 0.5 {
                 continue;
             }
+            // In a queue the car in front goes first, or each would wait for the other.
+            if rival.ahead < -2.0 && rival.speed < CREEP_SPEED + 0.5 {
+                continue;
+            }
             if rival.d > you.d {
                 left = left.min(rival.d.min(rival.d_soon) - ELBOW_ROOM_M);
             } else {
@@ -56,13 +67,23 @@ impl Traffic {
         }
 
         let reach = CAR.length + 2.0 * STANDING_GAP_M + style.pulls_out_s * you.speed;
-        let holds_us_up = |rival: &Rival| (0.0..reach).contains(&rival.ahead) && rival.speed < pace - 0.5;
+        let holds_us_up = |rival: &Rival| {
+            (0.0..reach + rival.braking_distance(you.speed)).contains(&rival.ahead)
+                && rival.speed < pace - 0.5
+        };
         if let Some(rival) = rivals().filter(holds_us_up).min_by(|a, b| a.ahead.total_cmp(&b.ahead)) {
-            let sides = [line, rival.d + ELBOW_ROOM_M + 0.3, rival.d - ELBOW_ROOM_M - 0.3]
-                .map(|d| d.min(left).max(right));
-            let cost = |d: &f64| (d - lane).abs() + 0.4 * (d - line).abs();
-            let clear = sides.into_iter().filter(|d| (d - rival.d).abs() > SAME_LANE_M + 0.1);
-            traffic.lane = clear.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(line);
+            let parked = || rivals().filter(|it| holds_us_up(it) && it.speed < CREEP_SPEED);
+            let beside = |d: f64| [d + ELBOW_ROOM_M + 0.3, d - ELBOW_ROOM_M - 0.3];
+            let lanes = [line].into_iter().chain(beside(rival.d)).chain(parked().flat_map(|it| beside(it.d)));
+            let blocks = |other: &Rival, d: f64| (d - other.d).abs() < SAME_LANE_M + 0.1;
+            // Following a moving car beats stopping behind a parked one.
+            let cost = |&d: &f64| {
+                let blocked =
+                    1000 * parked().filter(|it| blocks(it, d)).count() + 100 * usize::from(blocks(&rival, d));
+                blocked as f64 + (d - line).abs() * 0.4 + if blocked == 0 { (d - lane).abs() } else { 0.0 }
+            };
+            let lanes = lanes.map(|d| d.min(left).max(right));
+            traffic.lane = lanes.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(line);
             traffic.passing = Some(rival.id);
         }
         let squeezed = right > left;
@@ -73,13 +94,27 @@ impl Traffic {
             let apart = (rival.d.min(rival.d_soon) - you.d.max(d_soon))
                 .max(you.d.min(d_soon) - rival.d.max(rival.d_soon));
             if apart < SAME_LANE_M {
-                let steering_round = (lane - rival.d).abs() > SAME_LANE_M && rival.ahead > CAR.length + 1.0;
-                let creep = if steering_round { 2.5 } else { 0.0 };
-                traffic.safe_speed = traffic.safe_speed.min(rival.following_speed(you.speed).max(creep));
+                traffic.safe_speed = traffic.safe_speed.min(rival.following_speed(you.speed));
+                traffic.boxed_in |= rival.speed < CREEP_SPEED
+                    && (lane - rival.d).abs() < SAME_LANE_M
+                    && rival.following_speed(you.speed) < CREEP_SPEED;
             }
         }
         traffic
     }
+}
+
+/// Whether the next metre of an arc of this curvature is free of other cars.
+pub fn room_to_creep(view: &View, curvature: f64) -> bool {
+    let You { car_id, pos, heading, .. } = *view.you;
+    let after = |metres: f64| {
+        let turn = curvature.clamp(-MAX_CURVATURE, MAX_CURVATURE) * metres;
+        Body::at_rest(pos + unit_vector(heading + turn / 2.0) * metres, heading + turn)
+    };
+    let mut solid = view.cars().filter(|car| car.car_id != car_id && !car.ghosted);
+    !solid.any(|car| {
+        [0.3, 0.8].iter().any(|&metres| overlap(&after(metres), &Body::at_rest(car.pos, car.heading)))
+    })
 }
 
 impl Rival {
@@ -100,9 +135,14 @@ impl Rival {
 
     /// Whether the car behind could not safely fall in behind the other.
     fn is_close(&self, own_speed: f64) -> bool {
+        let rear = if self.ahead > 0.0 { own_speed } else { self.speed };
+        self.ahead.abs() < CAR.length + STANDING_GAP_M + 0.1 * rear + self.braking_distance(own_speed)
+    }
+
+    /// How much farther the car behind needs to stop than the car in front.
+    fn braking_distance(&self, own_speed: f64) -> f64 {
         let (front, rear) = if self.ahead > 0.0 { (self.speed, own_speed) } else { (own_speed, self.speed) };
-        let braking = (rear * rear - front * front).max(0.0) / (2.0 * CAR.b_max);
-        self.ahead.abs() < CAR.length + STANDING_GAP_M + 0.1 * rear + braking
+        (rear * rear - front * front).max(0.0) / (2.0 * CAR.b_max)
     }
 
     /// The speed from which we could stop behind this car, however hard it brakes.

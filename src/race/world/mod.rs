@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use self::car::{Car, Status};
 use self::contact::Episode;
 pub use self::laps::{LapTimer, LineCrossing};
+pub(crate) use self::overlap::overlap;
 pub use self::penalties::{PENALTY_SPEED_CAP, Penalties};
 use super::car::Controls;
 use super::event::{Event, Obstacle, Offence};

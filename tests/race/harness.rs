@@ -1,0 +1,59 @@
+//! A host with a stand-in for the bridge.
+
+use botyard_core::link::{Checkpoint, Class, ConnId, Hosting, Inbound};
+use botyard_core::pace::Pace;
+use botyard_core::race::host::Host;
+use botyard_core::race::settings::Settings;
+use serde_json::Value;
+
+pub struct Harness {
+    pub host: Host,
+    pub checkpoint: Checkpoint,
+    pub now_ms: f64,
+    /// What each socket was sent, in order.
+    pub sent: Vec<(ConnId, Class, Vec<u8>)>,
+}
+
+impl Harness {
+    pub fn new(settings: Settings, pace: Pace) -> Self {
+        Self::resume(Host::opening(settings, pace).unwrap(), 0.0)
+    }
+
+    pub fn resume(checkpoint: Checkpoint, now_ms: f64) -> Self {
+        Self { host: Host::resume(&checkpoint, true, now_ms).unwrap(), checkpoint, now_ms, sent: Vec::new() }
+    }
+
+    pub fn connect(&mut self, conn: u64, hello: &str) {
+        self.host.handle(Inbound::BotOpened { conn: ConnId(conn), token: format!("{conn:032}") });
+        self.text(conn, hello);
+    }
+
+    pub fn text(&mut self, conn: u64, text: &str) {
+        self.host.handle(Inbound::Text { conn: ConnId(conn), text: text.into() });
+    }
+
+    /// Lets time pass, a millisecond at a time and at most one tick in each.
+    pub fn wait(&mut self, ms: u32) {
+        for _ in 0..ms {
+            self.now_ms += 1.0;
+            let Some(mut batch) = self.host.poll(self.now_ms) else { continue };
+            self.checkpoint.keep(&mut batch);
+            for item in &batch.items {
+                self.sent
+                    .extend(item.to.iter().map(|&conn| (conn, item.class, batch.message(item).unwrap())));
+            }
+        }
+    }
+
+    /// A bot's messages of one type.
+    pub fn messages(&self, conn: u64, kind: &str) -> Vec<Value> {
+        let texts =
+            self.sent.iter().filter(|(to, class, _)| to.0 == conn && !matches!(class, Class::Close(_)));
+        let messages = texts.map(|(_, _, bytes)| serde_json::from_slice::<Value>(bytes).unwrap());
+        messages.filter(|message| message["type"] == kind).collect()
+    }
+
+    pub fn closed(&self, conn: u64) -> bool {
+        self.sent.iter().any(|(to, class, _)| to.0 == conn && matches!(class, Class::Close(_)))
+    }
+}

@@ -1,0 +1,60 @@
+use botyard_core::math::Vec2;
+use botyard_core::race::view::View;
+
+use crate::support::*;
+
+fn venue(file: &str) -> Session {
+    let mut settings = settings(stadium(&[[-20.0, 4.0, 0.0], [-50.0, 4.0, 0.0], [-120.0, 4.0, 0.0]]), 99);
+    settings.read_venue_file(file).unwrap();
+    let mut session = Session::new(settings);
+    for name in ["a", "b", "c"] {
+        session.join(name);
+    }
+    session.run(1);
+    session
+}
+
+fn view(session: &Session, car: usize) -> View<'_> {
+    session.venue.views().nth(car).unwrap().1
+}
+
+#[test]
+fn a_driver_hears_itself_and_those_in_range() {
+    let session = venue(r#"{"sensors": {"v2v": {"range": 30}}}"#);
+    let heard = [0, 1, 2].map(|car| Vec::from_iter(view(&session, car).cars().map(|beacon| beacon.car_id)));
+    assert_eq!(heard, [vec![0, 1], vec![0, 1], vec![2]]);
+}
+
+#[test]
+fn beacons_repeat_between_refreshes() {
+    let mut session = venue(r#"{"sensors": {"v2v": {"rateHz": 7}}}"#);
+    session.control(0, FULL_THROTTLE);
+    session.run(49);
+    let mut places = Vec::from_iter((0..100).map(|_| {
+        session.run(1);
+        view(&session, 1).cars().next().unwrap().pos
+    }));
+    places.dedup();
+    assert_eq!(places.len(), 15);
+}
+
+#[test]
+fn noise_follows_the_seed_is_shared_and_spares_telemetry() {
+    let noisy =
+        |seed| venue(&format!(r#"{{"seed": {seed}, "sensors": {{"v2v": {{"noise": {{"pos": 2}}}}}}}}"#));
+    let first_beacon = |session: &Session, car| view(session, car).cars().next().unwrap().pos;
+    let session = noisy(1);
+    assert_eq!(session.you(0).pos, Vec2::new(-20.0, 4.0));
+    assert_ne!(first_beacon(&session, 0), session.you(0).pos);
+    assert_eq!(first_beacon(&session, 0), first_beacon(&noisy(1), 2));
+    assert_ne!(first_beacon(&session, 0), first_beacon(&noisy(2), 0));
+}
+
+#[test]
+fn rays_reach_walls_and_pass_cars() {
+    let session = venue(r#"{"sensors": {"raycast": {"anglesDeg": [90, -90, 30, 0], "range": 80}}}"#);
+    for (ray, metres) in view(&session, 1).rays.iter().zip([6.0, 14.0, 12.0, 80.0]) {
+        assert!((ray - metres).abs() < 1e-4, "{ray} is not {metres}");
+    }
+    assert_eq!(view(&session, 1).rays.len(), 4);
+}
