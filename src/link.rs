@@ -189,7 +189,7 @@ pub trait Hosting: Sized {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Greeting {
     pub conn: ConnId,
-    pub driver_port: u16,
+    pub bot_port: u16,
     /// Whether the page is on the bridge's machine, and so may host and use the controls.
     pub trusted: bool,
     pub headless: bool,

@@ -37,7 +37,7 @@ async fn run(cli: Cli) -> Result<()> {
     server.announce(&cli);
 
     let (records, to_store) = mpsc::channel();
-    let relay = Arc::new(Relay::new(opening, server.driver_port(), records));
+    let relay = Arc::new(Relay::new(opening, server.bot_port(), records));
     let store = store::start(cli.data_dir()?, to_store, relay.clone());
     let hosting = cli.headless.then(|| headless::host::<Host>(relay.clone()));
     if !cli.no_open && !cli.headless {

@@ -51,7 +51,7 @@ impl Server {
         })
     }
 
-    pub fn driver_port(&self) -> u16 {
+    pub fn bot_port(&self) -> u16 {
         self.drivers.number
     }
 

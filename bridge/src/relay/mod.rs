@@ -18,12 +18,12 @@ use crate::terminal;
 
 pub struct Relay {
     board: Mutex<Switchboard>,
-    driver_port: u16,
+    bot_port: u16,
 }
 
 impl Relay {
-    pub fn new(opening: Checkpoint, driver_port: u16, records: mpsc::Sender<Record>) -> Self {
-        Self { board: Mutex::new(Switchboard::new(opening, records)), driver_port }
+    pub fn new(opening: Checkpoint, bot_port: u16, records: mpsc::Sender<Record>) -> Self {
+        Self { board: Mutex::new(Switchboard::new(opening, records)), bot_port }
     }
 
     /// Makes the bridge itself the host, for good.
@@ -51,7 +51,7 @@ impl Relay {
         let headless = matches!(board.host, Some(Host::Bridge(_)));
         board.show(
             conn,
-            &ToPage::Greeting(Greeting { conn, driver_port: self.driver_port, trusted, headless }),
+            &ToPage::Greeting(Greeting { conn, bot_port: self.bot_port, trusted, headless }),
         );
         let warning = board.warning.clone();
         board.show(conn, &ToPage::Warning(warning));

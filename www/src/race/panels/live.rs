@@ -1,0 +1,175 @@
+//! The panels that follow each frame: the session's status, the lights, the tower and the telemetry.
+
+use botyard_core::race::event::Phase;
+use botyard_core::race::feed::{CarFrame, Frame, Stage, Standing, lap_time};
+use botyard_core::race::settings::{Mode, Sensors};
+use botyard_core::race::venue::{DriverKind, Gap};
+use botyard_core::race::view::Flag;
+use botyard_core::race::{CarId, TICK_RATE_HZ, Tick, seconds};
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::race::director::{CameraMode, Director};
+use crate::race::livery::Livery;
+
+const LIGHTS: Tick = 3;
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct RacePanels {
+    #[tsify(type = r#""open" | "countdown" | "racing" | "finished""#)]
+    phase: Phase,
+    track: String,
+    headline: String,
+    detail: String,
+    /// How many red lights are lit, where 0 is green.
+    lights: Option<Tick>,
+    camera: CameraMode,
+    driving: bool,
+    /// The bots on the wire, drivers and spectators.
+    connected: usize,
+    tower: Vec<TowerRow>,
+    telemetry: Option<Telemetry>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TowerRow {
+    #[tsify(type = "number")]
+    car: CarId,
+    livery: Livery,
+    name: String,
+    position: String,
+    /// A word on what is unusual about the car.
+    note: &'static str,
+    gap: String,
+    last: String,
+    best: String,
+    penalty: String,
+    latency: String,
+    fastest: bool,
+    serving: bool,
+    chosen: bool,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Telemetry {
+    livery: Livery,
+    name: String,
+    /// The captions of the four plots.
+    values: Vec<String>,
+    senses: Option<String>,
+}
+
+impl RacePanels {
+    pub fn of(stage: &Stage, frame: &Frame, director: &Director, own: Option<&CarFrame>) -> Self {
+        let (headline, detail) = status(stage, frame);
+        let fastest = frame.cars.iter().filter_map(|car| car.you.best_lap).reduce(f64::min);
+        let row = |(car, position)| TowerRow::of(car, position, frame.phase, fastest, director.chosen);
+        Self {
+            phase: frame.phase,
+            track: stage.setup.track.name().into(),
+            headline,
+            detail,
+            lights: match frame.phase {
+                Phase::Countdown => frame.ticks_left.map(|left| (LIGHTS + 1).saturating_sub(left.div_ceil(TICK_RATE_HZ))),
+                _ => frame.race_ticks.filter(|&ticks| ticks < TICK_RATE_HZ).map(|_| 0),
+            },
+            camera: director.mode,
+            driving: own.is_some(),
+            connected: connected(frame),
+            tower: frame.cars.iter().zip(1..).map(row).collect(),
+            telemetry: director.chosen.and_then(|car| frame.car(car)).map(|car| Telemetry::of(car, frame, &stage.setup.sensors)),
+        }
+    }
+}
+
+pub fn connected(frame: &Frame) -> usize {
+    frame.spectators + frame.cars.iter().filter(|car| car.driver == DriverKind::Connected).count()
+}
+
+fn status(stage: &Stage, frame: &Frame) -> (String, String) {
+    let (laps, left) = (stage.setup.laps as i32, frame.ticks_left.map(|ticks| ticks.div_ceil(TICK_RATE_HZ)));
+    let contest = if stage.setup.mode == Mode::Race { "race" } else { "sprint" };
+    let (headline, detail) = match (frame.phase, left) {
+        (Phase::Open, Some(left)) => ("Practice".into(), format!("{contest} in {left} s")),
+        (Phase::Open, None) if stage.min_drivers > stage.capacity => ("Practice".into(), "no race planned".into()),
+        (Phase::Open, None) => {
+            ("Practice".into(), format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1)))
+        }
+        (Phase::Countdown, _) => ("On the grid".into(), format!("{laps}-lap {contest}")),
+        (Phase::Racing, _) => {
+            let racers = frame.cars.iter().filter(|car| car.standing == Standing::Running);
+            let lap = racers.map(|car| car.you.lap + 1).max().unwrap_or(1).clamp(1, laps);
+            let clock = frame.race_ticks.unwrap_or(0) / TICK_RATE_HZ;
+            let headline = if frame.chequered { "Chequered flag".into() } else { format!("Lap {lap} of {laps}") };
+            (headline, format!("{contest} {}:{:02}", clock / 60, clock % 60))
+        }
+        (Phase::Finished, _) => ("Finished".into(), format!("practice in {} s", left.unwrap_or(0))),
+    };
+    let pace = match stage.pace.speed {
+        1.0 => String::new(),
+        f64::INFINITY => " · top speed".into(),
+        speed => format!(" · {speed}×"),
+    };
+    (headline, detail + &pace + if stage.pace.lockstep { " · lockstep" } else { "" })
+}
+
+impl TowerRow {
+    fn of(car: &CarFrame, position: usize, phase: Phase, fastest: Option<f64>, chosen: Option<CarId>) -> Self {
+        let (you, time) = (&car.you, |time: Option<f64>| time.map_or("–".into(), lap_time));
+        let note = match (car.standing, car.driver) {
+            _ if you.flags.contains(&Flag::Dsq) => "DSQ",
+            (Standing::DidNotFinish, _) => "DNF",
+            (Standing::Finished, _) if phase == Phase::Racing => "done",
+            (_, DriverKind::Dropped) => "offline",
+            (Standing::Unclassified, _) => "next race",
+            _ if you.flags.contains(&Flag::Stalled) => "stalled",
+            _ => "",
+        };
+        let classified = car.standing != Standing::Unclassified;
+        Self {
+            car: you.car_id,
+            livery: Livery::of(car.livery),
+            name: car.name.to_string(),
+            position: if classified { position.to_string() } else { "–".into() },
+            note,
+            gap: match car.gap.filter(|_| classified) {
+                Some(_) if position == 1 => "Leader".into(),
+                Some(Gap::Ticks(ticks)) => format!("+{}", lap_time(seconds(ticks))),
+                Some(Gap::Laps(laps)) => format!("+{laps} lap{}", if laps == 1 { "" } else { "s" }),
+                None => "–".into(),
+            },
+            last: time(you.last_lap),
+            best: time(you.best_lap),
+            penalty: match (car.penalty_owed, car.penalty_issued) {
+                (0, 0) => "–".into(),
+                (0, issued) => format!("{} s", seconds(issued)),
+                (owed, _) => format!("{:.1}", seconds(owed)),
+            },
+            latency: if car.driver == DriverKind::Connected { you.latency.min(999).to_string() } else { "–".into() },
+            fastest: you.best_lap.is_some() && you.best_lap == fastest,
+            serving: car.penalty_owed > 0,
+            chosen: Some(you.car_id) == chosen,
+        }
+    }
+}
+
+impl Telemetry {
+    fn of(car: &CarFrame, frame: &Frame, sensors: &Sensors) -> Self {
+        let you = &car.you;
+        let values = vec![
+            format!("{:.1} m/s", you.speed),
+            format!("{:.2} / {:.2}", you.applied.throttle, you.applied.brake),
+            format!("{:+.2}", you.applied.steer),
+            format!("{:+.1} m", you.d),
+        ];
+        let rays = car.rays.iter().copied().reduce(f32::min).map(|least| format!("Rays: the shortest reads {least:.1} m."));
+        let beacons = car.heard.as_ref().map(|heard| {
+            let (others, all) = (heard.hears.len().saturating_sub(1), frame.cars.len() - 1);
+            format!("Beacons, drawn as outlines: hears {others} of {all} cars at {} Hz.", sensors.v2v.rate_hz)
+        });
+        let senses = rays.into_iter().chain(beacons).reduce(|rays, beacons| format!("{rays}\n{beacons}"));
+        Self { livery: Livery::of(car.livery), name: car.name.to_string(), values, senses }
+    }
+}

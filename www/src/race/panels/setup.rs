@@ -1,0 +1,142 @@
+//! The setup dialog: its choices, and its form to and from a setup.
+
+use std::sync::Arc;
+
+use botyard_core::math::Vec2;
+use botyard_core::race::feed::{Frame, Stage};
+use botyard_core::race::settings::{LAPS, Mode, Noise, Raycast, Sensors, Setup, V2v};
+use botyard_core::race::track::{Track, circuits};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::camera::{Bounds, Shot};
+
+/// The size of a thumbnail's `viewBox`.
+const THUMBNAIL: Vec2 = Vec2::new(160.0, 90.0);
+const THUMBNAIL_POINTS: u32 = 240;
+const SUGGESTED_RAY_RANGE_M: f64 = 100.0;
+
+#[derive(Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct SetupForm {
+    /// An index into the choices.
+    track: usize,
+    laps: u32,
+    #[tsify(type = "string")]
+    mode: Mode,
+    house_cars: usize,
+    beacon_range: Option<f64>,
+    beacon_rate: f64,
+    position_noise: f64,
+    velocity_noise: f64,
+    ray_angles: String,
+    ray_range: f64,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct SetupChoices {
+    tracks: Vec<TrackChoice>,
+    max_laps: u32,
+    max_house_cars: usize,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct TrackChoice {
+    name: String,
+    character: &'static str,
+    size: String,
+    /// SVG path data.
+    outline: String,
+}
+
+/// The track that the venue opened with comes first, unless it is built in.
+fn tracks(stage: &Stage) -> Vec<(Arc<Track>, &'static str)> {
+    let mut tracks: Vec<_> = circuits::ALL.iter().map(|circuit| (circuit.track(), circuit.character)).collect();
+    if !tracks.iter().any(|(track, _)| *track == stage.opening_track) {
+        tracks.insert(0, (stage.opening_track.clone(), "From your file"));
+    }
+    tracks
+}
+
+impl SetupForm {
+    pub fn of(stage: &Stage) -> (Self, SetupChoices) {
+        let (setup, tracks) = (&stage.setup, tracks(stage));
+        let (Sensors { v2v, raycast }, noise) = (&setup.sensors, setup.sensors.v2v.noise.unwrap_or_default());
+        let angles: Vec<String> = raycast.iter().flat_map(|it| &it.angles_deg).map(f64::to_string).collect();
+        let form = Self {
+            track: tracks.iter().position(|(track, _)| *track == setup.track).unwrap_or(0),
+            laps: setup.laps,
+            mode: setup.mode,
+            house_cars: setup.house_cars,
+            beacon_range: v2v.range,
+            beacon_rate: v2v.rate_hz,
+            position_noise: noise.pos,
+            velocity_noise: noise.vel,
+            ray_angles: angles.join(", "),
+            ray_range: raycast.as_ref().map_or(SUGGESTED_RAY_RANGE_M, |raycast| raycast.range),
+        };
+        let tracks = tracks.iter().map(|(track, character)| TrackChoice::of(track, character)).collect();
+        (form, SetupChoices { tracks, max_laps: *LAPS.end(), max_house_cars: stage.capacity })
+    }
+
+    pub fn setup(&self, stage: &Stage) -> Result<Setup, String> {
+        let mut setup = stage.setup.clone();
+        setup.track = tracks(stage).get(self.track).ok_or("choose a track")?.0.clone();
+        (setup.laps, setup.mode, setup.house_cars) = (self.laps, self.mode, self.house_cars);
+        let (noise, old_noise) = (Noise { pos: self.position_noise, vel: self.velocity_noise }, setup.sensors.v2v.noise);
+        let noise = if noise == old_noise.unwrap_or_default() { old_noise } else { Some(noise).filter(|it| *it != Noise::default()) };
+        let angles_deg = read_angles(&self.ray_angles)?;
+        setup.sensors = Sensors {
+            v2v: V2v { range: self.beacon_range, rate_hz: self.beacon_rate, noise },
+            raycast: (!angles_deg.is_empty()).then_some(Raycast { angles_deg, range: self.ray_range }),
+        };
+        setup.check(stage.capacity).map(|()| setup)
+    }
+}
+
+/// A list as people type or paste it. Where semicolons separate, a comma is a decimal point.
+fn read_angles(text: &str) -> Result<Vec<f64>, String> {
+    let text = text.replace(',', if text.contains(';') { "." } else { " " }).replace('−', "-");
+    let words = text.split(|c: char| c.is_whitespace() || ";[]°".contains(c)).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().map_err(|_| format!("Ray angles: “{word}” is not a number"))).collect()
+}
+
+impl TrackChoice {
+    fn of(track: &Track, character: &'static str) -> Self {
+        let s = |n: u32| track.length() * f64::from(n) / f64::from(THUMBNAIL_POINTS);
+        let points: Vec<Vec2> = (0..THUMBNAIL_POINTS).map(|n| track.pose(s(n), 0.0).0).collect();
+        let to_box = Shot::fitting(Bounds::around(points.iter().copied(), 1.0), THUMBNAIL - 10.0).to_screen(THUMBNAIL);
+        let points = points.iter().map(|&point| to_box.transform_point2(point));
+        Self {
+            name: track.name().into(),
+            character,
+            size: format!("{:.1} km long, {} m wide", track.length() / 1000.0, (track.half_width() * 20.0).round() / 10.0),
+            outline: format!("M{}Z", String::from_iter(points.map(|at| format!("{:.1} {:.1} ", at.x, at.y)))),
+        }
+    }
+}
+
+pub fn closing_warning(now: &Setup, next: &Setup, frame: &Frame) -> Option<String> {
+    let bots = match super::live::connected(frame) {
+        0 => return None,
+        1 => "the connected program".into(),
+        count => format!("all {count} connected programs"),
+    };
+    now.closes_bots(next).map(|_| {
+        format!("This will disconnect {bots}: the protocol gives the track and the sensors only on connecting.")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::read_angles;
+
+    #[test]
+    fn angles_are_read_however_they_are_typed() {
+        for typed in ["-45, 0, 22.5", "[-45,0,22.5]", "−45° 0° +22.5°", "-45; 0; 22,5;", "-45\n0\t22.5"] {
+            assert_eq!(read_angles(typed), Ok(vec![-45.0, 0.0, 22.5]), "{typed}");
+        }
+        assert!(read_angles("0, left").unwrap_err().contains("left"));
+    }
+}

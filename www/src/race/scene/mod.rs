@@ -1,0 +1,111 @@
+//! The picture: the ground on one canvas, redrawn when the camera moves, and the cars on another.
+
+mod cars;
+mod ground;
+mod layer;
+mod minimap;
+mod scenery;
+mod sensors;
+
+use std::sync::Arc;
+
+use botyard_core::math::Vec2;
+use botyard_core::race::CarId;
+use botyard_core::race::car::CAR;
+use botyard_core::race::feed::Frame;
+use botyard_core::race::settings::Sensors;
+use botyard_core::race::track::Track;
+use web_sys::HtmlCanvasElement;
+
+use self::cars::{CarArt, Sprite};
+use self::ground::Ground;
+use super::director::Director;
+use crate::camera::Shot;
+use crate::labels::{Label, Labels};
+use crate::surface::Surface;
+
+/// From afar, cars are drawn larger than life: at least this many rem long.
+const MIN_CAR_REM: f64 = 1.5;
+
+pub struct Scene {
+    below: Surface,
+    above: Surface,
+    minimap: Surface,
+    ground: Option<Ground>,
+    ground_shot: Option<Shot>,
+    art: CarArt,
+    labels: Labels,
+    /// Where each car was last drawn, and how near a tap must come.
+    targets: Vec<(CarId, Vec2, f64)>,
+}
+
+impl Scene {
+    pub fn new(below: HtmlCanvasElement, above: HtmlCanvasElement, minimap: HtmlCanvasElement) -> Self {
+        let [below, above, minimap] = [below, above, minimap].map(Surface::new);
+        let (ground, ground_shot, labels, targets) = Default::default();
+        Self { below, above, minimap, ground, ground_shot, art: CarArt::new(), labels, targets }
+    }
+
+    pub fn set_track(&mut self, track: Arc<Track>) {
+        (self.ground, self.ground_shot) = (Some(Ground::new(track)), None);
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.above.size
+    }
+
+    pub fn car_at(&self, point: Vec2) -> Option<CarId> {
+        let near = self.targets.iter().filter(|(_, at, reach)| at.distance(point) < *reach);
+        near.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point))).map(|target| target.0)
+    }
+
+    pub fn draw(
+        &mut self,
+        frames: (&Frame, &Frame, f64),
+        sensors: &Sensors,
+        director: &mut Director,
+        rem: f64,
+        now_ms: f64,
+    ) {
+        let wiped = self.below.fit() | self.above.fit();
+        let (Some(ground), surface) = (&self.ground, &self.above) else { return };
+        if surface.is_hidden() {
+            return;
+        }
+        let sprites = Sprite::between(frames, ground.origin);
+        let chosen = sprites.iter().find(|sprite| Some(sprite.id()) == director.chosen);
+        let whole = Shot::fitting(ground.bounds, surface.size - Vec2::new(2.0, 6.0) * rem);
+        let shot = director.aim(whole, chosen.map(|it| (it.pos, it.heading)), surface.size, now_ms);
+        if self.ground_shot.replace(shot) != Some(shot) || wiped {
+            ground.draw(&self.below, shot);
+        }
+
+        let to_screen = shot.to_screen(surface.size);
+        let size = (MIN_CAR_REM * rem / (CAR.length * shot.scale)).max(1.0);
+        let draw_car = |sprite: &Sprite| {
+            let unheard = chosen.is_some_and(|listener| !sensors::hears(listener, sprite));
+            self.art.draw(surface, to_screen, sprite, size, unheard);
+        };
+        surface.clear();
+        // The leader goes on last, and so on top.
+        let (under, over): (Vec<_>, Vec<_>) = sprites.iter().rev().partition(|it| ground.is_under_deck(it.car.you.s));
+        under.iter().copied().for_each(draw_car);
+        if !under.is_empty() {
+            ground.shade_underpasses(surface, shot);
+        }
+        over.iter().copied().for_each(draw_car);
+        if let Some(chosen) = chosen {
+            sensors::draw(surface, shot, sensors, chosen, &sprites, ground.origin, size);
+        }
+
+        let radius = CAR.length * size * shot.scale * 0.55;
+        let mut labels: Vec<Label> =
+            sprites.iter().map(|it| it.label(to_screen.transform_point2(it.pos), radius, director.chosen)).collect();
+        labels.sort_by_key(|label| (!label.chosen, label.id));
+        self.labels.draw(surface, &labels, rem * 0.8, now_ms);
+        self.targets = labels.iter().map(|label| (label.id, label.at, radius + rem)).collect();
+
+        self.minimap.fit();
+        minimap::draw(&self.minimap, ground, &sprites, director.chosen, rem);
+    }
+}

@@ -1,0 +1,63 @@
+// The dialog that gives a bot's author the live address and a starter.
+import { buttons, download, find, press, setText } from "./dom.js";
+
+/** @type {Record<string, (file: string) => string>} */
+const COMMANDS = {
+  py: (file) => `pip install websockets\npython ${file}`,
+  mjs: (file) => `npm install ws\nnode ${file}`,
+};
+const COPIED_MS = 1500;
+const languages = buttons("#languages button");
+const code = find("#starter-code");
+let language = "py";
+
+/**
+ * @param {"driver" | "agent"} bot What this game calls its programs.
+ * @param {number | undefined} port Undefined without a bridge.
+ * @param {string} path
+ */
+export async function openConnect(bot, port, path) {
+  const address = `ws://${location.hostname === "127.0.0.1" ? "localhost" : location.hostname}:${port}${path}`;
+  find("#connect-title").textContent = `Connect your ${bot}`;
+  find("#connect-alone").hidden = port !== undefined;
+  find("#connect-steps").hidden = port === undefined;
+  find("#connect-address").textContent = address;
+
+  const showStarter = async () => {
+    const file = `${bot}.${language}`;
+    const source = await fetch(`starters/${file}`).then((response) => response.text()).catch(() => "");
+    press(languages, language);
+    code.textContent = source.replace(/ws:\/\/localhost:\d+[\w/]*/, address);
+    find("#starter-file").textContent = file;
+    find("#starter-command").textContent = `${COMMANDS[language](file)} --name "My ${bot}"`;
+    find("#starter-download").onclick = () => download(file, code.textContent);
+  };
+  for (const button of languages) {
+    button.onclick = () => {
+      language = button.value;
+      return showStarter();
+    };
+  }
+  await showStarter();
+  find("#connect", HTMLDialogElement).showModal();
+}
+
+/** @param {number} count */
+export function showConnected(count) {
+  setText(find("#connect-count"), count ? `Connected now: ${count}` : "Nothing is connected yet.");
+}
+
+for (const button of buttons(".snippet .copy")) {
+  button.onclick = async () => {
+    const snippet = /** @type {Element} */ (button.previousElementSibling);
+    try {
+      await navigator.clipboard.writeText(snippet.textContent);
+      button.textContent = "Copied";
+    } catch {
+      // A page from another machine is no secure context, so it has no clipboard.
+      getSelection()?.selectAllChildren(snippet);
+      button.textContent = "Press Ctrl+C";
+    }
+    setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
+  };
+}

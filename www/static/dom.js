@@ -1,0 +1,92 @@
+// Small helpers for building the page. Text always goes in as text.
+
+/**
+ * The one element that a selector names.
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {{ new (): T }} [type]
+ * @returns {T}
+ */
+export function find(selector, type) {
+  const found = document.querySelector(selector);
+  if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no ${selector}`);
+  return /** @type {T} */ (found);
+}
+
+/** @param {string} selector */
+export const buttons = (selector) => [.../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector))];
+
+/**
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {...(Node | string)} children
+ */
+export function create(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves equal text alone, which spares a layout and keeps a selection.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Marks the one button of a group that has this value.
+ * @param {HTMLButtonElement[]} group
+ * @param {string} value
+ */
+export function press(group, value) {
+  for (const button of group) button.ariaPressed = String(button.value === value);
+}
+
+/** @param {import("./pkg/botyard_web.js").Livery} livery */
+export function chip({ number, paint, ink, trim }) {
+  const element = create("span", { className: "chip" }, String(number));
+  for (const [name, colour] of Object.entries({ paint, ink, trim })) element.style.setProperty(`--${name}`, colour);
+  return element;
+}
+
+/**
+ * @param {import("./pkg/botyard_web.js").Livery} livery
+ * @param {string} name
+ */
+export const badge = (livery, name) => create("span", { className: "badge", title: name }, chip(livery), create("bdi", {}, name));
+
+/**
+ * A table row whose second cell is the one that names somebody.
+ * @param {(Node | string)[]} cells
+ */
+export const row = (cells) => create("tr", {}, ...cells.map((cell, index) => create("td", { className: index === 1 ? "who" : "" }, cell)));
+
+/**
+ * Refills an element only when its data has changed.
+ * @template T
+ * @param {HTMLElement} element
+ * @param {T} data
+ * @param {(data: T) => (Node | string)[]} build
+ */
+export function fill(element, data, build) {
+  const key = JSON.stringify(data) ?? "";
+  if (filledWith.get(element) !== key) element.replaceChildren(...build(data));
+  filledWith.set(element, key);
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const filledWith = new WeakMap();
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  create("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,21 @@
+// The keys that are down, for playing by hand.
+
+/**
+ * Tracks keys by their place on the keyboard, so that WASD works on any layout.
+ * @param {Record<string, string>} actions What each key code does.
+ * @param {() => boolean} playing
+ * @returns {(action: string) => boolean} Whether a key for the action is down.
+ */
+export function watchKeys(actions, playing) {
+  /** @type {Set<string>} */
+  const down = new Set();
+  addEventListener("keydown", (event) => {
+    const busy = event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
+    if (busy || !playing() || !(event.code in actions)) return;
+    event.preventDefault();
+    down.add(event.code);
+  });
+  addEventListener("keyup", (event) => down.delete(event.code));
+  addEventListener("blur", () => down.clear());
+  return (action) => [...down].some((code) => actions[code] === action);
+}

@@ -1,0 +1,55 @@
+// Reads the keyboard, a gamepad and the touch pads for the page's own car.
+import { buttons, find } from "../dom.js";
+import { watchKeys } from "../keys.js";
+
+const KEYS = {
+  ArrowUp: "throttle", KeyW: "throttle", ArrowDown: "brake", KeyS: "brake",
+  ArrowLeft: "left", KeyA: "left", ArrowRight: "right", KeyD: "right", KeyR: "reset",
+};
+/** In the standard mapping: triggers, face buttons and the direction pad. */
+const GAMEPAD_BUTTONS = { throttle: [7, 0], brake: [6, 1], left: [14], right: [15], reset: [3] };
+const STICK_DEAD_ZONE = 0.12;
+
+/**
+ * Returns the function to call on each frame.
+ * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {() => boolean} driving
+ */
+export function watchWheel(view, driving) {
+  const keyIsDown = watchKeys(KEYS, driving);
+  const assist = find("#assist", HTMLInputElement);
+  /** @type {Set<string>} */
+  const touched = new Set();
+  let sent = "";
+  let resetting = false;
+
+  for (const pad of buttons("#pads button")) {
+    pad.onpointerdown = () => touched.add(pad.value);
+    pad.onpointerup = pad.onpointercancel = pad.onpointerleave = () => touched.delete(pad.value);
+    pad.oncontextmenu = (event) => event.preventDefault();
+  }
+  find("#rescue").onclick = () => view.rescue();
+
+  const turnWheel = () => {
+    if (!driving()) {
+      sent = "";
+      return;
+    }
+    const gamepad = navigator.getGamepads?.().find((candidate) => candidate?.connected);
+    const level = (/** @type {keyof typeof GAMEPAD_BUTTONS} */ action) =>
+      Math.max(
+        Number(keyIsDown(action) || touched.has(action)),
+        ...GAMEPAD_BUTTONS[action].map((button) => gamepad?.buttons[button]?.value ?? 0),
+      );
+    const stick = gamepad?.axes[0] ?? 0;
+    const steer = level("left") - level("right") - (Math.abs(stick) > STICK_DEAD_ZONE ? stick : 0);
+    const input = /** @type {const} */ ([level("throttle"), level("brake"), steer, assist.checked]);
+    if (String(input) !== sent) view.turnWheel(...input);
+    sent = String(input);
+    if (level("reset") > 0 && !resetting) view.rescue();
+    resetting = level("reset") > 0;
+  };
+  // A tap can end before the next frame, and a hidden tab has no frames at all.
+  for (const event of ["keydown", "keyup", "blur"]) addEventListener(event, turnWheel);
+  return turnWheel;
+}
