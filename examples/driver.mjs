@@ -26,10 +26,10 @@ function createDriver({ car: spec, track: { centerline, startFinish } }) {
     const wheel = Math.atan2(2 * spec.wheelbase * Math.sin(Math.atan2(dy, dx) - you.heading), Math.hypot(dx, dy));
     let speed = spec.vMax;
     // Go no faster than lets us slow down for each bend ahead.
-    for (let ahead = 0; ahead < 200; ahead += 5) {
-      const [[ax, ay], [bx, by], [cx, cy]] = [-6, 0, 6].map((step) => point(you.s + ahead + step));
+    for (let bend = you.s - (you.s % 5); bend < you.s + 200; bend += 5) {
+      const [[ax, ay], [bx, by], [cx, cy]] = [-6, 0, 6].map((step) => point(bend + step));
       const curvature = Math.abs((bx - ax) * (cy - by) - (by - ay) * (cx - bx)) / 6 ** 3;
-      speed = Math.min(speed, Math.sqrt(CORNERING / curvature + 2 * BRAKING * ahead));
+      speed = Math.min(speed, Math.sqrt(CORNERING / curvature + 2 * BRAKING * Math.max(0, bend - you.s)));
     }
     // Follow whoever is in our lane. Overtaking is up to you.
     for (const car of cars.filter((car) => car.s !== you.s && Math.abs(car.d - you.d) < 3 && !car.ghosted)) {
@@ -48,14 +48,14 @@ const { server, name } = parseArgs({
   },
 }).values;
 const socket = new (globalThis.WebSocket ?? (await import("ws")).WebSocket)(server);
-/** @type {ReturnType<typeof createDriver>} */
+/** @type {ReturnType<typeof createDriver> | undefined} */
 let drive;
 socket.onopen = () => socket.send(JSON.stringify({ type: "hello", protocol: 0, role: "driver", name }));
 socket.onmessage = ({ data }) => {
   const message = JSON.parse(data);
   if (message.type === "welcome") drive = createDriver(message);
   if (message.type === "error") console.log("The server says:", message.message);
-  if (message.type === "state") {
+  if (message.type === "state" && drive) {
     socket.send(JSON.stringify({ type: "control", tick: message.tick, ...drive(message.you, message.cars) }));
   }
 };

@@ -4,7 +4,7 @@ import argparse
 import json
 import math
 from bisect import bisect
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from websockets import ConnectionClosed
@@ -19,7 +19,7 @@ class Driver:
         self.car, track = welcome["car"], welcome["track"]
         line, start = track["centerline"], track["startFinish"]
         self.points = [complex(x, y) for x, y in line[start:] + line[: start + 1]]
-        self.s = [0.0, *accumulate(abs(b - a) for a, b in zip(self.points, self.points[1:]))]
+        self.s = [0.0, *accumulate(abs(b - a) for a, b in pairwise(self.points))]
 
     def point(self, s: float) -> complex:
         """The centerline, s metres after the timing line."""
@@ -28,18 +28,18 @@ class Driver:
         share = (s - self.s[i]) / (self.s[i + 1] - self.s[i])
         return self.points[i] + (self.points[i + 1] - self.points[i]) * share
 
-    def safe_speed(self, s: float, ahead: float) -> float:
-        """The speed from which we can still slow down for the bend that lies `ahead` metres on."""
-        a, b, c = (self.point(s + ahead + step) for step in (-6, 0, 6))
+    def safe_speed(self, s: float, bend: float) -> float:
+        """The speed at s from which we can still slow down for the road at `bend`."""
+        a, b, c = (self.point(bend + step) for step in (-6, 0, 6))
         curvature = abs(((c - b) * (b - a).conjugate()).imag) / 6**3
-        return math.sqrt(CORNERING / max(curvature, 1e-6) + 2 * BRAKING * ahead)
+        return math.sqrt(CORNERING / max(curvature, 1e-6) + 2 * BRAKING * max(0, bend - s))
 
     def drive(self, you: dict[str, Any], cars: list[dict[str, Any]]) -> dict[str, float]:
         # Pure pursuit: steer along the arc that meets the centerline a little way ahead.
         target = self.point(you["s"] + 4 + 0.25 * you["speed"]) - complex(*you["pos"])
         bearing = math.atan2(target.imag, target.real) - you["heading"]
         wheel = math.atan2(2 * self.car["wheelbase"] * math.sin(bearing), abs(target))
-        speed = min(self.safe_speed(you["s"], ahead) for ahead in range(0, 200, 5))
+        speed = min(self.safe_speed(you["s"], 5 * (you["s"] // 5 + n)) for n in range(40))
         for car in cars:  # Follow whoever is in our lane. Overtaking is up to you.
             gap = (car["s"] - you["s"]) % self.s[-1]
             if gap > 0 and abs(car["d"] - you["d"]) < 3 and not car["ghosted"]:

@@ -43,7 +43,11 @@ pub struct Shot {
 impl Shot {
     /// All of `bounds`, within `room` pixels.
     pub fn fitting(bounds: Bounds, room: Vec2) -> Self {
-        Self { centre: bounds.centre(), scale: (room.max(Vec2::ONE) / bounds.size()).min_element(), angle: 0.0 }
+        Self {
+            centre: bounds.centre(),
+            scale: (room.max(Vec2::ONE) / bounds.size()).min_element(),
+            angle: 0.0,
+        }
     }
 
     pub fn to_screen(self, screen: Vec2) -> DAffine2 {
@@ -81,7 +85,8 @@ impl Camera {
     }
 
     pub fn aim(&mut self, target: Shot, elapsed_ms: f64) -> Shot {
-        self.glide = self.glide.map(|(from, done)| (from, done + elapsed_ms / GLIDE_MS)).filter(|glide| glide.1 < 1.0);
+        self.glide =
+            self.glide.map(|(from, done)| (from, done + elapsed_ms / GLIDE_MS)).filter(|glide| glide.1 < 1.0);
         *self.shot.insert(self.glide.map_or(target, |(from, done)| {
             let share = done * done * (3.0 - 2.0 * done);
             Shot {
@@ -104,12 +109,15 @@ mod tests {
         let shot = Shot { centre: Vec2::ZERO, scale: 10.0, angle: 0.0 };
         assert_eq!(shot.to_screen(SCREEN).transform_point2(Vec2::Y), Vec2::new(400.0, 290.0));
         let turned = Shot { angle: std::f64::consts::FRAC_PI_2, ..shot };
-        assert!(turned.to_screen(SCREEN).transform_point2(Vec2::Y).abs_diff_eq(Vec2::new(410.0, 300.0), 1e-9));
+        assert!(
+            turned.to_screen(SCREEN).transform_point2(Vec2::Y).abs_diff_eq(Vec2::new(410.0, 300.0), 1e-9)
+        );
     }
 
     #[test]
     fn zooming_keeps_the_point_under_the_cursor() {
-        let (shot, cursor) = (Shot { centre: Vec2::new(5.0, 9.0), scale: 2.0, angle: 0.3 }, Vec2::new(90.0, 500.0));
+        let (shot, cursor) =
+            (Shot { centre: Vec2::new(5.0, 9.0), scale: 2.0, angle: 0.3 }, Vec2::new(90.0, 500.0));
         let under = |shot: Shot| shot.to_screen(SCREEN).inverse().transform_point2(cursor);
         assert!(under(shot).abs_diff_eq(under(shot.zoomed(7.0, cursor - SCREEN / 2.0)), 1e-9));
     }

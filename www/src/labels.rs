@@ -10,9 +10,12 @@ use crate::surface::Surface;
 
 const MAX_NAME_CHARS: usize = 16;
 const BUBBLE_COLUMNS: usize = 30;
-/// Where a tag may stand, best first: to the right in its half widths, and down in rows.
-const SPOTS: [(f64, f64); 8] =
-    [(0.0, -1.0), (0.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, 1.0), (0.0, -2.0), (0.0, 2.0)];
+/// Where a tag may stand, best first: -1, 0 or 1 to the right, and rows down.
+#[rustfmt::skip]
+const SPOTS: [(f64, f64); 10] = [
+    (0.0, -1.0), (0.0, 1.0), (1.0, 0.0), (-1.0, 0.0), (1.0, -1.0),
+    (-1.0, 1.0), (-1.0, -1.0), (1.0, 1.0), (0.0, -2.0), (0.0, 2.0),
+];
 /// A tag stays in a worse spot for this long, so that tags do not flicker.
 const SETTLE_MS: f64 = 1200.0;
 
@@ -39,15 +42,17 @@ impl Labels {
         surface.use_font(em);
         self.0.retain(|id, _| labels.iter().any(|label| label.id == *id));
         let screen = Bounds { min: Vec2::ZERO, max: surface.size };
-        let mut taken: Vec<Bounds> = labels.iter().map(|label| Bounds::around([label.at], label.radius * 0.6)).collect();
+        let mut taken: Vec<Bounds> =
+            labels.iter().map(|label| Bounds::around([label.at], label.radius * 0.6)).collect();
         let mut bubbles = Vec::new();
         for label in labels.iter().filter(|label| screen.meets(&Bounds::around([label.at], label.radius))) {
             let name = shortened(label.name);
             let size = Vec2::new(surface.text_width(&name) + em * 2.4, em * 1.5);
             let area = |spot: usize| {
                 let (right, rows) = SPOTS[spot];
-                let down = rows.signum() * (label.radius + size.y * (1.1 * rows.abs() - 0.5));
-                let corner = label.at + Vec2::new((right - 1.0) * size.x / 2.0, down - size.y / 2.0);
+                let clear = size / 2.0 + label.radius;
+                let down = rows.clamp(-1.0, 1.0) * clear.y + (rows / 2.0).trunc() * size.y * 1.1;
+                let corner = label.at + Vec2::new(right * clear.x, down) - size / 2.0;
                 let min = corner.min(surface.size - size).max(Vec2::ZERO);
                 Bounds { min, max: min + size }
             };
@@ -61,7 +66,9 @@ impl Labels {
                 draw_tag(surface, label, &name, area(spot));
             }
             let top = spot.map_or(f64::MAX, |spot| area(spot).min.y).min(label.at.y - label.radius);
-            bubbles.extend(label.say.filter(|say| !say.trim().is_empty()).map(|say| (say, Vec2::new(label.at.x, top))));
+            bubbles.extend(
+                label.say.filter(|say| !say.trim().is_empty()).map(|say| (say, Vec2::new(label.at.x, top))),
+            );
         }
         let mut spoken = Vec::new();
         for (say, tip) in bubbles {

@@ -56,20 +56,26 @@ struct Worker<H> {
 
 type Shared<H> = Rc<RefCell<Worker<H>>>;
 
-/// Runs the worker of the game with this name. Without a link, the page hosts it alone.
+/// Runs the worker of the game with this name. If the link does not open, the page hosts it alone.
 #[wasm_bindgen(js_name = runWorker)]
-pub fn run_worker(game: &str, link_url: Option<String>) {
+pub fn run_worker(game: &str, link_url: &str) {
     match game {
         "race" => run::<botyard_core::race::host::Host>(link_url),
         _ => panic!("there is no game called {game}"),
     }
 }
 
-fn run<H: Hosting + 'static>(link_url: Option<String>) {
+fn run<H: Hosting + 'static>(link_url: &str) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let socket = link_url.and_then(|url| WebSocket::new(&url).ok());
+    let socket = WebSocket::new(link_url).ok();
     let (host, status, timer) = Default::default();
-    let worker = Rc::new(RefCell::new(Worker::<H> { scope: scope.clone(), socket: socket.clone(), host, status, timer }));
+    let worker = Rc::new(RefCell::new(Worker::<H> {
+        scope: scope.clone(),
+        socket: socket.clone(),
+        host,
+        status,
+        timer,
+    }));
     let listen = |target: &web_sys::EventTarget, event: &'static str, handle: fn(&mut Worker<H>, Vec<u8>)| {
         let worker = worker.clone();
         let listener = EventListener::new(target, event, move |event| {
@@ -133,7 +139,9 @@ impl<H: Hosting> Worker<H> {
 
     fn on_link_message(&mut self, bytes: Vec<u8>) {
         match link::decode(&bytes).expect("the page and the bridge are of one build; reload the page") {
-            ToPage::Inbound(inbound) => return self.host.iter_mut().for_each(|host| host.handle(inbound.clone())),
+            ToPage::Inbound(inbound) => {
+                return self.host.iter_mut().for_each(|host| host.handle(inbound.clone()));
+            }
             ToPage::Feed(feed) => return self.show(&feed),
             ToPage::Greeting(Greeting { conn, bot_port, trusted, headless }) => {
                 self.status = LinkStatus {
@@ -165,7 +173,12 @@ impl<H: Hosting> Worker<H> {
         self.post(&crate::to_js(&self.status));
     }
 
+    /// An empty command says to go on without the lost bridge.
     fn on_command(&mut self, bytes: Vec<u8>) {
+        if bytes.is_empty() && self.status.role == Role::Lost {
+            self.status = LinkStatus::default();
+            return self.on_link_closed();
+        }
         let (conn, command) = (ConnId(self.status.page), bytes.into());
         match &mut self.host {
             Some(host) => host.handle_local(Inbound::Command { conn, command }),

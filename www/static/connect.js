@@ -25,7 +25,9 @@ export async function openConnect(bot, port, path) {
 
   const showStarter = async () => {
     const file = `${bot}.${language}`;
-    const source = await fetch(`starters/${file}`).then((response) => response.text()).catch(() => "");
+    const source = await fetch(`starters/${file}`)
+      .then((response) => response.text())
+      .catch(() => "");
     press(languages, language);
     code.textContent = source.replace(/ws:\/\/localhost:\d+[\w/]*/, address);
     find("#starter-file").textContent = file;

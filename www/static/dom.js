@@ -14,16 +14,20 @@ export function find(selector, type) {
 }
 
 /** @param {string} selector */
-export const buttons = (selector) => [.../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector))];
+export const buttons = (selector) => [
+  .../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector)),
+];
 
 /**
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
- * @param {Partial<HTMLElementTagNameMap[K]>} properties
+ * @param {Record<string, string | number>} properties
  * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[K]}
  */
 export function create(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
   element.append(...children);
   return element;
 }
@@ -57,13 +61,15 @@ export function chip({ number, paint, ink, trim }) {
  * @param {import("./pkg/botyard_web.js").Livery} livery
  * @param {string} name
  */
-export const badge = (livery, name) => create("span", { className: "badge", title: name }, chip(livery), create("bdi", {}, name));
+export const badge = (livery, name) =>
+  create("span", { className: "badge", title: name }, chip(livery), create("bdi", {}, name));
 
 /**
  * A table row whose second cell is the one that names somebody.
  * @param {(Node | string)[]} cells
  */
-export const row = (cells) => create("tr", {}, ...cells.map((cell, index) => create("td", { className: index === 1 ? "who" : "" }, cell)));
+export const row = (cells) =>
+  create("tr", {}, ...cells.map((cell, index) => create("td", { className: index === 1 ? "who" : "" }, cell)));
 
 /**
  * Refills an element only when its data has changed.

@@ -1,6 +1,6 @@
 // Loads the wasm, starts the games and draws them.
 import "./stopped.js";
-import { buttons } from "./dom.js";
+import { buttons, find } from "./dom.js";
 import init from "./pkg/botyard_web.js";
 import { startRace } from "./race/race.js";
 
@@ -12,6 +12,7 @@ const module = await WebAssembly.compile(await response.arrayBuffer());
 await init({ module_or_path: module });
 
 const race = startRace(module);
+find("#race").inert = false;
 let rem = 0;
 let panelsAt = -Infinity;
 

@@ -1,6 +1,6 @@
 // One game's worker, and what the page says about its link: its role, and notices.
 import { buttons, find, setText } from "./dom.js";
-import { dismissLostBridge, showFailure, showLostBridge } from "./stopped.js";
+import { showFailure, showLostBridge } from "./stopped.js";
 
 /** @typedef {import("./pkg/botyard_web.js").LinkStatus} LinkStatus */
 
@@ -33,12 +33,15 @@ export class Session {
    */
   constructor(game, module) {
     this.#game = game;
-    this.#worker = this.#start(module, new URL(`link/${game}`, location.href).href.replace(/^http/, "ws"));
-    addEventListener("go-alone", () => {
-      this.#worker.terminate();
-      this.#worker = this.#start(module, undefined);
-      dismissLostBridge();
-    });
+    const worker = (this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
+    worker.postMessage({ module, game, linkUrl: new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") });
+    worker.onmessage = ({ data }) => (data instanceof Uint8Array ? this.onFeed(data) : this.#showStatus(data));
+    worker.onerror = (event) => {
+      // This ends its link, so that another page can take over.
+      worker.terminate();
+      showFailure(event.message ?? "The simulation could not be loaded.");
+    };
+    addEventListener("go-alone", () => this.send(new Uint8Array()));
   }
 
   /** @param {Uint8Array} command */
@@ -55,22 +58,6 @@ export class Session {
     clearTimeout(this.#noticeTimer);
     if (text) this.#noticeTimer = window.setTimeout(() => this.notify(""), NOTICE_MS);
     this.#showNotice();
-  }
-
-  /**
-   * @param {WebAssembly.Module} module
-   * @param {string | undefined} linkUrl
-   */
-  #start(module, linkUrl) {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-    worker.postMessage({ module, game: this.#game, linkUrl });
-    worker.onmessage = ({ data }) => (data instanceof Uint8Array ? this.onFeed(data) : this.#showStatus(data));
-    worker.onerror = (event) => {
-      // This ends its link, so that another page can take over.
-      worker.terminate();
-      showFailure(event.message ?? "The simulation could not be loaded.");
-    };
-    return worker;
   }
 
   /** @param {LinkStatus} status */
@@ -91,7 +78,10 @@ export class Session {
 
   #showNotice() {
     const notice = find(`#${this.#game} .notice`);
-    setText(notice, this.#passingNotice || (this.status?.role === "unhosted" ? UNHOSTED : (this.status?.warning ?? "")));
+    setText(
+      notice,
+      this.#passingNotice || (this.status?.role === "unhosted" ? UNHOSTED : (this.status?.warning ?? "")),
+    );
     notice.hidden = !notice.textContent;
   }
 }

@@ -38,8 +38,7 @@ export function showLostBridge() {
 addEventListener("error", (event) => showFailure(event.message));
 addEventListener("unhandledrejection", (event) => showFailure(event.reason));
 find("#stopped-reload").onclick = () => location.reload();
-find("#stopped-alone").onclick = () => dispatchEvent(new Event("go-alone"));
-
-export function dismissLostBridge() {
-  if (!failed) dialog.close();
-}
+find("#stopped-alone").onclick = () => {
+  dialog.close();
+  dispatchEvent(new Event("go-alone"));
+};

@@ -49,10 +49,7 @@ impl Relay {
         let mut board = self.board();
         let (conn, outbox) = board.add(Peer::Page { trusted });
         let headless = matches!(board.host, Some(Host::Bridge(_)));
-        board.show(
-            conn,
-            &ToPage::Greeting(Greeting { conn, bot_port: self.bot_port, trusted, headless }),
-        );
+        board.show(conn, &ToPage::Greeting(Greeting { conn, bot_port: self.bot_port, trusted, headless }));
         let warning = board.warning.clone();
         board.show(conn, &ToPage::Warning(warning));
         board.tell_host(Inbound::PageOpened { conn });
@@ -124,5 +121,26 @@ impl Relay {
 
     fn board(&self) -> MutexGuard<'_, Switchboard> {
         self.board.lock().expect("no holder panics")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_page_on_another_machine_neither_hosts_nor_commands() {
+        let relay = Relay::new(Checkpoint::default(), 0, mpsc::channel().0);
+        let (conn, _) = relay.open_page(false);
+        assert!(relay.board().host.is_none());
+        relay.deliver(Some(conn), Batch { snapshot: Some(vec![1].into()), ..Batch::default() });
+        relay.receive(conn, Some(Inbound::Command { conn, command: vec![].into() }), 0);
+
+        let (checkpoint, mut inbox) = relay.host_in_process();
+        assert_eq!(checkpoint, Checkpoint::default());
+        assert_eq!(
+            Vec::from_iter(std::iter::from_fn(|| inbox.try_recv().ok())),
+            [Inbound::PageOpened { conn }]
+        );
     }
 }

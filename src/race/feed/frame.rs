@@ -80,6 +80,12 @@ impl Frame {
                     None => (Standing::Unclassified, None),
                 };
             }
+            // A gap is timed at a few points of the lap, so that of a car that was just passed is too small.
+            let mut ahead = None;
+            for car in cars.iter_mut().filter(|car| car.standing == Standing::Running && car.gap.is_some()) {
+                ahead = ahead.max(car.gap);
+                car.gap = ahead;
+            }
         } else if venue.phase() == Phase::Open {
             cars.sort_by_key(|car| best_lap(car).unwrap_or(Tick::MAX));
         }

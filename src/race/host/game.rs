@@ -1,6 +1,6 @@
 //! The part of a host that depends on its inputs alone, and so can be saved and replayed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -13,6 +13,8 @@ use crate::race::settings::Settings;
 use crate::race::track::Track;
 use crate::race::venue::{Entry, Outgoing, Request, Venue};
 use crate::race::wire;
+
+const LINES_FOR_A_NEW_PAGE: usize = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Input {
@@ -31,13 +33,15 @@ pub struct Game {
     /// As pages last saw them.
     board: Vec<Entry>,
     results: Option<Results>,
+    lines: VecDeque<Line>,
 }
 
 impl Game {
     pub fn new(settings: Settings, pace: Pace) -> Result<Self, String> {
         let opening_track = settings.setup.track.clone();
         let venue = Venue::new(settings)?;
-        Ok(Self { venue, pace, opening_track, pages: BTreeSet::new(), board: Vec::new(), results: None })
+        let (pages, board, results, lines) = Default::default();
+        Ok(Self { venue, pace, opening_track, pages, board, results, lines })
     }
 
     pub fn apply(&mut self, input: &Input, batch: &mut Batch) {
@@ -78,7 +82,8 @@ impl Game {
                 self.pages.insert(*conn);
                 let so_far =
                     [self.stage(), Feed::Board(self.board.clone()), Feed::Frame(Frame::of(&self.venue))];
-                for feed in so_far.into_iter().chain(self.results.clone().map(Feed::Results)) {
+                let lines = self.lines.iter().cloned().map(Feed::Line);
+                for feed in so_far.into_iter().chain(lines).chain(self.results.clone().map(Feed::Results)) {
                     show(vec![*conn], &feed, batch);
                 }
             }
@@ -120,6 +125,8 @@ impl Game {
             if !matches!(line.topic, Topic::Pass | Topic::Contact) {
                 batch.log.push(line.text.clone());
             }
+            self.lines.drain(..self.lines.len().saturating_sub(LINES_FOR_A_NEW_PAGE - 1));
+            self.lines.push_back(line.clone());
             show(self.all_pages(), &Feed::Line(line), batch);
         }
         match outgoing {

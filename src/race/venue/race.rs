@@ -64,7 +64,7 @@ enum End {
 }
 
 /// How far behind the leader a car is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Gap {
     Ticks(Tick),
     Laps(i64),

@@ -98,12 +98,20 @@ impl Director {
             (CameraMode::Free, _) => self.camera.shot.unwrap_or(whole),
             (CameraMode::Track, _) | (_, None) => whole,
             (mode, Some((pos, heading))) => {
-                self.heading += wrap_angle(heading - self.heading) * (1.0 - libm::exp(-elapsed_ms / SWING_MS));
+                self.heading +=
+                    wrap_angle(heading - self.heading) * (1.0 - libm::exp(-elapsed_ms / SWING_MS));
                 let span = FOLLOW_SPAN_M / libm::exp(self.closeness);
                 // A driver needs to see the road ahead more than a viewer does.
-                let (span, lead, angle) =
-                    if mode == CameraMode::Chase { (span * 1.25, 0.26, self.heading - FRAC_PI_2) } else { (span, 0.1, 0.0) };
-                Shot { centre: pos + unit_vector(self.heading) * span * lead, scale: screen.min_element() / span, angle }
+                let (span, lead, angle) = if mode == CameraMode::Chase {
+                    (span * 1.25, 0.26, self.heading - FRAC_PI_2)
+                } else {
+                    (span, 0.1, 0.0)
+                };
+                Shot {
+                    centre: pos + unit_vector(self.heading) * span * lead,
+                    scale: screen.min_element() / span,
+                    angle,
+                }
             }
         };
         self.camera.aim(target, elapsed_ms)

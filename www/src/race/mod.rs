@@ -165,7 +165,10 @@ impl RaceView {
 
     #[wasm_bindgen(js_name = turnWheel)]
     pub fn turn_wheel(&self, throttle: f64, brake: f64, steer: f64, assist: bool) {
-        self.command(Command::TurnWheel(WheelInput { controls: Controls { throttle, brake, steer }, assist }));
+        self.command(Command::TurnWheel(WheelInput {
+            controls: Controls { throttle, brake, steer },
+            assist,
+        }));
     }
 
     pub fn rescue(&self) {

@@ -33,7 +33,11 @@ pub struct Plots {
 
 impl Plots {
     pub fn new(canvases: Vec<HtmlCanvasElement>) -> Self {
-        Self { surfaces: canvases.into_iter().map(Surface::new).collect(), history: BTreeMap::new(), drawn: None }
+        Self {
+            surfaces: canvases.into_iter().map(Surface::new).collect(),
+            history: BTreeMap::new(),
+            drawn: None,
+        }
     }
 
     pub fn record(&mut self, frame: &Frame) {
@@ -85,6 +89,10 @@ fn chart(surface: &Surface, [low, high]: [f64; 2], series: &[Series], samples: &
         surface.write(&label, at(WINDOW, value) - Vec2::X * rem * 0.25, "#9aa7b5");
     }
     for (value, colour) in series {
-        surface.line(samples.iter().map(|sample| at(newest - sample.tick, value(sample))), colour, rem * 0.11);
+        surface.line(
+            samples.iter().map(|sample| at(newest - sample.tick, value(sample))),
+            colour,
+            rem * 0.11,
+        );
     }
 }

@@ -3,8 +3,15 @@ import { buttons, find } from "../dom.js";
 import { watchKeys } from "../keys.js";
 
 const KEYS = {
-  ArrowUp: "throttle", KeyW: "throttle", ArrowDown: "brake", KeyS: "brake",
-  ArrowLeft: "left", KeyA: "left", ArrowRight: "right", KeyD: "right", KeyR: "reset",
+  ArrowUp: "throttle",
+  KeyW: "throttle",
+  ArrowDown: "brake",
+  KeyS: "brake",
+  ArrowLeft: "left",
+  KeyA: "left",
+  ArrowRight: "right",
+  KeyD: "right",
+  KeyR: "reset",
 };
 /** In the standard mapping: triggers, face buttons and the direction pad. */
 const GAMEPAD_BUTTONS = { throttle: [7, 0], brake: [6, 1], left: [14], right: [15], reset: [3] };

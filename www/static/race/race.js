@@ -33,7 +33,8 @@ export function startRace(module) {
 
   watchGestures(cars, view);
   const turnWheel = watchWheel(view, () => panels?.driving ?? false);
-  for (const button of cameras) button.onclick = () => view.setCamera(/** @type {RacePanels["camera"]} */ (button.value));
+  for (const button of cameras)
+    button.onclick = () => view.setCamera(/** @type {RacePanels["camera"]} */ (button.value));
   find("#race-start").onclick = () => view.startRace();
   find("#race-drive").onclick = () => view.setDriving(!panels?.driving);
   find("#race-setup").onclick = () => openSetup(view);
@@ -82,7 +83,9 @@ function showStatus({ headline, detail, track, phase, driving, lights }) {
 function showTelemetry(telemetry) {
   const car = telemetry && { livery: telemetry.livery, name: telemetry.name };
   fill(find("#telemetry-car"), car, (car) => [car ? badge(car.livery, car.name) : "No car is on the track"]);
-  document.querySelectorAll("#race figcaption b").forEach((value, index) => setText(value, telemetry?.values[index] ?? ""));
+  document
+    .querySelectorAll("#race figcaption b")
+    .forEach((value, index) => setText(value, telemetry?.values[index] ?? ""));
   setText(find("#senses"), telemetry?.senses ?? "");
   find("#senses").hidden = !telemetry?.senses;
 }

@@ -15,7 +15,8 @@ export function openSetup(view) {
   find("#tracks").replaceChildren(...choices.tracks.map(trackCard));
   field("laps").max = String(choices.maxLaps);
   field("houseCars").max = String(choices.maxHouseCars);
-  for (const [name, value] of Object.entries(values)) field(/** @type {keyof SetupForm} */ (name)).value = String(value ?? "");
+  for (const [name, value] of Object.entries(values))
+    field(/** @type {keyof SetupForm} */ (name)).value = String(value ?? "");
 
   let warned = false;
   const say = (message = "", isWarning = false) => {
@@ -64,7 +65,8 @@ function trackCard({ name, character, size, outline }, index) {
   thumbnail.setAttribute("viewBox", "0 0 160 90");
   thumbnail.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", outline);
   const radio = create("input", { type: "radio", name: "track", value: String(index) });
-  return create("label", {}, radio, thumbnail, create("strong", {}, name), create("span", {}, character), size);
+  const title = create("strong", {}, name);
+  return create("label", {}, radio, thumbnail, title, create("span", {}, character), size);
 }
 
 // A field that blocks the form must be in sight.

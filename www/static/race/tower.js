@@ -28,8 +28,11 @@ export function showTower(tower, choose) {
     });
     button.ariaCurrent = String(entry.chosen);
     setText(element.cells[0], entry.position);
-    [entry.gap, entry.last, entry.best, entry.penalty, entry.latency].forEach((text, index) => setText(element.cells[index + 2], text));
-    for (const mark of /** @type {const} */ (["chosen", "fastest", "serving"])) element.classList.toggle(mark, entry[mark]);
+    [entry.gap, entry.last, entry.best, entry.penalty, entry.latency].forEach((text, index) =>
+      setText(element.cells[index + 2], text),
+    );
+    for (const mark of /** @type {const} */ (["chosen", "fastest", "serving"]))
+      element.classList.toggle(mark, entry[mark]);
     if (body.children[place] !== element) body.insertBefore(element, body.children[place] ?? null);
   });
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });

@@ -72,14 +72,19 @@ impl RacePanels {
             headline,
             detail,
             lights: match frame.phase {
-                Phase::Countdown => frame.ticks_left.map(|left| (LIGHTS + 1).saturating_sub(left.div_ceil(TICK_RATE_HZ))),
+                Phase::Countdown => {
+                    frame.ticks_left.map(|left| (LIGHTS + 1).saturating_sub(left.div_ceil(TICK_RATE_HZ)))
+                }
                 _ => frame.race_ticks.filter(|&ticks| ticks < TICK_RATE_HZ).map(|_| 0),
             },
             camera: director.mode,
             driving: own.is_some(),
             connected: connected(frame),
             tower: frame.cars.iter().zip(1..).map(row).collect(),
-            telemetry: director.chosen.and_then(|car| frame.car(car)).map(|car| Telemetry::of(car, frame, &stage.setup.sensors)),
+            telemetry: director
+                .chosen
+                .and_then(|car| frame.car(car))
+                .map(|car| Telemetry::of(car, frame, &stage.setup.sensors)),
         }
     }
 }
@@ -93,7 +98,9 @@ fn status(stage: &Stage, frame: &Frame) -> (String, String) {
     let contest = if stage.setup.mode == Mode::Race { "race" } else { "sprint" };
     let (headline, detail) = match (frame.phase, left) {
         (Phase::Open, Some(left)) => ("Practice".into(), format!("{contest} in {left} s")),
-        (Phase::Open, None) if stage.min_drivers > stage.capacity => ("Practice".into(), "no race planned".into()),
+        (Phase::Open, None) if stage.min_drivers > stage.capacity => {
+            ("Practice".into(), "no race planned".into())
+        }
         (Phase::Open, None) => {
             ("Practice".into(), format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1)))
         }
@@ -102,7 +109,8 @@ fn status(stage: &Stage, frame: &Frame) -> (String, String) {
             let racers = frame.cars.iter().filter(|car| car.standing == Standing::Running);
             let lap = racers.map(|car| car.you.lap + 1).max().unwrap_or(1).clamp(1, laps);
             let clock = frame.race_ticks.unwrap_or(0) / TICK_RATE_HZ;
-            let headline = if frame.chequered { "Chequered flag".into() } else { format!("Lap {lap} of {laps}") };
+            let headline =
+                if frame.chequered { "Chequered flag".into() } else { format!("Lap {lap} of {laps}") };
             (headline, format!("{contest} {}:{:02}", clock / 60, clock % 60))
         }
         (Phase::Finished, _) => ("Finished".into(), format!("practice in {} s", left.unwrap_or(0))),
@@ -116,7 +124,13 @@ fn status(stage: &Stage, frame: &Frame) -> (String, String) {
 }
 
 impl TowerRow {
-    fn of(car: &CarFrame, position: usize, phase: Phase, fastest: Option<f64>, chosen: Option<CarId>) -> Self {
+    fn of(
+        car: &CarFrame,
+        position: usize,
+        phase: Phase,
+        fastest: Option<f64>,
+        chosen: Option<CarId>,
+    ) -> Self {
         let (you, time) = (&car.you, |time: Option<f64>| time.map_or("–".into(), lap_time));
         let note = match (car.standing, car.driver) {
             _ if you.flags.contains(&Flag::Dsq) => "DSQ",
@@ -147,12 +161,22 @@ impl TowerRow {
                 (0, issued) => format!("{} s", seconds(issued)),
                 (owed, _) => format!("{:.1}", seconds(owed)),
             },
-            latency: if car.driver == DriverKind::Connected { you.latency.min(999).to_string() } else { "–".into() },
+            latency: if car.driver == DriverKind::Connected {
+                you.latency.min(999).to_string()
+            } else {
+                "–".into()
+            },
             fastest: you.best_lap.is_some() && you.best_lap == fastest,
             serving: car.penalty_owed > 0,
             chosen: Some(you.car_id) == chosen,
         }
     }
+}
+
+/// With no sign on what rounds to zero, where it would flicker.
+fn signed(value: f64, decimals: usize) -> String {
+    let text = format!("{value:+.decimals$}");
+    if text.parse() == Ok(0.0) { text[1..].into() } else { text }
 }
 
 impl Telemetry {
@@ -161,10 +185,15 @@ impl Telemetry {
         let values = vec![
             format!("{:.1} m/s", you.speed),
             format!("{:.2} / {:.2}", you.applied.throttle, you.applied.brake),
-            format!("{:+.2}", you.applied.steer),
-            format!("{:+.1} m", you.d),
+            signed(you.applied.steer, 2),
+            signed(you.d, 1) + " m",
         ];
-        let rays = car.rays.iter().copied().reduce(f32::min).map(|least| format!("Rays: the shortest reads {least:.1} m."));
+        let rays = car
+            .rays
+            .iter()
+            .copied()
+            .reduce(f32::min)
+            .map(|least| format!("Rays: the shortest reads {least:.1} m."));
         let beacons = car.heard.as_ref().map(|heard| {
             let (others, all) = (heard.hears.len().saturating_sub(1), frame.cars.len() - 1);
             format!("Beacons, drawn as outlines: hears {others} of {all} cars at {} Hz.", sensors.v2v.rate_hz)

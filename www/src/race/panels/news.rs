@@ -42,7 +42,9 @@ pub struct ResultRow {
 impl RaceNews {
     pub fn of(feed: &Feed) -> Option<Self> {
         Some(match feed {
-            Feed::Line(line) => Self::Line { topic: line.topic, livery: line.livery.map(Livery::of), text: line.text.clone() },
+            Feed::Line(line) => {
+                Self::Line { topic: line.topic, livery: line.livery.map(Livery::of), text: line.text.clone() }
+            }
             Feed::Results(results) => {
                 let rows = results.rows.iter().map(|(result, livery)| ResultRow {
                     position: result.pos,
@@ -55,12 +57,17 @@ impl RaceNews {
                         if result.penalties > 0.0 { format!("{} s", result.penalties) } else { "–".into() },
                     ],
                 });
-                let title = if results.mode == Mode::Race { "Race results" } else { "Sprint results, by best lap" };
+                let title =
+                    if results.mode == Mode::Race { "Race results" } else { "Sprint results, by best lap" };
                 Self::Results { title, rows: rows.collect() }
             }
             Feed::Board(entries) => {
                 let row = |Entry { rank, name, best_lap }: &Entry| {
-                    let gap = if *rank > 1 { format!("+{}", lap_time(best_lap - entries[0].best_lap)) } else { "–".into() };
+                    let gap = if *rank > 1 {
+                        format!("+{}", lap_time(best_lap - entries[0].best_lap))
+                    } else {
+                        "–".into()
+                    };
                     vec![rank.to_string(), name.clone(), lap_time(*best_lap), gap]
                 };
                 Self::Board { rows: entries.iter().map(row).collect() }
@@ -75,7 +82,8 @@ pub fn records_csv(track: &str, entries: &[Entry]) -> String {
     // Without the byte-order mark, Excel misreads UTF-8.
     let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
     let header = ["track", "rank", "name", "best_lap_s"].map(String::from);
-    let row = |it: &Entry| [inert(track), it.rank.to_string(), inert(&it.name), format!("{:.2}", it.best_lap)];
+    let row =
+        |it: &Entry| [inert(track), it.rank.to_string(), inert(&it.name), format!("{:.2}", it.best_lap)];
     for record in [header].into_iter().chain(entries.iter().map(row)) {
         writer.write_record(record).expect("a Vec takes any write");
     }
@@ -98,7 +106,11 @@ mod tests {
     #[test]
     fn names_stay_text_in_a_spreadsheet() {
         let names = ["=1+1", " @x", "a;-2", "Zoë, \"Z\"", "Anne-Marie"];
-        let entries = Vec::from_iter((1..).zip(names).map(|(rank, name)| Entry { rank, name: name.into(), best_lap: 61.5 }));
+        let entries = Vec::from_iter((1..).zip(names).map(|(rank, name)| Entry {
+            rank,
+            name: name.into(),
+            best_lap: 61.5,
+        }));
         let expected = "\u{feff}track,rank,name,best_lap_s\n'+t,1,'=1+1,61.50\n'+t,2,' @x,61.50\n'+t,3,a;'-2,61.50\n\
             '+t,4,\"Zoë, \"\"Z\"\"\",61.50\n'+t,5,Anne-Marie,61.50\n";
         assert_eq!(records_csv("+t", &entries), expected);

@@ -52,7 +52,8 @@ pub struct TrackChoice {
 
 /// The track that the venue opened with comes first, unless it is built in.
 fn tracks(stage: &Stage) -> Vec<(Arc<Track>, &'static str)> {
-    let mut tracks: Vec<_> = circuits::ALL.iter().map(|circuit| (circuit.track(), circuit.character)).collect();
+    let mut tracks: Vec<_> =
+        circuits::ALL.iter().map(|circuit| (circuit.track(), circuit.character)).collect();
     if !tracks.iter().any(|(track, _)| *track == stage.opening_track) {
         tracks.insert(0, (stage.opening_track.clone(), "From your file"));
     }
@@ -84,8 +85,13 @@ impl SetupForm {
         let mut setup = stage.setup.clone();
         setup.track = tracks(stage).get(self.track).ok_or("choose a track")?.0.clone();
         (setup.laps, setup.mode, setup.house_cars) = (self.laps, self.mode, self.house_cars);
-        let (noise, old_noise) = (Noise { pos: self.position_noise, vel: self.velocity_noise }, setup.sensors.v2v.noise);
-        let noise = if noise == old_noise.unwrap_or_default() { old_noise } else { Some(noise).filter(|it| *it != Noise::default()) };
+        let (noise, old_noise) =
+            (Noise { pos: self.position_noise, vel: self.velocity_noise }, setup.sensors.v2v.noise);
+        let noise = if noise == old_noise.unwrap_or_default() {
+            old_noise
+        } else {
+            Some(noise).filter(|it| *it != Noise::default())
+        };
         let angles_deg = read_angles(&self.ray_angles)?;
         setup.sensors = Sensors {
             v2v: V2v { range: self.beacon_range, rate_hz: self.beacon_rate, noise },
@@ -106,12 +112,17 @@ impl TrackChoice {
     fn of(track: &Track, character: &'static str) -> Self {
         let s = |n: u32| track.length() * f64::from(n) / f64::from(THUMBNAIL_POINTS);
         let points: Vec<Vec2> = (0..THUMBNAIL_POINTS).map(|n| track.pose(s(n), 0.0).0).collect();
-        let to_box = Shot::fitting(Bounds::around(points.iter().copied(), 1.0), THUMBNAIL - 10.0).to_screen(THUMBNAIL);
+        let to_box =
+            Shot::fitting(Bounds::around(points.iter().copied(), 1.0), THUMBNAIL - 10.0).to_screen(THUMBNAIL);
         let points = points.iter().map(|&point| to_box.transform_point2(point));
         Self {
             name: track.name().into(),
             character,
-            size: format!("{:.1} km long, {} m wide", track.length() / 1000.0, (track.half_width() * 20.0).round() / 10.0),
+            size: format!(
+                "{:.1} km long, {} m wide",
+                track.length() / 1000.0,
+                (track.half_width() * 20.0).round() / 10.0
+            ),
             outline: format!("M{}Z", String::from_iter(points.map(|at| format!("{:.1} {:.1} ", at.x, at.y)))),
         }
     }
@@ -124,7 +135,9 @@ pub fn closing_warning(now: &Setup, next: &Setup, frame: &Frame) -> Option<Strin
         count => format!("all {count} connected programs"),
     };
     now.closes_bots(next).map(|_| {
-        format!("This will disconnect {bots}: the protocol gives the track and the sensors only on connecting.")
+        format!(
+            "This will disconnect {bots}: the protocol gives the track and the sensors only on connecting."
+        )
     })
 }
 
@@ -134,7 +147,8 @@ mod tests {
 
     #[test]
     fn angles_are_read_however_they_are_typed() {
-        for typed in ["-45, 0, 22.5", "[-45,0,22.5]", "−45° 0° +22.5°", "-45; 0; 22,5;", "-45\n0\t22.5"] {
+        for typed in ["-45, 0, 22.5", "[-45,0,22.5]", "−45° 0° +22.5°", "-45; 0; 22,5;", "-45\n0\t22.5"]
+        {
             assert_eq!(read_angles(typed), Ok(vec![-45.0, 0.0, 22.5]), "{typed}");
         }
         assert!(read_angles("0, left").unwrap_err().contains("left"));

@@ -26,7 +26,8 @@ impl<'a> Sprite<'a> {
         // A car that went farther was put on the grid. Over a long gap, a chord would leave the road.
         let reach = (CAR.v_max * seconds(to.tick - from.tick) + CAR.length).min(25.0);
         let sprite = |car: &'a CarFrame| {
-            let before = from.car(car.you.car_id).filter(|before| before.you.pos.distance(car.you.pos) < reach);
+            let before =
+                from.car(car.you.car_id).filter(|before| before.you.pos.distance(car.you.pos) < reach);
             let (before, after) = (&before.unwrap_or(car).you, &car.you);
             let heading = before.heading + wrap_angle(after.heading - before.heading) * share;
             Self { car, pos: before.pos.lerp(after.pos, share) - origin, heading }
@@ -61,7 +62,9 @@ pub struct CarArt {
 impl CarArt {
     pub fn new() -> Self {
         Self {
-            chassis: svg_path("M-1.85 .5h.9v.5h-.9z M-1.85 -1h.9v.5h-.9z M-1.5 -.6h.2v1.2h-.2z M1.3 -.7h.14v1.4h-.14z"),
+            chassis: svg_path(
+                "M-1.85 .5h.9v.5h-.9z M-1.85 -1h.9v.5h-.9z M-1.5 -.6h.2v1.2h-.2z M1.3 -.7h.14v1.4h-.14z",
+            ),
             front_tyre: svg_path("M-.4 -.21h.8v.42h-.8z"),
             wings: svg_path("M-2.25 -.8h.42v1.6h-.42z M1.88 -.95h.22L2.25 -.3v.6L2.1 .95h-.22z"),
             body: svg_path(
@@ -77,9 +80,17 @@ impl CarArt {
         let (you, livery) = (&sprite.car.you, sprite.livery());
         let on_car = to_screen * pose(sprite.pos, sprite.heading, size);
         let ghosted = you.flags.contains(&Flag::Ghosted);
-        surface.set_global_alpha(if faint { 0.25 } else if ghosted { 0.5 } else { 1.0 });
+        surface.set_global_alpha(if faint {
+            0.25
+        } else if ghosted {
+            0.5
+        } else {
+            1.0
+        });
         for side in [-0.79, 0.79] {
-            surface.place(on_car * pose(Vec2::new(CAR.wheelbase / 2.0, side), you.applied.steer * STEER_MAX_RAD, 1.0));
+            surface.place(
+                on_car * pose(Vec2::new(CAR.wheelbase / 2.0, side), you.applied.steer * STEER_MAX_RAD, 1.0),
+            );
             surface.trace(&self.front_tyre, "#8b949e", 0.07);
             surface.paint(&self.front_tyre, TYRE);
         }

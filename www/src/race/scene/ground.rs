@@ -55,7 +55,8 @@ impl Ground {
             add_polyline(&decks, (-20..=20).map(at));
             underpasses.push((crossing.lower_s, span));
         }
-        let (bounds, scenery, kerbs) = (Bounds::around(points, reach), Scenery::new(&track, origin), kerbs(&track, origin));
+        let (bounds, scenery, kerbs) =
+            (Bounds::around(points, reach), Scenery::new(&track, origin), kerbs(&track, origin));
         Self { track, origin, bounds, outline, scenery, road, kerbs, decks, underpasses }
     }
 
@@ -99,9 +100,14 @@ impl Ground {
     }
 
     fn draw_markings(&self, surface: &Surface, shot: Shot) {
-        let stand = |pos: Vec2, angle| surface.place(shot.to_screen(surface.size) * pose(pos - self.origin, angle, 1.0));
+        let stand = |pos: Vec2, angle| {
+            surface.place(shot.to_screen(surface.size) * pose(pos - self.origin, angle, 1.0))
+        };
         let grid_box = svg_path("M1 1.5H2.9V-1.5H1");
-        for slot in (0..GRID_BOXES).take_while(|&n| (n * 18) as f64 <= self.track.length()).map(|n| self.track.grid_slot(n)) {
+        for slot in (0..GRID_BOXES)
+            .take_while(|&n| (n * 18) as f64 <= self.track.length())
+            .map(|n| self.track.grid_slot(n))
+        {
             stand(slot.body.pos, slot.body.heading());
             surface.trace(&grid_box, "#eef0f2c0", 0.25);
         }
@@ -111,7 +117,9 @@ impl Ground {
         let square = 2.0 * half_width / columns;
         stand(line, angle_of(direction));
         surface.block(Vec2::new(0.0, -half_width), Vec2::new(3.0 * square, 2.0 * half_width), PAINT);
-        for (row, column) in (0..3).flat_map(|row| (row % 2..columns as u32).step_by(2).map(move |it| (row, it))) {
+        for (row, column) in
+            (0..3).flat_map(|row| (row % 2..columns as u32).step_by(2).map(move |it| (row, it)))
+        {
             let corner = Vec2::new(f64::from(row) * square, f64::from(column) * square - half_width);
             surface.block(corner, Vec2::splat(square), "#11141a");
         }
@@ -133,7 +141,8 @@ fn kerbs(track: &Track, origin: Vec2) -> [Layer; 2] {
     for (n, s) in (0..count).map(|n| (n, n as f64 * step)) {
         if heading(s - step).distance(heading(s + 2.0 * step)) > 3.0 * step / KERB_RADIUS_M {
             let edge = |s: f64, side: f64| centre(s) + heading(s).perp() * side * track.half_width();
-            layers[n % 2].add_polyline(&[edge(s, 1.0), edge(s, -1.0), edge(s + step, -1.0), edge(s + step, 1.0)], 0.0);
+            layers[n % 2]
+                .add_polyline(&[edge(s, 1.0), edge(s, -1.0), edge(s + step, -1.0), edge(s + step, 1.0)], 0.0);
         }
     }
     layers

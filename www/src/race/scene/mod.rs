@@ -88,7 +88,8 @@ impl Scene {
         };
         surface.clear();
         // The leader goes on last, and so on top.
-        let (under, over): (Vec<_>, Vec<_>) = sprites.iter().rev().partition(|it| ground.is_under_deck(it.car.you.s));
+        let (under, over): (Vec<_>, Vec<_>) =
+            sprites.iter().rev().partition(|it| ground.is_under_deck(it.car.you.s));
         under.iter().copied().for_each(draw_car);
         if !under.is_empty() {
             ground.shade_underpasses(surface, shot);
@@ -99,8 +100,10 @@ impl Scene {
         }
 
         let radius = CAR.length * size * shot.scale * 0.55;
-        let mut labels: Vec<Label> =
-            sprites.iter().map(|it| it.label(to_screen.transform_point2(it.pos), radius, director.chosen)).collect();
+        let mut labels: Vec<Label> = sprites
+            .iter()
+            .map(|it| it.label(to_screen.transform_point2(it.pos), radius, director.chosen))
+            .collect();
         labels.sort_by_key(|label| (!label.chosen, label.id));
         self.labels.draw(surface, &labels, rem * 0.8, now_ms);
         self.targets = labels.iter().map(|label| (label.id, label.at, radius + rem)).collect();

@@ -27,7 +27,8 @@ impl Scenery {
         let road: BTreeSet<[i64; 2]> = along(CELL_M / 2.0).map(|(_, s)| cell(track.pose(s, 0.0).0)).collect();
         let clearance = ((track.half_width() + 9.0) / CELL_M).ceil() as i64;
         let near_road = |[x, y]: [i64; 2]| {
-            (x - clearance..=x + clearance).any(|x| road.range([x, y - clearance]..=[x, y + clearance]).next().is_some())
+            (x - clearance..=x + clearance)
+                .any(|x| road.range([x, y - clearance]..=[x, y + clearance]).next().is_some())
         };
 
         let mut scenery = Self::default();
@@ -56,7 +57,9 @@ impl Scenery {
                 surface.block(corner, Vec2::new(STRIPE_M, view.size().y), "#327043");
             }
         }
-        for (layer, colour) in [(&self.shadows, "#265834"), (&self.crowns, "#1c4a2c"), (&self.highlights, "#245a35")] {
+        for (layer, colour) in
+            [(&self.shadows, "#265834"), (&self.crowns, "#1c4a2c"), (&self.highlights, "#245a35")]
+        {
             surface.paint(&layer.within(view), colour);
         }
     }

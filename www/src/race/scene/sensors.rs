@@ -15,7 +15,15 @@ pub fn hears(listener: &Sprite, other: &Sprite) -> bool {
 }
 
 /// `size` is the scale at which cars are drawn.
-pub fn draw(surface: &Surface, shot: Shot, sensors: &Sensors, own: &Sprite, all: &[Sprite], origin: Vec2, size: f64) {
+pub fn draw(
+    surface: &Surface,
+    shot: Shot,
+    sensors: &Sensors,
+    own: &Sprite,
+    all: &[Sprite],
+    origin: Vec2,
+    size: f64,
+) {
     let pixel = 1.0 / shot.scale;
     surface.place(shot.to_screen(surface.size));
     if let Some(raycast) = &sensors.raycast {

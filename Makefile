@@ -1,0 +1,62 @@
+CARGO := scripts/with-rust cargo
+VENV := target/venv/bin
+NODE := node_modules/.bin
+TOOLS := $(VENV)/.installed node_modules/.installed
+
+.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab soak screenshots
+.NOTPARALLEL:
+
+run:
+	$(CARGO) run --locked --release --package botyard -- $(ARGS)
+
+test: lint test-rust test-page
+
+lint: $(TOOLS) debug
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) clippy --locked --package botyard-web --target wasm32-unknown-unknown -- -D warnings
+	$(NODE)/prettier --check --log-level warn .
+	$(NODE)/eslint --max-warnings 0 .
+	$(NODE)/tsc
+	$(VENV)/ruff format --check
+	$(VENV)/ruff check
+	$(VENV)/mypy
+
+test-rust:
+	$(CARGO) test --locked --workspace
+
+test-page: $(TOOLS) debug
+	$(NODE)/playwright test $(ARGS)
+
+format: $(TOOLS)
+	$(CARGO) fmt --all
+	$(NODE)/prettier --write --log-level warn .
+	$(VENV)/ruff format
+
+# With the tests, so that both share one build of the dependencies.
+debug:
+	$(CARGO) build --locked --workspace --all-targets
+
+release:
+	$(CARGO) build --locked --release --package botyard
+
+bench-latency: $(TOOLS) release
+	node bench/latency.js
+
+bench-hidden-tab: $(TOOLS) release
+	xvfb-run --auto-servernum node bench/hidden-tab.js
+
+soak: $(TOOLS) release
+	node bench/soak.js $(ARGS)
+
+screenshots: $(TOOLS) release
+	node scripts/screenshots.js
+
+$(VENV)/.installed: requirements-dev.txt
+	python3 -m venv target/venv
+	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci
+	touch $@

@@ -1,0 +1,75 @@
+use std::io::{Read, Write};
+
+use serde_json::json;
+use tungstenite::protocol::frame::Frame;
+use tungstenite::protocol::frame::coding::{Data, OpCode};
+
+use crate::support::*;
+
+const PRACTICE: &str = "race --headless --bots 0 --min-drivers 99";
+
+#[test]
+fn a_message_may_have_64_kib_and_no_more() {
+    let bridge = Bridge::start(PRACTICE);
+    for size in [65_537, 3_000_000] {
+        let mut driver = bridge.driver("a");
+        let control = r#"{"type": "control", "brake": 1}"#;
+        driver.0.send((control.to_owned() + &" ".repeat(65_536 - control.len())).into()).unwrap();
+        while driver.next("state")["you"]["applied"]["brake"] != 1.0 {}
+        driver.0.send(" ".repeat(size).into()).unwrap();
+        assert_eq!(driver.close_frame(), "1009 a message may be 64 KiB at most");
+    }
+}
+
+#[test]
+fn a_burst_passes_and_a_flood_is_closed_while_others_drive_on() {
+    let bridge = Bridge::start(PRACTICE);
+    let (mut good, mut flooder) = (bridge.driver("good"), bridge.driver("flood"));
+    (0..=100).for_each(|n| good.send(json!({"type": "control", "brake": f64::from(n) / 100.0})));
+    (0..5000).for_each(|_| flooder.send(json!({"type": "control"})));
+    assert!(flooder.next("error")["message"].as_str().unwrap().contains("too many messages"));
+    assert!(flooder.close_frame().starts_with("1008 too many messages"));
+    while good.next("state")["you"]["applied"]["brake"] != 1.0 {}
+}
+
+#[test]
+fn lockstep_is_no_flood() {
+    let bridge = Bridge::start(&format!("{PRACTICE} --lockstep --speed max --timeout 0"));
+    let mut driver = bridge.driver("a");
+    let first = driver.next("state")["tick"].as_u64().unwrap();
+    for tick in first..first + 3000 {
+        driver.send(json!({"type": "control", "tick": tick}));
+        assert_eq!(driver.next("state")["tick"], tick + 1);
+    }
+}
+
+#[test]
+fn text_that_is_not_utf_8_is_closed_with_the_reason() {
+    let bridge = Bridge::start(PRACTICE);
+    let mut driver = bridge.driver("a");
+    let frame = Frame::message(vec![0xff], OpCode::Data(Data::Text), true);
+    driver.0.send(tungstenite::Message::Frame(frame)).unwrap();
+    assert_eq!(driver.close_frame(), "1007 a text frame must be UTF-8");
+}
+
+#[test]
+fn a_handshake_that_never_ends_is_cut_off() {
+    let bridge = Bridge::start(PRACTICE);
+    let (mut no_hello, silent, mut unfinished) = (bridge.socket(), tcp(bridge.page_port), tcp(bridge.port));
+    unfinished.write_all(b"GET /session HTTP/1.1\r\nHost: loc").unwrap();
+    assert_eq!(no_hello.close_frame(), "1008 no hello came within 5 seconds");
+    for mut stream in [silent, unfinished] {
+        assert!(stream.read_to_end(&mut Vec::new()).is_ok());
+    }
+}
+
+#[test]
+fn the_socket_after_the_limit_is_refused_until_one_closes() {
+    // Without a host, sockets that have said hello wait for as long as it takes.
+    let bridge = Bridge::start("race");
+    let mut open = Vec::from_iter((0..256).map(|_| bridge.driver("a")));
+    let refusal = http(bridge.port, "GET /session HTTP/1.1", "");
+    assert!(refusal.starts_with("HTTP/1.1 503") && refusal.contains("this port takes 256"), "{refusal}");
+    open.pop();
+    assert!((0..10_000).any(|_| Client::open(bridge.port, "/session", &[]).is_ok()));
+}

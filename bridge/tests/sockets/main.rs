@@ -1,0 +1,8 @@
+//! The bridge's binary, tested over real sockets on loopback.
+
+mod command_line;
+mod limits;
+mod origins;
+mod records;
+mod relaying;
+mod support;

@@ -1,0 +1,38 @@
+// Gives each test bridges and starters that end with it, and fails it on any error of the page.
+import { test as base, expect } from "@playwright/test";
+import { startBridge, startStarter } from "./product.js";
+
+const owning = (start) =>
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async function ({}, use) {
+    const started = [];
+    await use(async (...args) => started[started.push(await start(...args)) - 1]);
+    await Promise.all(started.map((process) => process.stop()));
+  };
+
+export const test = base.extend({
+  bridge: owning(startBridge),
+  starter: owning(startStarter),
+  pageErrors: [
+    async ({ context }, use) => {
+      const errors = [];
+      context.on("weberror", (error) => errors.push(error.error().message));
+      context.on("console", (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
+      await use(errors);
+      expect(errors).toEqual([]);
+    },
+    { auto: true },
+  ],
+});
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+/** How many pixels of a canvas are exactly this colour. */
+export const pixels = (canvas, colour) =>
+  canvas.evaluate((element, [red, green, blue]) => {
+    const { data } = element.getContext("2d").getImageData(0, 0, element.width, element.height);
+    return data.filter((value, i) => i % 4 === 0 && value === red && data[i + 1] === green && data[i + 2] === blue)
+      .length;
+  }, colour);
+
+export { expect };

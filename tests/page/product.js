@@ -1,0 +1,97 @@
+// Starts the product and bots for it on free loopback ports. The tests and the benchmarks share this.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { WebSocket } from "ws";
+
+const FIND_CHROMIUM = "command -v chromium || command -v chromium-browser || command -v google-chrome || true";
+
+export const launchOptions = {
+  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", FIND_CHROMIUM], { encoding: "utf8" }).trim(),
+  args: [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+  ],
+};
+if (!launchOptions.executablePath) throw new Error("Chromium was not found. Install it, or set CHROMIUM to its path.");
+
+/** `args` is a command line without ports, and `profile` picks the build. */
+export async function startBridge(args, { profile = "debug", pagePort = 0 } = {}) {
+  const dataDir = mkdtempSync(join(tmpdir(), "botyard-"));
+  const flags = [...args.split(" "), "--port", "0", "--page-port", pagePort, "--no-open", "--data-dir", dataDir];
+  const child = spawn(`target/${profile}/botyard`, flags, { stdio: ["ignore", "pipe", "inherit"] });
+  const exited = once(child, "exit");
+  const lines = createInterface({ input: child.stdout });
+  const bridge = {
+    pid: child.pid,
+    dataDir,
+    async stop() {
+      child.kill("SIGINT");
+      await exited;
+      rmSync(dataDir, { recursive: true, force: true });
+    },
+  };
+  await new Promise((ready, failed) => {
+    exited.then(() => failed(new Error("The bridge did not start")));
+    lines.on("line", (line) => {
+      bridge.page ??= line.match(/^Page: +(\S+)/)?.[1];
+      bridge.bots ??= line.match(/^(?:Drivers|Agents): +(\S+)/)?.[1];
+      if (bridge.page && bridge.bots) ready();
+    });
+  });
+  return bridge;
+}
+
+/** Runs `driver.py` or the like, and resolves `exited` with its exit code. */
+export function startStarter(file, server, name) {
+  const program = file.endsWith(".py") ? "target/venv/bin/python" : process.execPath;
+  const child = spawn(program, [`examples/${file}`, "--server", server, "--name", name], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  return { exited: once(child, "exit").then(([code]) => code), stop: () => child.kill() };
+}
+
+/** A driver that answers each state at once, and follows the centerline at `speed`. */
+export class Driver {
+  events = [];
+  errors = [];
+  onState = () => {};
+
+  constructor(address, hello, speed = 20) {
+    this.socket = new WebSocket(address);
+    this.closed = new Promise((resolve) =>
+      this.socket.on("close", (code, reason) => resolve({ code, reason: String(reason) })),
+    );
+    this.socket.on("error", (error) => this.errors.push(error.message));
+    this.socket.on("open", () => this.send({ type: "hello", ...hello }));
+    this.socket.on("message", (data) => {
+      const message = JSON.parse(data);
+      if (message.type === "welcome") this.welcome = message;
+      if (message.type === "event") this.events.push(message);
+      if (message.type === "error") this.errors.push(message.message);
+      if (message.type !== "state") return;
+      if (message.you) this.send({ type: "control", tick: message.tick, ...this.#drive(message.you, speed) });
+      this.state = message;
+      this.onState(message);
+    });
+  }
+
+  send(message) {
+    this.socket.send(JSON.stringify(message));
+  }
+
+  /** The built-in circuits have a point every 2.5 m. */
+  #drive(you, speed) {
+    const { centerline, startFinish } = this.welcome.track;
+    const [x, y] = centerline[(startFinish + Math.round(you.s / 2.5) + 5) % centerline.length];
+    const bearing = Math.atan2(y - you.pos[1], x - you.pos[0]) - you.heading;
+    return { throttle: speed - you.speed, brake: you.speed - speed, steer: 0.75 * Math.sin(bearing) };
+  }
+}
