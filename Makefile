@@ -3,7 +3,7 @@ VENV := target/venv/bin
 NODE := node_modules/.bin
 TOOLS := $(VENV)/.installed node_modules/.installed
 
-.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab soak screenshots
+.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab bench-tag soak screenshots
 .NOTPARALLEL:
 
 run:
@@ -45,6 +45,9 @@ bench-latency: $(TOOLS) release
 
 bench-hidden-tab: $(TOOLS) release
 	xvfb-run --auto-servernum node bench/hidden-tab.js
+
+bench-tag: $(TOOLS) release
+	node bench/tag.js
 
 soak: $(TOOLS) release
 	node bench/soak.js $(ARGS)

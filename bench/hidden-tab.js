@@ -17,7 +17,7 @@ const profile = join(bridge.dataDir, "chromium");
 const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];
 const flags = [...launchOptions.args, ...asRoot, "--remote-debugging-port=0", `--user-data-dir=${profile}`];
 const browser = spawn(launchOptions.executablePath, [...flags, bridge.page], { stdio: "ignore" });
-const driver = new Driver(bridge.bots, { name: "prompt" });
+const driver = new Driver(bridge.drivers, { name: "prompt" });
 await new Promise((hosted) => (driver.onState = hosted));
 
 const tools = `http://127.0.0.1:${parseInt(readFileSync(join(profile, "DevToolsActivePort"), "utf8"))}/json`;

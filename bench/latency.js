@@ -10,7 +10,7 @@ const figures = {};
 for (const count of [8, 32]) {
   const bridge = await startBridge("race --bots 0 --laps 99", { profile: "release" });
   const { browser } = await hostInPage(bridge);
-  const drivers = Array.from({ length: count }, (_, n) => new Driver(bridge.bots, { name: `driver ${n}` }));
+  const drivers = Array.from({ length: count }, (_, n) => new Driver(bridge.drivers, { name: `driver ${n}` }));
   await sleep(WARM_UP_MS);
   const read = measure(drivers);
   await sleep(MEASURED_MS);

@@ -13,7 +13,7 @@ let running = true;
 
 /** Connects a driver, and gives it a second to drive. */
 async function join(hello) {
-  const driver = new Driver(bridge.bots, hello, 25);
+  const driver = new Driver(bridge.drivers, hello, 25);
   await sleep(1000);
   return driver;
 }

@@ -7,7 +7,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const STARTERS: [&str; 2] = ["driver.py", "driver.mjs"];
+const STARTERS: [&str; 4] = ["driver.py", "driver.mjs", "agent.py", "agent.mjs"];
 
 fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");

@@ -62,6 +62,6 @@ socket.onmessage = ({ data }) => {
 socket.onclose = ({ reason }) => console.log("Stopped.", reason);
 socket.onerror = () => {
   if (drive) return;
-  console.error(`Cannot reach ${server}. Is botyard running?`);
+  console.error(`Cannot connect to ${server}. Botyard prints the drivers' address as it starts.`);
   process.exit(1);
 };

@@ -7,7 +7,7 @@ from bisect import bisect
 from itertools import accumulate, pairwise
 from typing import Any
 
-from websockets import ConnectionClosed
+from websockets import ConnectionClosed, WebSocketException
 from websockets.sync.client import connect
 
 CORNERING = 18.0  # The sideways acceleration that we dare, in m/s². Try more!
@@ -65,5 +65,5 @@ try:
                 print("The server says:", message["message"])
 except (ConnectionClosed, KeyboardInterrupt) as end:
     print("Stopped.", end)
-except OSError as error:
-    parser.exit(1, f"Cannot reach {args.server}: {error}. Is botyard running?\n")
+except (OSError, WebSocketException) as error:
+    parser.exit(1, f"Cannot connect to {args.server}: {error}. Botyard prints the drivers' address as it starts.\n")

@@ -1,15 +1,16 @@
-//! Reads JSON that people and their programs write, with errors that name the place.
+//! JSON as people and their programs write it, read with errors that name the place.
 
 use std::borrow::Cow;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// The deepest nesting that a bot's message may have.
 pub const MAX_DEPTH: usize = 32;
 
-/// Makes a bot's frame standard JSON: Python writes bare `NaN` and `Infinity`.
-pub(crate) fn standardise(frame: &str) -> Result<Cow<'_, str>, String> {
+/// Makes a bot's frame standard JSON: Python writes bare `NaN` and `Infinity`. `nan` replaces the first.
+pub(crate) fn standardise<'a>(frame: &'a str, nan: &str) -> Result<Cow<'a, str>, String> {
     let (mut depth, mut in_string, mut escaped) = (0_usize, false, false);
     let (mut rewritten, mut copied) = (String::new(), 0);
     for (at, byte) in frame.bytes().enumerate() {
@@ -24,7 +25,7 @@ pub(crate) fn standardise(frame: &str) -> Result<Cow<'_, str>, String> {
             b'{' | b'[' => depth += 1,
             b'}' | b']' => depth = depth.saturating_sub(1),
             b'N' | b'I' => {
-                for (word, standard) in [("NaN", "null"), ("Infinity", "1e999")] {
+                for (word, standard) in [("NaN", nan), ("Infinity", "1e999")] {
                     if at >= copied && frame[at..].starts_with(word) {
                         rewritten.extend([&frame[copied..at], standard]);
                         copied = at + word.len();
@@ -44,13 +45,30 @@ pub(crate) fn read_file<T: DeserializeOwned>(text: &str, keys: &[&str]) -> Resul
         return Err("expected one JSON object, in braces".into());
     }
     respell(&mut value, keys)?;
-    serde_path_to_error::deserialize(value).map_err(|error| match error.path().iter().next() {
-        Some(_) => format!("{}: {}", error.path(), error.inner()),
-        None => error.inner().to_string(),
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let cause = in_plain_words(error.inner().to_string());
+        if error.path().iter().next().is_some() { format!("{}: {cause}", error.path()) } else { cause }
     })
 }
 
+/// serde names Rust's types.
+fn in_plain_words(cause: String) -> String {
+    let Some((found, expected)) = cause.rsplit_once(", expected ") else { return cause };
+    let plain = match expected {
+        "u32" | "u64" | "usize" | "i32" => "a whole number from 0 up",
+        "f64" => "a number",
+        _ if expected.starts_with("struct ") => "an object",
+        _ => expected,
+    };
+    format!("{found}, expected {plain}")
+}
+
 fn respell(value: &mut Value, keys: &[&str]) -> Result<(), String> {
+    // Programs write 40.0 for 40.
+    if let Some(whole) = value.as_f64().filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number))
+    {
+        *value = (whole as u64).into();
+    }
     let Value::Object(object) = value else { return Ok(()) };
     for (written, mut member) in std::mem::take(object) {
         respell(&mut member, keys)?;
@@ -72,6 +90,30 @@ pub(crate) fn check_range(field: &str, value: f64, low: f64, high: f64) -> Resul
     }
 }
 
+/// Every file format is at version 1, which a file may leave unsaid.
+pub(crate) fn check_version(version: Option<u32>) -> Result<(), String> {
+    version
+        .filter(|&version| version != 1)
+        .map_or(Ok(()), |version| Err(format!("version must be 1, not {version}")))
+}
+
+pub(crate) fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
+    serde_json::to_writer(out, value).expect("messages have string keys, and a Vec takes any write");
+}
+
+/// Without the closing brace, so that more fields can follow.
+pub(crate) fn write_open_object(out: &mut Vec<u8>, object: &impl Serialize) {
+    write_json(out, object);
+    out.pop();
+}
+
+/// The `error` message, which is the same in both games.
+pub fn write_error(out: &mut Vec<u8>, message: &str) {
+    out.extend(br#"{"type":"error","message":"#);
+    write_json(out, &message);
+    out.push(b'}');
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -79,12 +121,15 @@ mod tests {
     #[test]
     fn bare_words_change_outside_strings_only() {
         let frame = r#"{"a":NaN,"é\"NaN":"\\","b":[-Infinity,"Infinity [[["]}"#;
-        assert_eq!(standardise(frame).unwrap(), r#"{"a":null,"é\"NaN":"\\","b":[-1e999,"Infinity [[["]}"#);
+        assert_eq!(
+            standardise(frame, "null").unwrap(),
+            r#"{"a":null,"é\"NaN":"\\","b":[-1e999,"Infinity [[["]}"#
+        );
     }
 
     #[test]
     fn nesting_is_refused_one_level_past_the_limit() {
-        assert!(standardise(&"[".repeat(MAX_DEPTH)).is_ok());
-        assert!(standardise(&"[".repeat(MAX_DEPTH + 1)).unwrap_err().contains("nested"));
+        assert!(standardise(&"[".repeat(MAX_DEPTH), "").is_ok());
+        assert!(standardise(&"[".repeat(MAX_DEPTH + 1), "").unwrap_err().contains("nested"));
     }
 }

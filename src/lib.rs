@@ -1,7 +1,9 @@
 //! Botyard's simulation. It has no clock, socket, file or entropy: a host supplies them.
 
+mod journal;
 pub mod json;
 pub mod link;
 pub mod math;
 pub mod pace;
 pub mod race;
+pub mod tag;

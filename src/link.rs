@@ -17,6 +17,7 @@ pub enum Inbound {
     BotOpened {
         conn: ConnId,
         token: String,
+        room: Option<RoomChoice>,
     },
     PageOpened {
         conn: ConnId,
@@ -34,6 +35,11 @@ pub enum Inbound {
         conn: ConnId,
         command: ByteBuf,
     },
+    /// A page that may not use the controls sent a command. A game obeys it only to change what that page sees.
+    Choice {
+        conn: ConnId,
+        choice: ByteBuf,
+    },
     Closed {
         conn: ConnId,
     },
@@ -49,11 +55,24 @@ impl Inbound {
             | Self::Text { conn, .. }
             | Self::Binary { conn }
             | Self::Command { conn, .. }
+            | Self::Choice { conn, .. }
             | Self::Closed { conn } => Some(conn),
             Self::Records(_) => None,
         }
     }
 }
+
+/// The room that a bot's address names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoomChoice {
+    pub id: String,
+    pub map: String,
+    /// Whether the queue has sent two agents there.
+    pub paired: bool,
+}
+
+/// The longest name that a bot may have.
+pub const MAX_NAME_CHARS: usize = 64;
 
 /// How many names a board lists.
 pub const MAX_BOARD_ENTRIES: usize = 100;
@@ -185,11 +204,19 @@ pub trait Hosting: Sized {
     fn deadline_ms(&self) -> Option<f64>;
 }
 
+/// Where a game's bots connect.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Doors {
+    pub port: u16,
+    /// The addresses by which other machines reach the bridge, as a URL has them.
+    pub hosts: Vec<String>,
+}
+
 /// What a page learns about the bridge when it connects.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Greeting {
     pub conn: ConnId,
-    pub bot_port: u16,
+    pub doors: Doors,
     /// Whether the page is on the bridge's machine, and so may host and use the controls.
     pub trusted: bool,
     pub headless: bool,

@@ -19,6 +19,11 @@ impl Default for Pace {
     }
 }
 
+/// The least time between a page's frames. Above real time, it gets no more than a display shows.
+pub(crate) fn frame_interval_ms(speed: f64) -> f64 {
+    if speed > 1.0 { 16.0 } else { 0.0 }
+}
+
 const MAX_CATCH_UP_TICKS: f64 = 5.0;
 
 /// Absolute deadlines, so that a late timer never slows the rate.

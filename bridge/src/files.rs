@@ -1,4 +1,4 @@
-//! Reads the track and venue files that the command line names.
+//! Reads the files that the command line names.
 
 use std::fs::File;
 use std::io::Read;
@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use botyard_core::race::settings::Settings;
 use botyard_core::race::track::{Track, circuits};
+use botyard_core::tag::map::Map;
 
 const MAX_FILE_MIB: u64 = 32;
 
@@ -21,15 +21,36 @@ pub fn read_track(path: &Path) -> Result<Arc<Track>> {
         return Ok(circuit.track());
     }
     let remedy = format!("give --track a valid file, or one of {}", circuit_names());
-    let track = read_text(path).and_then(|text| Track::from_json(&text).map_err(anyhow::Error::msg));
-    track.map(Arc::new).map_err(|error| anyhow!("track {}: {error:#}; {remedy}", path.display()))
+    read("track", path, &remedy, Track::from_json).map(Arc::new)
 }
 
-pub fn read_venue(path: &Path, settings: &mut Settings) -> Result<()> {
-    let read = read_text(path).and_then(|text| settings.read_venue_file(&text).map_err(anyhow::Error::msg));
-    read.map_err(|error| {
-        anyhow!("venue {}: {error:#}; correct the file, or leave out --venue", path.display())
-    })
+/// The built-in maps, with the one that `path` names, or the map in that file, first.
+pub fn read_maps(path: &Path) -> Result<Vec<Map>> {
+    let mut maps = Map::built_in();
+    let remedy =
+        format!("give --map a valid file, or one of {}", Vec::from_iter(maps.iter().map(Map::id)).join(", "));
+    let id = path.file_stem().unwrap_or_default().to_string_lossy();
+    let first = match maps.iter().find(|map| path.as_os_str().eq_ignore_ascii_case(map.id())) {
+        Some(map) => map.clone(),
+        None => read("map", path, &remedy, |text| Map::from_text(&id, text))?,
+    };
+    maps.retain(|map| map.id() != first.id());
+    Ok([vec![first], maps].concat())
+}
+
+pub fn read_venue<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
+    read("venue", path, "correct the file, or leave out --venue", parse)
+}
+
+/// An error names the file, the cause and the remedy.
+pub fn read<T>(
+    kind: &str,
+    path: &Path,
+    remedy: &str,
+    parse: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<T> {
+    let parsed = read_text(path).and_then(|text| parse(&text).map_err(anyhow::Error::msg));
+    parsed.map_err(|error| anyhow!("{kind} {}: {error:#}; {remedy}", path.display()))
 }
 
 fn read_text(path: &Path) -> Result<String> {

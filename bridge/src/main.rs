@@ -2,25 +2,24 @@
 
 mod cli;
 mod files;
+mod games;
 mod headless;
+mod lobby;
 mod net;
 mod relay;
 mod store;
 mod terminal;
 
 use std::process::ExitCode;
-use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
-use botyard_core::race::host::Host;
 
-use crate::cli::Cli;
+use crate::cli::{Cli, Games};
 use crate::net::Server;
-use crate::relay::Relay;
 
 fn main() -> ExitCode {
     let (outcome, failure) = match Cli::read() {
-        Ok(cli) => (run(cli), ExitCode::FAILURE),
+        Ok((cli, games)) => (run(&cli, &games), ExitCode::FAILURE),
         Err(usage) => (Err(usage), ExitCode::from(2)),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -29,28 +28,27 @@ fn main() -> ExitCode {
 }
 
 #[tokio::main(flavor = "current_thread")]
-async fn run(cli: Cli) -> Result<()> {
-    let opening = Host::opening(cli.race().settings()?, cli.pace()).map_err(anyhow::Error::msg)?;
-    let server = Server::bind(&cli)?;
+async fn run(cli: &Cli, Games { race, tag }: &Games) -> Result<()> {
+    let mut server = Server::bind(cli)?;
+    let flags = if race.is_some() && tag.is_some() { ["--race-port", "--tag-port"] } else { ["--port"; 2] };
+    let race = race.as_ref().map(|race| games::race(cli, race, flags[0], &mut server)).transpose()?;
+    let tag = tag.as_ref().map(|tag| games::tag(cli, tag, flags[1], &mut server)).transpose()?;
     let stop = stop_requested()?;
-    let _terminal = terminal::open();
-    server.announce(&cli);
 
-    let (records, to_store) = mpsc::channel();
-    let relay = Arc::new(Relay::new(opening, server.bot_port(), records));
-    let store = store::start(cli.data_dir()?, to_store, relay.clone());
-    let hosting = cli.headless.then(|| headless::host::<Host>(relay.clone()));
+    let _terminal = terminal::open();
+    server.announce(cli.headless);
+    let (race, store) = race.map(|(hosting, store)| (hosting, store.start())).unzip();
     if !cli.no_open && !cli.headless {
         open_browser(server.page_address());
     }
-    let serving = server.serve(&cli, &relay);
+    let serving = server.serve();
     tokio::select! {
         () = stop => {}
-        Some(()) = futures_util::future::OptionFuture::from(hosting) => {}
+        () = games::run(race) => {}
+        () = games::run(tag) => {}
     }
-    relay.shut_down();
     serving.finish().await;
-    store.join().map_err(|_| anyhow::anyhow!("the record store failed"))
+    store.map_or(Ok(()), |store| store.join().map_err(|_| anyhow::anyhow!("the record store failed")))
 }
 
 fn open_browser(address: String) {

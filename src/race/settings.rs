@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::track::{Track, circuits};
 use super::{TICK_RATE_HZ, Tick};
-use crate::json::{check_range, read_file};
+use crate::json::{check_range, check_version, read_file};
 
 pub const LAPS: RangeInclusive<u32> = 1..=9999;
 /// The most cars that any venue holds, so that a set of cars fits in a `u64`.
@@ -81,9 +81,7 @@ impl Settings {
             "stallSpeed", "stallSeconds",
         ];
         let VenueFile { version, sensors, rules, seed } = read_file(text, KEYS)?;
-        if let Some(version) = version.filter(|&version| version != 1) {
-            return Err(format!("version must be 1, not {version}"));
-        }
+        check_version(version)?;
         sensors.check()?;
         rules.check()?;
         (self.setup.sensors, self.rules, self.seed) = (sensors, rules, seed);

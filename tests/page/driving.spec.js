@@ -4,7 +4,7 @@ import { Driver } from "./product.js";
 /** Takes the wheel in practice, and returns a reader of the car's beacon. */
 async function takeWheel(page, bridge) {
   const venue = await bridge("race --track oval --bots 0");
-  const spectator = new Driver(venue.bots, { role: "spectator" });
+  const spectator = new Driver(venue.drivers, { role: "spectator" });
   await page.goto(venue.page);
   await button(page, "Drive").click();
   await expect(button(page, "Chase")).toHaveAttribute("aria-pressed", "true");

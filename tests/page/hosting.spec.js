@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { button, expect, test } from "./fixtures.js";
@@ -8,7 +8,7 @@ const role = (page) => page.locator("#race .role");
 
 test("a second page watches, and takes over without a driver noticing", async ({ page, context, bridge }) => {
   const venue = await bridge("race --start-delay 0");
-  const driver = new Driver(venue.bots, { name: "Ada" });
+  const driver = new Driver(venue.drivers, { name: "Ada" });
   const ticks = [];
   driver.onState = ({ tick }) => ticks.push(tick);
   await page.goto(venue.page);
@@ -16,7 +16,7 @@ test("a second page watches, and takes over without a driver noticing", async ({
 
   const second = await context.newPage();
   await second.goto(venue.page);
-  await expect(role(second)).toHaveText("Watching: another page is hosting");
+  await expect(role(second)).toHaveText("Watching: another page hosts");
   await expect(second.locator("#tower")).toContainText("Ada");
   await page.close();
   await expect(role(second)).toHaveText("Running in this page");
@@ -32,7 +32,7 @@ test("a second page watches, and takes over without a driver noticing", async ({
 
 test("a page watches a headless bridge, and its controls work", async ({ page, bridge }) => {
   await page.goto((await bridge("race --headless --min-drivers 99")).page);
-  await expect(role(page)).toHaveText("Watching: the bridge is hosting");
+  await expect(role(page)).toHaveText("Watching: the bridge hosts");
   await expect(page.locator("#race-headline")).toHaveText("Practice");
   await button(page, "Start now").click();
   await expect(page.locator("#lights")).toBeVisible();
@@ -43,7 +43,7 @@ test("a page watches a headless bridge, and its controls work", async ({ page, b
 
 test("the page hosts lockstep, which waits for a driver at a breakpoint", async ({ page, bridge }) => {
   const venue = await bridge("race --lockstep --speed max --timeout 0");
-  const driver = new Driver(venue.bots, {});
+  const driver = new Driver(venue.drivers, {});
   const latencies = new Set();
   driver.onState = ({ tick, you }) => {
     if (tick > 10) latencies.add(you.latency);
@@ -79,7 +79,9 @@ test("the page goes on alone after losing its bridge, if asked to", async ({ pag
 test("the page races from a sub-path of a plain file server", async ({ page, bridge }) => {
   const venue = await bridge("race --bots 0");
   const server = createServer(async (request, response) => {
-    const file = await fetch(new URL(request.url.replace("/a/b/", ""), venue.page));
+    const path = request.url.replace("/a/b/", "");
+    if (path === "games.json") return response.end(readFileSync("www/static/games.json"));
+    const file = await fetch(new URL(path, venue.page));
     response.writeHead(file.status, {
       "content-type": file.headers.get("content-type").replace("application/wasm", ""),
     });
@@ -96,7 +98,7 @@ test("a panic in the worker shows its message", async ({ page, bridge, pageError
   await page.goto((await bridge("race")).page);
   await expect(page.locator("#tower")).toContainText("Rocket");
   for (const worker of page.workers()) {
-    await worker.evaluate(() => void import("./pkg/botyard_web.js").then((wasm) => wasm.runWorker("chess", "")));
+    await worker.evaluate(() => void import("./pkg/botyard_web.js").then((wasm) => wasm.runWorker("chess")));
   }
   await expect(page.getByRole("dialog")).toContainText("there is no game called chess");
   pageErrors.length = 0;

@@ -22,10 +22,17 @@ export const launchOptions = {
 };
 if (!launchOptions.executablePath) throw new Error("Chromium was not found. Install it, or set CHROMIUM to its path.");
 
-/** `args` is a command line without ports, and `profile` picks the build. */
+/** `args` is a command line without ports, or empty for both games, and `profile` picks the build. */
 export async function startBridge(args, { profile = "debug", pagePort = 0 } = {}) {
   const dataDir = mkdtempSync(join(tmpdir(), "botyard-"));
-  const flags = [...args.split(" "), "--port", "0", "--page-port", pagePort, "--no-open", "--data-dir", dataDir];
+  const flags = [
+    ...(args ? `${args} --port 0` : "--race-port 0 --tag-port 0").split(" "),
+    "--page-port",
+    pagePort,
+    "--no-open",
+    "--data-dir",
+    dataDir,
+  ];
   const child = spawn(`target/${profile}/botyard`, flags, { stdio: ["ignore", "pipe", "inherit"] });
   const exited = once(child, "exit");
   const lines = createInterface({ input: child.stdout });
@@ -42,8 +49,9 @@ export async function startBridge(args, { profile = "debug", pagePort = 0 } = {}
     exited.then(() => failed(new Error("The bridge did not start")));
     lines.on("line", (line) => {
       bridge.page ??= line.match(/^Page: +(\S+)/)?.[1];
-      bridge.bots ??= line.match(/^(?:Drivers|Agents): +(\S+)/)?.[1];
-      if (bridge.page && bridge.bots) ready();
+      bridge.drivers ??= line.match(/^Drivers: +(\S+)/)?.[1];
+      bridge.agents ??= line.match(/^Agents: +(\S+)/)?.[1];
+      if (line.startsWith("The simulation runs")) ready();
     });
   });
   return bridge;
@@ -93,5 +101,26 @@ export class Driver {
     const [x, y] = centerline[(startFinish + Math.round(you.s / 2.5) + 5) % centerline.length];
     const bearing = Math.atan2(y - you.pos[1], x - you.pos[0]) - you.heading;
     return { throttle: speed - you.speed, brake: you.speed - speed, steer: 0.75 * Math.sin(bearing) };
+  }
+}
+
+/** An agent that buys nothing, and answers each tick at once with `command` for every living robot. */
+export class Agent {
+  /** Returning false leaves the tick unanswered. */
+  onTick = () => {};
+
+  constructor(address, name, command = {}) {
+    this.socket = new WebSocket(address);
+    this.closed = once(this.socket, "close");
+    const send = (message) => this.socket.send(JSON.stringify(message));
+    this.socket.on("open", () => send({ type: "register", name }));
+    this.socket.on("message", (data) => {
+      const message = (this.last = JSON.parse(data));
+      if (message.type === "buy_phase") send({ type: "buy", orders: [] });
+      if (message.type !== "tick") return;
+      const alive = (this.sensors = message.sensors).robots.filter((robot) => robot.alive);
+      if (this.onTick(data) === false) return;
+      send({ type: "commands", commands: alive.map(({ robotId }) => ({ robotId, ...command })) });
+    });
   }
 }

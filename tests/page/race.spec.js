@@ -7,7 +7,7 @@ const RAY = [0x7d, 0xf9, 0xff];
 
 test("the Python starter races to the finish, and the page shows its result", async ({ page, bridge, starter }) => {
   const venue = await bridge("race --track oval --laps 1 --bots 2 --min-drivers 3 --start-delay 0");
-  const python = await starter("driver.py", venue.bots, "Ada");
+  const python = await starter("driver.py", venue.drivers, "Ada");
   await page.goto(venue.page);
   await expect(page.locator("#tower tr", { hasText: "Ada" })).toBeVisible();
 
@@ -36,7 +36,7 @@ test("the golden race has the same hash in wasm", async ({ page, bridge }) => {
 
 test("a new track warns first, and then closes drivers with the reason", async ({ page, bridge }) => {
   const venue = await bridge("race");
-  const driver = new Driver(venue.bots, { name: "Ada" });
+  const driver = new Driver(venue.drivers, { name: "Ada" });
   await page.goto(venue.page);
   await expect(page.locator("#tower")).toContainText("Ada");
 
@@ -74,7 +74,7 @@ test("sensors set on the page reach drivers and are drawn, and a bad one is name
 
   await expect(page.locator("#senses")).toContainText("hears 2 of 2 cars at 5 Hz");
   await expect.poll(() => pixels(page.locator("#cars"), RAY)).toBeGreaterThan(0);
-  const driver = new Driver(venue.bots, {});
+  const driver = new Driver(venue.drivers, {});
   await expect.poll(() => driver.state?.you.rays.length).toBe(2);
 });
 
@@ -102,7 +102,7 @@ test("the cameras zoom, follow and come back, and the picture is sharp", async (
 test("names and remarks stay text", async ({ page, bridge }) => {
   const venue = await bridge("race --bots 0");
   const name = "<img src=x onerror=alert(1)>";
-  const driver = new Driver(venue.bots, { name });
+  const driver = new Driver(venue.drivers, { name });
   driver.onState = ({ tick }) => tick % 25 === 0 && driver.send({ type: "say", text: `${name} 😀\n${"é".repeat(40)}` });
   await page.goto(venue.page);
   await expect(page.locator("#tower bdi")).toHaveText(name);
@@ -116,8 +116,8 @@ test("the connect panel gives the live address, also inside each starter", async
   await page.goto(venue.page);
   await expect(page.locator("#tower")).toContainText("Rocket");
   await button(page, "Connect your driver").click();
-  await expect(page.locator("#connect-address")).toHaveText(venue.bots);
-  await expect(page.locator("#starter-code")).toContainText(`default="${venue.bots}"`);
+  await expect(page.locator("#connect-address")).toHaveText(venue.drivers);
+  await expect(page.locator("#starter-code")).toContainText(`default="${venue.drivers}"`);
   await button(page, "Node").click();
-  await expect(page.locator("#starter-code")).toContainText(`default: "${venue.bots}"`);
+  await expect(page.locator("#starter-code")).toContainText(`default: "${venue.drivers}"`);
 });

@@ -11,8 +11,11 @@ for (const circuit of circuits) {
     const venue = await bridge(
       `race --headless --lockstep --speed max --timeout 0 --bots 0 --laps 1 --min-drivers 99 --track ${circuit}`,
     );
-    const starters = [await starter("driver.py", venue.bots, "py"), await starter("driver.mjs", venue.bots, "node")];
-    const spectator = new Driver(venue.bots, { role: "spectator" });
+    const starters = [
+      await starter("driver.py", venue.drivers, "py"),
+      await starter("driver.mjs", venue.drivers, "node"),
+    ];
+    const spectator = new Driver(venue.drivers, { role: "spectator" });
     const lapped = () => spectator.state?.cars.filter((car) => car.lap > 0).length;
     await expect.poll(lapped, { timeout: 90_000 }).toBe(2);
     expect(spectator.events.filter((event) => event.with === "wall")).toEqual([]);

@@ -26,6 +26,7 @@ fn a_track_as_people_type_it_is_the_same_track() {
     for (written, typed) in [
         ("halfWidth", "half_width"),
         ("centerline", "CenterLine"),
+        ("\"startFinish\": 1", "\"startFinish\": 1.0"),
         ("\n", "\r\n\r\n"),
         ("[0, 100]]", "[0, 100], [0, 0]]"),
         ("[100, 0],", "[100, 0], [100.0, 0],"),
@@ -73,6 +74,7 @@ fn an_unknown_or_impossible_setting_names_its_field_and_changes_nothing() {
         ("\"pos\": 0.5", "\"pos\": \"some\"", "sensors.v2v.noise.pos"),
         ("[-90, 0, 90]", "[]", "sensors.raycast.anglesDeg"),
         ("\"capacity\": 2", "\"capacity\": 0", "rules.capacity"),
+        ("\"seed\": 5", "\"seed\": 0.5", "expected a whole number"),
         ("\"seed\"", "\"speed\"", "speed"),
         ("\"version\": 1", "\"version\": 2", "version"),
     ] {

@@ -3,15 +3,15 @@ use botyard_core::pace::Pace;
 use botyard_core::race::feed::{Command, Feed};
 use botyard_core::race::settings::Settings;
 
-use crate::harness::Harness;
+use crate::support::*;
 
 const HELLO: &str = r#"{"type": "hello"}"#;
 
-fn lockstep(timeout_ms: Option<f64>) -> Harness {
-    Harness::new(Settings::default(), Pace { speed: f64::INFINITY, lockstep: true, timeout_ms })
+fn lockstep(timeout_ms: Option<f64>) -> Harness<Host> {
+    hosted(Settings::default(), Pace { speed: f64::INFINITY, lockstep: true, timeout_ms })
 }
 
-fn echo(harness: &mut Harness, conn: u64, steer: f64) {
+fn echo(harness: &mut Harness<Host>, conn: u64, steer: f64) {
     let tick = harness.host.tick();
     harness.text(conn, &format!(r#"{{"type": "control", "tick": {tick}, "throttle": 1, "steer": {steer}}}"#));
 }
@@ -19,7 +19,7 @@ fn echo(harness: &mut Harness, conn: u64, steer: f64) {
 #[test]
 fn speed_scales_the_tick_rate() {
     for (speed, ticks) in [(1.0, 100), (0.5, 50), (4.0, 400)] {
-        let mut harness = Harness::new(Settings::default(), Pace { speed, ..Pace::default() });
+        let mut harness = hosted(Settings::default(), Pace { speed, ..Pace::default() });
         harness.wait(2000);
         assert_eq!(harness.host.tick(), ticks);
     }
@@ -55,7 +55,7 @@ fn lockstep_drops_only_the_silent_driver_at_the_timeout() {
 
 #[test]
 fn a_new_host_goes_on_with_the_same_bytes() {
-    let play = |harness: &mut Harness, ticks, steer| {
+    let play = |harness: &mut Harness<Host>, ticks, steer| {
         harness.sent.clear();
         for _ in 0..ticks {
             echo(harness, 0, steer);
@@ -64,7 +64,7 @@ fn a_new_host_goes_on_with_the_same_bytes() {
     };
     // Before the first snapshot, on one, and between two.
     for ticks in [100, 249, 420] {
-        let mut first = Harness::new(Settings::default(), Pace::default());
+        let mut first = hosted(Settings::default(), Pace::default());
         first.connect(0, HELLO);
         play(&mut first, ticks, 0.01);
         let [mut second, mut diverging] =
@@ -78,7 +78,7 @@ fn a_new_host_goes_on_with_the_same_bytes() {
 
 #[test]
 fn a_page_gets_the_stage_and_the_standings_at_once_and_its_own_refusals() {
-    let mut harness = Harness::new(Settings::default(), Pace::default());
+    let mut harness = hosted(Settings::default(), Pace::default());
     harness.wait(10_000);
     let (conn, mut setup) = (ConnId(5), Settings::default().setup);
     setup.laps = 0;

@@ -2,7 +2,7 @@ use botyard_core::link::ConnId;
 use botyard_core::race::event::{Event, Phase};
 use botyard_core::race::settings::{Mode, Settings};
 use botyard_core::race::track::circuits;
-use botyard_core::race::venue::Outgoing;
+use botyard_core::race::venue::{Hello, Outgoing};
 use botyard_core::race::view::Flag;
 
 use crate::support::*;
@@ -130,6 +130,33 @@ fn a_race_among_house_cars_restarts_for_a_newcomer_but_a_drivers_race_does_not()
     session.run(200);
     session.join("second");
     assert_eq!(session.venue.phase(), Phase::Racing);
+}
+
+#[test]
+fn a_driver_that_is_run_again_does_not_wait_for_its_own_dropped_car() {
+    for (house_cars, before, after, wait) in
+        [(0, Some("a"), Some("a"), 0), (3, None, None, 0), (3, Some("a"), Some("b"), 1500)]
+    {
+        let mut settings = settings(stadium(&[]), 1);
+        settings.setup.house_cars = house_cars;
+        let mut session = Session::new(settings);
+        let hello = |name: Option<&str>| Hello { name: name.map(Into::into), ..Hello::default() };
+        let first = session.hello(hello(before));
+        session.run(200);
+        session.venue.handle_close(first);
+        session.hello(hello(after));
+        assert_eq!(session.run_until(2000, |it| it.venue.phase() == Phase::Countdown), wait);
+    }
+}
+
+#[test]
+fn a_dropped_car_does_not_count_toward_a_start() {
+    let mut session = Session::new(settings(stadium(&[]), 2));
+    let first = session.join("a");
+    session.venue.handle_close(first);
+    session.join("a");
+    session.run(10);
+    assert_eq!(session.venue.phase(), Phase::Open);
 }
 
 #[test]

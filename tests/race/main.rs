@@ -1,9 +1,10 @@
 //! Racing, tested through the core's public interface on a virtual clock.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod connections;
 mod files;
 mod golden;
-mod harness;
 mod host;
 mod house;
 mod lifecycle;

@@ -11,20 +11,9 @@ use botyard_core::race::track::{Track, circuits};
 use botyard_core::race::wheel::WheelInput;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::harness::Harness;
 use crate::support::*;
-
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 /// A short loop round the origin, from a rough triangle to a near circle, in either direction.
 fn small_track() -> impl Strategy<Value = Arc<Track>> {
@@ -140,7 +129,7 @@ proptest! {
     ) {
         let mut settings = settings(track, 2);
         settings.read_venue_file(r#"{"rules": {"capacity": 5}, "sensors": {"raycast": {"anglesDeg": [0, 90], "range": 50}}}"#).unwrap();
-        let mut harness = Harness::new(settings, Pace { speed: 20.0, ..Pace::default() });
+        let mut harness = hosted(settings, Pace { speed: 20.0, ..Pace::default() });
         let (page, mut last) = (ConnId(1000), 0_u64);
         for act in acts {
             match act {

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use botyard_core::link::ConnId;
 use botyard_core::math::Vec2;
+use botyard_core::pace::Pace;
 use botyard_core::race::car::{Controls, pursuit_curvature};
 use botyard_core::race::event::{Event, Phase, RaceResult};
+pub use botyard_core::race::host::Host;
 use botyard_core::race::settings::Settings;
 use botyard_core::race::track::{Track, TrackFile};
 use botyard_core::race::venue::{Hello, Outgoing, Request, Venue};
 use botyard_core::race::view::You;
 use botyard_core::race::{CarId, Tick};
+
+pub use crate::common::*;
 
 pub const FULL_THROTTLE: Controls = Controls { throttle: 1.0, brake: 0.0, steer: 0.0 };
 
@@ -40,6 +44,10 @@ pub fn settings(track: Arc<Track>, min_drivers: usize) -> Settings {
     (settings.setup.track, settings.setup.house_cars, settings.setup.laps) = (track, 0, 1);
     (settings.min_drivers, settings.start_delay) = (min_drivers, 0);
     settings
+}
+
+pub fn hosted(settings: Settings, pace: Pace) -> Harness<Host> {
+    Harness::resume(Host::opening(settings, pace).unwrap(), 0.0)
 }
 
 pub struct Session {

@@ -2,13 +2,12 @@ use botyard_core::pace::Pace;
 use botyard_core::race::track::Track;
 use serde_json::{Value, json};
 
-use crate::harness::Harness;
 use crate::support::*;
 
 const HELLO: &str = r#"{"type": "hello"}"#;
 
-fn practice() -> Harness {
-    Harness::new(settings(stadium(&[]), 99), Pace::default())
+fn practice() -> Harness<Host> {
+    hosted(settings(stadium(&[]), 99), Pace::default())
 }
 
 #[test]
@@ -16,7 +15,7 @@ fn a_session_begins_with_the_pinned_messages() {
     let track = Track::from_json(include_str!("../fixtures/track-v1.json")).unwrap();
     let mut settings = settings(track.into(), 1);
     settings.read_venue_file(include_str!("../fixtures/venue-v1.json")).unwrap();
-    let mut harness = Harness::new(settings, Pace::default());
+    let mut harness = hosted(settings, Pace::default());
     harness.connect(0, r#"{"type": "hello", "protocol": 0, "role": "driver", "name": "pin"}"#);
     harness.text(0, r#"{"type": "control", "tick": 0, "throttle": 1, "steer": 0.5}"#);
     harness.text(0, "{");

@@ -77,11 +77,13 @@ impl Labels {
     }
 }
 
+/// In the middle, since names in a class often differ only at the end.
 fn shortened(name: &str) -> String {
-    match name.char_indices().nth(MAX_NAME_CHARS) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.into(),
+    let mut chars: Vec<char> = name.chars().collect();
+    if chars.len() > MAX_NAME_CHARS {
+        chars.splice(MAX_NAME_CHARS - 6..chars.len() - 5, ['…']);
     }
+    chars.into_iter().collect()
 }
 
 fn draw_tag(surface: &Surface, label: &Label, name: &str, area: Bounds) {

@@ -2,9 +2,11 @@
 
 mod camera;
 mod labels;
+mod livery;
 mod playhead;
 mod race;
 mod surface;
+mod tag;
 mod worker;
 
 use serde::Serialize;
@@ -27,4 +29,10 @@ fn report_panics() {
 
 fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("panels hold plain data")
+}
+
+/// `send` is a script's function that posts to a game's worker.
+fn send_command(send: &js_sys::Function, command: &impl Serialize) {
+    let bytes = js_sys::Uint8Array::from(&botyard_core::link::encode(command)[..]);
+    send.call1(&JsValue::NULL, &bytes).expect("posting to a worker does not throw");
 }

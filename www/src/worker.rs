@@ -27,6 +27,8 @@ pub struct LinkStatus {
     page: u64,
     may_control: bool,
     bot_port: Option<u16>,
+    /// How other machines reach the bridge.
+    hosts: Vec<String>,
     headless: bool,
     warning: Option<String>,
 }
@@ -56,18 +58,19 @@ struct Worker<H> {
 
 type Shared<H> = Rc<RefCell<Worker<H>>>;
 
-/// Runs the worker of the game with this name. If the link does not open, the page hosts it alone.
+/// Runs the worker of the game with this name. Without a link that opens, the page hosts it alone.
 #[wasm_bindgen(js_name = runWorker)]
-pub fn run_worker(game: &str, link_url: &str) {
+pub fn run_worker(game: &str, link_url: Option<String>) {
     match game {
         "race" => run::<botyard_core::race::host::Host>(link_url),
+        "tag" => run::<botyard_core::tag::host::Host>(link_url),
         _ => panic!("there is no game called {game}"),
     }
 }
 
-fn run<H: Hosting + 'static>(link_url: &str) {
+fn run<H: Hosting + 'static>(link_url: Option<String>) {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-    let socket = WebSocket::new(link_url).ok();
+    let socket = link_url.and_then(|url| WebSocket::new(&url).ok());
     let (host, status, timer) = Default::default();
     let worker = Rc::new(RefCell::new(Worker::<H> {
         scope: scope.clone(),
@@ -143,11 +146,12 @@ impl<H: Hosting> Worker<H> {
                 return self.host.iter_mut().for_each(|host| host.handle(inbound.clone()));
             }
             ToPage::Feed(feed) => return self.show(&feed),
-            ToPage::Greeting(Greeting { conn, bot_port, trusted, headless }) => {
+            ToPage::Greeting(Greeting { conn, doors, trusted, headless }) => {
                 self.status = LinkStatus {
                     page: conn.0,
                     may_control: trusted,
-                    bot_port: Some(bot_port),
+                    bot_port: Some(doors.port),
+                    hosts: doors.hosts,
                     headless,
                     ..LinkStatus::default()
                 };
@@ -182,8 +186,7 @@ impl<H: Hosting> Worker<H> {
         let (conn, command) = (ConnId(self.status.page), bytes.into());
         match &mut self.host {
             Some(host) => host.handle_local(Inbound::Command { conn, command }),
-            None if self.status.may_control => self.send(&FromPage::Command(command)),
-            None => {}
+            None => self.send(&FromPage::Command(command)),
         }
     }
 

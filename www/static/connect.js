@@ -13,11 +13,18 @@ let language = "py";
 
 /**
  * @param {"driver" | "agent"} bot What this game calls its programs.
- * @param {number | undefined} port Undefined without a bridge.
+ * @param {import("./session.js").LinkStatus | undefined} status
  * @param {string} path
  */
-export async function openConnect(bot, port, path) {
-  const address = `ws://${location.hostname === "127.0.0.1" ? "localhost" : location.hostname}:${port}${path}`;
+export async function openConnect(bot, status, path) {
+  const port = status?.botPort;
+  // On a projector, the address to show is the one that the room can reach.
+  const onLoopback = ["127.0.0.1", "[::1]", "localhost"].includes(location.hostname);
+  const [host = "localhost", ...others] = onLoopback ? (status?.hosts ?? []) : [location.hostname];
+  const address = `ws://${host}:${port}${path}`;
+  const alternatives = others.length ? ` This computer also has the addresses ${others.join(", ")}.` : "";
+  find("#connect-others").hidden = !status?.hosts.length;
+  find("#connect-others").textContent = `Others can watch at http://${host}:${location.port}/${alternatives}`;
   find("#connect-title").textContent = `Connect your ${bot}`;
   find("#connect-alone").hidden = port !== undefined;
   find("#connect-steps").hidden = port === undefined;

@@ -13,6 +13,9 @@ export function find(selector, type) {
   return /** @type {T} */ (found);
 }
 
+/** The page's type size in pixels, which drawings follow. */
+export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
+
 /** @param {string} selector */
 export const buttons = (selector) => [
   .../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector)),

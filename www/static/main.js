@@ -1,29 +1,51 @@
-// Loads the wasm, starts the games and draws them.
+// Loads the wasm, starts the games, and draws the one on show. The other goes on unseen.
 import "./stopped.js";
-import { buttons, find } from "./dom.js";
+import { buttons, find, rem } from "./dom.js";
 import init from "./pkg/botyard_web.js";
 import { startRace } from "./race/race.js";
+import { Session } from "./session.js";
+import { startTag } from "./tag/tag.js";
+
+/** @typedef {{ draw: (now: number, rem: number) => void, showPanels: () => void }} Game */
 
 const PANEL_INTERVAL_MS = 100;
+/** @type {Record<string, (session: Session) => Game>} */
+const STARTERS = { race: startRace, tag: startTag };
 
 // Compiled from bytes, since streaming depends on the server's content type.
-const response = await fetch(new URL("pkg/botyard_web_bg.wasm", import.meta.url));
-const module = await WebAssembly.compile(await response.arrayBuffer());
+const compiling = fetch("pkg/botyard_web_bg.wasm").then(async (file) => WebAssembly.compile(await file.arrayBuffer()));
+/** The games that a bridge hosts. Any other runs in the page alone, from when it is first shown. @type {string[]} */
+const linked = await (await fetch("games.json")).json();
+const module = await compiling;
 await init({ module_or_path: module });
 
-const race = startRace(module);
-find("#race").inert = false;
-let rem = 0;
-let panelsAt = -Infinity;
+const start = (/** @type {string} */ name) => STARTERS[name](new Session(name, module, linked.includes(name)));
+const games = new Map(linked.map((name) => [name, start(name)]));
+let shown = show();
+let [panelsAt, remPixels] = [-Infinity, 0];
+
+function show() {
+  const name = Object.keys(STARTERS).find((name) => location.hash === `#/${name}`) ?? linked[0] ?? "race";
+  const game = games.get(name) ?? start(name);
+  games.set(name, game);
+  for (const other of Object.keys(STARTERS)) {
+    Object.assign(find(`#${other}`), { hidden: other !== name, inert: false });
+    find(`nav [href="#/${other}"]`).ariaCurrent = other === name ? "page" : null;
+  }
+  const [masthead, focused] = [find(".masthead"), document.activeElement];
+  find(`#${name} header`).prepend(masthead);
+  if (focused instanceof HTMLElement) focused.focus();
+  return game;
+}
+
+addEventListener("hashchange", () => (shown = show()));
+for (const button of buttons("dialog .close")) button.onclick = () => button.closest("dialog")?.close();
 
 requestAnimationFrame(function draw(now) {
   if (now - panelsAt >= PANEL_INTERVAL_MS) {
-    panelsAt = now;
-    rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
-    race.showPanels();
+    [panelsAt, remPixels] = [now, rem()];
+    shown.showPanels();
   }
-  race.draw(now, rem);
+  shown.draw(now, remPixels);
   requestAnimationFrame(draw);
 });
-
-for (const button of buttons("dialog .close")) button.onclick = () => button.closest("dialog")?.close();

@@ -30,11 +30,13 @@ export class Session {
   /**
    * @param {string} game Its name, which is also the id of its part of the page.
    * @param {WebAssembly.Module} module
+   * @param {boolean} linked Whether a bridge hosts it.
    */
-  constructor(game, module) {
+  constructor(game, module, linked) {
     this.#game = game;
     const worker = (this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
-    worker.postMessage({ module, game, linkUrl: new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") });
+    const linkUrl = linked ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") : undefined;
+    worker.postMessage({ module, game, linkUrl });
     worker.onmessage = ({ data }) => (data instanceof Uint8Array ? this.onFeed(data) : this.#showStatus(data));
     worker.onerror = (event) => {
       // This ends its link, so that another page can take over.
@@ -65,7 +67,7 @@ export class Session {
     this.status = status;
     const role = find(`#${this.#game} .role`);
     const host = status.headless ? "the bridge" : "another page";
-    setText(role, status.role === "watching" ? `Watching: ${host} is hosting` : ROLES[status.role]);
+    setText(role, status.role === "watching" ? `Watching: ${host} hosts` : ROLES[status.role]);
     role.classList.toggle("watching", status.role === "watching");
     for (const button of buttons(`#${this.#game} .control`)) {
       button.disabled = !status.mayControl;

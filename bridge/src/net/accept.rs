@@ -25,9 +25,9 @@ const MAX_REFUSALS: usize = 64;
 /// What the kernel holds cannot be replaced by a newer state.
 const SEND_BUFFER_BYTES: usize = 32 << 10;
 
-/// Whether a request comes from the bridge's own machine.
+/// Where a request comes from; `None` is the bridge's own machine.
 #[derive(Clone, Copy)]
-pub struct Local(pub bool);
+pub struct Machine(pub Option<IpAddr>);
 
 /// The open sockets of each machine, where `None` is this one.
 struct Census {
@@ -55,9 +55,10 @@ async fn accept(listener: TcpListener, router: Router, census: Arc<Census>) {
             continue;
         };
         let local = stream.local_addr().is_ok_and(|own| is_local(peer.ip(), own.ip()));
-        match census.admit((!local).then_some(peer.ip())) {
+        let machine = (!local).then_some(peer.ip());
+        match census.admit(machine) {
             Ok(place) => {
-                drop(tokio::spawn(serve(stream, place, router.clone().layer(Extension(Local(local))))))
+                drop(tokio::spawn(serve(stream, place, router.clone().layer(Extension(Machine(machine))))))
             }
             Err(refusal) => refuse(stream, refusal, &census),
         }

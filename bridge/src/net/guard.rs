@@ -29,7 +29,7 @@ pub fn check_bot(headers: &HeaderMap, allowed: &[String]) -> Result<(), String> 
         Some(origin) if !allowed.contains(&origin) && Some(&origin) != own_origin(headers).as_ref() => {
             let origin: String = origin.chars().take(200).collect();
             Err(format!(
-                "A driver from {origin} was refused. To let it in, start botyard with --allow-origin and that address."
+                "A bot from {origin} was refused. To let it in, start botyard with --allow-origin and that address."
             ))
         }
         _ => Ok(()),

@@ -1,37 +1,46 @@
-//! The two ports: the drivers' and the page's.
+//! The ports: the page's, and one for each game.
 
 mod accept;
+pub mod agents;
 mod bots;
+pub mod drivers;
 mod guard;
 mod lingering;
 mod listen;
 mod pages;
 mod socket;
 
-use std::net::SocketAddr;
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use axum::Router;
+use botyard_core::link::Doors;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
+use self::bots::{Door, Game};
 use self::listen::Port;
 use crate::cli::Cli;
 use crate::relay::Relay;
 use crate::terminal;
 
-const MAX_DRIVER_SOCKETS: usize = 256;
+const MAX_BOT_SOCKETS: usize = 256;
 const MAX_PAGE_SOCKETS: usize = 512;
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Server {
-    drivers: Port,
     pages: Port,
+    games: Vec<(Arc<Door>, Port, Router)>,
+    bind: Option<IpAddr>,
+    allowed_origins: Vec<String>,
+    open: OpenSockets,
 }
 
 pub struct Serving {
     accepting: JoinSet<()>,
+    relays: Vec<Arc<Relay>>,
     open: OpenSockets,
 }
 
@@ -40,59 +49,83 @@ type OpenSockets = Arc<watch::Sender<()>>;
 
 impl Server {
     pub fn bind(cli: &Cli) -> Result<Self> {
-        let port = cli.race().port;
-        anyhow::ensure!(
-            port == 0 || port != cli.page_port,
-            "--port and --page-port are both {port}: change one"
-        );
-        Ok(Self {
-            drivers: Port::bind(port, cli.bind, "--port")?,
-            pages: Port::bind(cli.page_port, cli.bind, "--page-port")?,
-        })
+        let (pages, open) =
+            (Port::bind(cli.page_port, cli.bind, "--page-port")?, Arc::new(watch::channel(()).0));
+        Ok(Self { pages, games: Vec::new(), bind: cli.bind, allowed_origins: cli.allow_origin.clone(), open })
     }
 
-    pub fn bot_port(&self) -> u16 {
-        self.drivers.number
+    /// `flag` is the option that picks the number.
+    pub fn bind_game(&self, number: u16, flag: &str) -> Result<Port> {
+        anyhow::ensure!(number != self.pages.number, "{flag} and --page-port are both {number}: change one");
+        Port::bind(number, self.bind, flag)
+    }
+
+    pub fn doors(&self, port: &Port) -> Doors {
+        let addresses = self.bind.map(listen::addresses_to_hand_out).unwrap_or_default();
+        let in_url = |ip: &IpAddr| if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() };
+        Doors { port: port.number, hosts: addresses.iter().map(in_url).collect() }
+    }
+
+    pub fn add_game(
+        &mut self,
+        game: &'static Game,
+        port: Port,
+        relay: &Arc<Relay>,
+        routes: impl FnOnce(Arc<Door>) -> Router,
+    ) {
+        let (relay, open, allowed_origins) = (relay.clone(), self.open.clone(), self.allowed_origins.clone());
+        let door = Arc::new(Door { game, relay, open, allowed_origins, page_port: self.pages.number });
+        self.games.push((door.clone(), port, door.clone().guard(routes(door))));
     }
 
     pub fn page_address(&self) -> String {
         format!("http://127.0.0.1:{}/", self.pages.number)
     }
 
-    pub fn announce(&self, cli: &Cli) {
-        terminal::say(&format!("Page:    {}", self.page_address()));
-        terminal::say(&format!("Drivers: ws://localhost:{}/session", self.drivers.number));
-        for ip in cli.bind.map(listen::addresses_to_hand_out).unwrap_or_default() {
-            let [page, drivers] = [&self.pages, &self.drivers].map(|port| SocketAddr::new(ip, port.number));
-            terminal::say(&format!(
-                "Other machines watch at http://{page}/ and drive at ws://{drivers}/session"
-            ));
+    pub fn announce(&self, headless: bool) {
+        let list = |indent: &str, page_host: &str, bot_host: &str| {
+            terminal::say(&format!("{indent}Page:    http://{page_host}:{}/", self.pages.number));
+            for (door, port, _) in &self.games {
+                let label = format!("{}:", door.game.bots);
+                terminal::say(&format!(
+                    "{indent}{label:<8} ws://{bot_host}:{}{}",
+                    port.number, door.game.path
+                ));
+            }
+        };
+        list("", "127.0.0.1", "localhost");
+        for host in self.doors(&self.pages).hosts {
+            terminal::say("To hand out to other machines:");
+            list("  ", &host, &host);
         }
-        terminal::say(if cli.headless {
+        terminal::say(if headless {
             "The simulation runs in this process. Ctrl-C stops it."
         } else {
             "The simulation runs in the page, so keep it open. Ctrl-C stops the bridge."
         });
     }
 
-    pub fn serve(self, cli: &Cli, relay: &Arc<Relay>) -> Serving {
-        let (mut accepting, open) = (JoinSet::new(), Arc::new(watch::channel(()).0));
-        let bots = bots::router(relay.clone(), open.clone(), cli.allow_origin.clone(), self.pages.number);
-        accept::start(&mut accepting, self.drivers, bots, MAX_DRIVER_SOCKETS);
+    pub fn serve(self) -> Serving {
+        let (mut accepting, mut linked) = (JoinSet::new(), Vec::new());
+        for (door, port, router) in self.games {
+            accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
+            linked.push((door.game.name, door.relay.clone()));
+        }
         accept::start(
             &mut accepting,
             self.pages,
-            pages::router(relay.clone(), open.clone()),
+            pages::router(linked.clone(), &self.open),
             MAX_PAGE_SOCKETS,
         );
-        Serving { accepting, open }
+        Serving { accepting, relays: linked.into_iter().map(|(_, relay)| relay).collect(), open: self.open }
     }
 }
 
 impl Serving {
-    /// Stops listening, and gives the sockets a moment for their closing handshakes.
+    /// Stops listening, closes every socket, and gives them a moment for their closing handshakes.
     pub async fn finish(mut self) {
         self.accepting.shutdown().await;
+        self.relays.iter().for_each(|relay| relay.shut_down());
         let _ = tokio::time::timeout(SHUTDOWN_WAIT, self.open.closed()).await;
     }
 }

@@ -12,7 +12,7 @@ use axum::{Extension, Router};
 use botyard_core::link::{self, FromPage, Inbound, close_code};
 use include_dir::{Dir, include_dir};
 
-use super::accept::Local;
+use super::accept::Machine;
 use super::socket::{self, Dialect};
 use super::{OpenSockets, guard};
 use crate::relay::Relay;
@@ -29,8 +29,16 @@ const HOST_ANSWER_LIMIT: Duration = Duration::from_secs(5);
 const DIALECT: Dialect =
     Dialect { wrap: |bytes| Message::Binary(bytes.into()), too_big: "the message is too large" };
 
-pub fn router(relay: Arc<Relay>, open: OpenSockets) -> Router {
-    Router::new().route("/link/race", get(upgrade)).fallback(get(file)).with_state((relay, open))
+/// `games` are those that the bridge hosts, by the names that the page knows them by.
+pub fn router(games: Vec<(&'static str, Arc<Relay>)>, open: &OpenSockets) -> Router {
+    let names = axum::Json(Vec::from_iter(games.iter().map(|(name, _)| *name)));
+    let listing = async move |headers: HeaderMap| {
+        guard::check_page(&headers, false).map(|()| names).map_err(|refusal| (StatusCode::FORBIDDEN, refusal))
+    };
+    let site = Router::new().route("/games.json", get(listing)).fallback(get(file));
+    games.into_iter().fold(site, |router, (name, relay)| {
+        router.route(&format!("/link/{name}"), get(upgrade).with_state((relay, open.clone())))
+    })
 }
 
 async fn file(headers: HeaderMap, uri: Uri) -> Response {
@@ -39,7 +47,7 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
     }
     let path = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
     let Some(file) = SITE.get_file(path) else {
-        let directions = "There is nothing here. The page is at /, and it shows the drivers' address.\n";
+        let directions = "There is nothing here. The page is at /, and it shows the bots' address.\n";
         return (StatusCode::NOT_FOUND, directions).into_response();
     };
     let headers = [
@@ -54,13 +62,14 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
 
 async fn upgrade(
     State((relay, open)): State<(Arc<Relay>, OpenSockets)>,
-    Extension(Local(local)): Extension<Local>,
+    Extension(Machine(machine)): Extension<Machine>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
 ) -> Response {
     if let Err(refusal) = guard::check_page(&headers, true) {
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
+    let local = machine.is_none();
     let limit = if local { MAX_LOCAL_MESSAGE_BYTES } else { MAX_REMOTE_MESSAGE_BYTES };
     upgrade.max_message_size(limit).max_frame_size(limit).on_upgrade(async move |socket| {
         let _open = open.subscribe();

@@ -13,6 +13,8 @@ use crate::relay::{Outbox, Relay};
 
 /// How long a slow reader has to get to the reason for its close.
 const CLOSE_DELIVERY_LIMIT: Duration = Duration::from_secs(30);
+/// A laptop that has gone to sleep never says that it has left.
+const STALL_LIMIT: Duration = Duration::from_secs(120);
 const CLOSE_REPLY_LIMIT: Duration = Duration::from_secs(1);
 const MAX_REASON_BYTES: usize = 123;
 
@@ -40,13 +42,15 @@ pub async fn run(
         // The writer has the reason to deliver.
         std::future::pending().await
     };
+    let on_stall =
+        || relay.expel(conn, close_code::POLICY, "nothing was read from this socket for 2 minutes");
     let giving_up = async {
         outbox.closing().await;
         sleep(CLOSE_DELIVERY_LIMIT).await;
     };
     tokio::select! {
         () = reading => {}
-        _ = write(&mut sink, outbox, dialect.wrap) => {}
+        _ = write(&mut sink, outbox, dialect.wrap, on_stall) => {}
         () = giving_up => {}
     }
     relay.close(conn);
@@ -73,6 +77,7 @@ async fn write(
     sink: &mut SplitSink<WebSocket, Message>,
     outbox: &Outbox,
     wrap: fn(Vec<u8>) -> Message,
+    on_stall: impl Fn(),
 ) -> Result<(), axum::Error> {
     loop {
         let (class, bytes) = outbox.pop().await;
@@ -82,6 +87,14 @@ async fn write(
             let reason = reason[..(0..=MAX_REASON_BYTES).rfind(fits).unwrap_or(0)].into();
             return sink.send(Message::Close(Some(CloseFrame { code, reason }))).await;
         }
-        sink.send(wrap(bytes)).await?;
+        let mut sending = sink.send(wrap(bytes));
+        tokio::select! {
+            biased;
+            sent = &mut sending => sent?,
+            () = async { sleep(STALL_LIMIT).await } => {
+                on_stall();
+                sending.await?;
+            }
+        }
     }
 }

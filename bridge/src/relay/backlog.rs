@@ -83,7 +83,7 @@ mod tests {
     fn drivers_that_come_and_go_without_a_host_leave_nothing_behind() {
         let mut backlog = Backlog::default();
         for conn in (0..100).map(ConnId) {
-            backlog.push_unhosted(Inbound::BotOpened { conn, token: String::new() });
+            backlog.push_unhosted(Inbound::BotOpened { conn, token: String::new(), room: None });
             (0..100).for_each(|n| backlog.push_unhosted(Inbound::Text { conn, text: n.to_string() }));
             assert_eq!(backlog.iter().count(), 1 + MAX_WAITING_PER_SOCKET);
             backlog.push_unhosted(Inbound::Closed { conn });

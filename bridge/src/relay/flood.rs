@@ -10,7 +10,7 @@ const MAX_UNANSWERED_STATES: f64 = 10_000.0;
 /// A message counts once more for each of these.
 const BYTES_PER_MESSAGE: usize = 4096;
 
-pub const REFUSAL: &str = "too many messages: send about one control for each state";
+pub const REFUSAL: &str = "too many messages: send about one for each state or tick";
 
 pub struct FloodMeter {
     unanswered_states: f64,

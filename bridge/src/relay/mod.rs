@@ -8,7 +8,9 @@ mod switchboard;
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::time::Instant;
 
-use botyard_core::link::{Batch, Checkpoint, Class, ConnId, Greeting, Inbound, Record, ToPage, close_code};
+use botyard_core::link::{
+    Batch, Checkpoint, Class, ConnId, Doors, Greeting, Inbound, Record, RoomChoice, ToPage, close_code,
+};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use self::flood::FloodMeter;
@@ -16,14 +18,21 @@ pub use self::outbox::Outbox;
 use self::switchboard::{Host, Peer, Switchboard};
 use crate::terminal;
 
+/// One game's relay.
 pub struct Relay {
     board: Mutex<Switchboard>,
-    bot_port: u16,
+    doors: Doors,
 }
 
 impl Relay {
-    pub fn new(opening: Checkpoint, bot_port: u16, records: mpsc::Sender<Record>) -> Self {
-        Self { board: Mutex::new(Switchboard::new(opening, records)), bot_port }
+    /// `title` is what the terminal calls the game.
+    pub fn new(
+        title: &'static str,
+        opening: Checkpoint,
+        doors: Doors,
+        records: Option<mpsc::Sender<Record>>,
+    ) -> Self {
+        Self { board: Mutex::new(Switchboard::new(title, opening, records)), doors }
     }
 
     /// Makes the bridge itself the host, for good.
@@ -34,12 +43,12 @@ impl Relay {
         (board.checkpoint.clone(), inbox)
     }
 
-    pub fn open_bot(&self, token: String) -> (ConnId, Arc<Outbox>) {
+    pub fn open_bot(&self, token: String, room: Option<RoomChoice>) -> (ConnId, Arc<Outbox>) {
         let mut board = self.board();
         let (conn, outbox) = board.add(Peer::Bot(FloodMeter::new(Instant::now())));
-        board.tell_host(Inbound::BotOpened { conn, token });
+        board.tell_host(Inbound::BotOpened { conn, token, room });
         if board.host.is_none() {
-            terminal::say("A driver is waiting, because the simulation runs in the page: open the page.");
+            terminal::say("A bot is waiting, because the simulation runs in the page: open the page.");
         }
         (conn, outbox)
     }
@@ -47,9 +56,13 @@ impl Relay {
     /// A `trusted` page may host and use the controls.
     pub fn open_page(&self, trusted: bool) -> (ConnId, Arc<Outbox>) {
         let mut board = self.board();
-        let (conn, outbox) = board.add(Peer::Page { trusted });
+        let (conn, outbox) = board.add(if trusted {
+            Peer::LocalPage
+        } else {
+            Peer::RemotePage(FloodMeter::new(Instant::now()))
+        });
         let headless = matches!(board.host, Some(Host::Bridge(_)));
-        board.show(conn, &ToPage::Greeting(Greeting { conn, bot_port: self.bot_port, trusted, headless }));
+        board.show(conn, &ToPage::Greeting(Greeting { conn, doors: self.doors.clone(), trusted, headless }));
         let warning = board.warning.clone();
         board.show(conn, &ToPage::Warning(warning));
         board.tell_host(Inbound::PageOpened { conn });
@@ -62,10 +75,13 @@ impl Relay {
     /// Takes a socket's frame, which was `bytes` long. A ping has nothing for the host, but can flood too.
     pub fn receive(&self, conn: ConnId, inbound: Option<Inbound>, bytes: usize) {
         let mut board = self.board();
-        let admitted = match board.peer(conn) {
-            Some(Peer::Bot(meter)) => meter.admits(bytes, Instant::now()),
-            Some(Peer::Page { trusted: true }) => true,
-            Some(Peer::Page { trusted: false }) | None => return,
+        let (admitted, inbound) = match (board.peer(conn), inbound) {
+            (Some(Peer::LocalPage), inbound) => (true, inbound),
+            (Some(Peer::RemotePage(meter)), Some(Inbound::Command { conn, command })) => {
+                (meter.admits(bytes, Instant::now()), Some(Inbound::Choice { conn, choice: command }))
+            }
+            (Some(Peer::Bot(meter)), inbound) => (meter.admits(bytes, Instant::now()), inbound),
+            _ => return,
         };
         if !admitted {
             board.expel(conn, close_code::POLICY, flood::REFUSAL);
@@ -130,7 +146,7 @@ mod tests {
 
     #[test]
     fn a_page_on_another_machine_neither_hosts_nor_commands() {
-        let relay = Relay::new(Checkpoint::default(), 0, mpsc::channel().0);
+        let relay = Relay::new("", Checkpoint::default(), Doors::default(), None);
         let (conn, _) = relay.open_page(false);
         assert!(relay.board().host.is_none());
         relay.deliver(Some(conn), Batch { snapshot: Some(vec![1].into()), ..Batch::default() });
@@ -140,7 +156,7 @@ mod tests {
         assert_eq!(checkpoint, Checkpoint::default());
         assert_eq!(
             Vec::from_iter(std::iter::from_fn(|| inbox.try_recv().ok())),
-            [Inbound::PageOpened { conn }]
+            [Inbound::PageOpened { conn }, Inbound::Choice { conn, choice: vec![].into() }]
         );
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, mpsc};
 
+use botyard_core::json::write_error;
 use botyard_core::link::{self, Batch, Checkpoint, Class, ConnId, Inbound, Record, ToPage, close_code};
-use botyard_core::race::host::error_message;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::backlog::Backlog;
@@ -18,7 +18,8 @@ const MAX_BACKLOG_BYTES: usize = 64 << 20;
 
 pub enum Peer {
     Bot(FloodMeter),
-    Page { trusted: bool },
+    LocalPage,
+    RemotePage(FloodMeter),
 }
 
 pub enum Host {
@@ -30,6 +31,7 @@ pub struct Switchboard {
     pub host: Option<Host>,
     pub checkpoint: Checkpoint,
     pub warning: Option<String>,
+    title: &'static str,
     backlog: Backlog,
     sockets: BTreeMap<ConnId, (Peer, Arc<Outbox>)>,
     next_conn: u64,
@@ -37,9 +39,9 @@ pub struct Switchboard {
 }
 
 impl Switchboard {
-    pub fn new(checkpoint: Checkpoint, records: mpsc::Sender<Record>) -> Self {
+    pub fn new(title: &'static str, checkpoint: Checkpoint, records: Option<mpsc::Sender<Record>>) -> Self {
         let (host, warning, backlog, sockets, next_conn) = Default::default();
-        Self { host, checkpoint, warning, backlog, sockets, next_conn, records: Some(records) }
+        Self { host, checkpoint, warning, backlog, sockets, next_conn, title, records }
     }
 
     pub fn add(&mut self, peer: Peer) -> (ConnId, Arc<Outbox>) {
@@ -60,7 +62,7 @@ impl Switchboard {
         self.tell_host(Inbound::Closed { conn });
         self.find_host();
         if was_host && self.host.is_none() {
-            terminal::say("The page has closed, so the race is paused. It goes on when a page opens.");
+            terminal::say(&format!("The page has closed, so {} is paused until one opens.", self.title));
             self.show_all(&ToPage::Hosted(false));
         }
     }
@@ -79,9 +81,9 @@ impl Switchboard {
 
     /// If nobody hosts, the trusted page that has been open longest does.
     pub fn find_host(&mut self) {
-        let trusted = self.sockets.iter().find(|(_, (peer, _))| matches!(peer, Peer::Page { trusted: true }));
+        let trusted = self.sockets.iter().find(|(_, (peer, _))| matches!(peer, Peer::LocalPage));
         if let (None, Some((&conn, _))) = (&self.host, trusted) {
-            terminal::say("A page is hosting the race.");
+            terminal::say(&format!("A page is hosting {}.", self.title));
             self.show(conn, &ToPage::Host(self.checkpoint.clone()));
             self.appoint(Host::Page(conn));
             self.show_all(&ToPage::Hosted(true));
@@ -139,7 +141,7 @@ impl Switchboard {
         match peer {
             Peer::Bot(meter) if class == Class::Newest => meter.state_sent(),
             Peer::Bot(_) => {}
-            Peer::Page { .. } => message = link::encode(&ToPage::Feed(message.into())),
+            Peer::LocalPage | Peer::RemotePage(_) => message = link::encode(&ToPage::Feed(message.into())),
         }
         outbox.push(class, message);
         if matches!(class, Class::Close(_)) {
@@ -154,14 +156,16 @@ impl Switchboard {
         let Some((peer, outbox)) = self.sockets.get(&conn) else { return };
         terminal::say(&format!("Closed a connection: {reason}"));
         if matches!(peer, Peer::Bot(_)) {
-            outbox.push(Class::Reliable, error_message(reason));
+            let mut error = Vec::new();
+            write_error(&mut error, reason);
+            outbox.push(Class::Reliable, error);
         }
         outbox.push(Class::Close(code), reason.into());
         self.remove(conn);
     }
 
     pub fn show(&self, page: ConnId, message: &ToPage) {
-        if let Some((Peer::Page { .. }, outbox)) = self.sockets.get(&page) {
+        if let Some((Peer::LocalPage | Peer::RemotePage(_), outbox)) = self.sockets.get(&page) {
             outbox.push(Class::Reliable, link::encode(message));
         }
     }

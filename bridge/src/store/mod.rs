@@ -2,6 +2,7 @@
 
 mod database;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
@@ -19,35 +20,47 @@ const FILE_NAME: &str = "records.sqlite3";
 /// How often it looks for another bridge's records, and tries again after a fault.
 const POLL: Duration = Duration::from_secs(1);
 
-struct Store {
+pub struct Store {
+    records: Receiver<Record>,
     folder: PathBuf,
     database: Option<Database>,
     unsaved: Vec<Record>,
+    /// All that this bridge has loaded or saved, for a file that goes missing.
+    known: BTreeMap<(String, String), u32>,
     fault: Option<String>,
     relay: Arc<Relay>,
 }
 
-/// Loads the stored records before it returns. The thread ends once `records` has closed.
-pub fn start(folder: PathBuf, records: Receiver<Record>, relay: Arc<Relay>) -> JoinHandle<()> {
-    let mut store = Store { folder, database: None, unsaved: Vec::new(), fault: None, relay };
-    store.sync();
-    thread::spawn(move || {
-        loop {
-            let next = records.recv_timeout(POLL);
-            let closed = next == Err(RecvTimeoutError::Disconnected);
-            next.into_iter().chain(records.try_iter()).for_each(|record| store.hold(record));
-            store.sync();
-            if closed {
-                return;
-            }
-        }
-    })
-}
-
 impl Store {
+    pub fn new(folder: PathBuf, records: Receiver<Record>, relay: Arc<Relay>) -> Self {
+        let (database, unsaved, known, fault) = Default::default();
+        Self { records, folder, database, unsaved, known, fault, relay }
+    }
+
+    /// Loads the stored records before it returns. The thread ends once `records` has closed.
+    pub fn start(mut self) -> JoinHandle<()> {
+        self.sync();
+        thread::spawn(move || {
+            loop {
+                let next = self.records.recv_timeout(POLL);
+                let closed = next == Err(RecvTimeoutError::Disconnected);
+                let fresh = Vec::from_iter(next.into_iter().chain(self.records.try_iter()));
+                fresh.into_iter().for_each(|record| self.hold(record));
+                self.sync();
+                if closed {
+                    return;
+                }
+            }
+        })
+    }
+
     fn hold(&mut self, record: Record) {
         self.unsaved.retain(|held| (&held.board, &held.name) != (&record.board, &record.name));
         self.unsaved.push(record);
+    }
+
+    fn remember(&mut self, records: Vec<Record>) {
+        self.known.extend(records.into_iter().map(|Record { board, name, ticks }| ((board, name), ticks)));
     }
 
     fn sync(&mut self) {
@@ -70,14 +83,23 @@ impl Store {
             Some(database) if path.exists() => database,
             _ => {
                 std::fs::create_dir_all(&self.folder)?;
-                Database::open(&path)?
+                let mut database = Database::open(&path)?;
+                let known = self.known.clone().into_iter();
+                database.save(&Vec::from_iter(known.map(|((board, name), ticks)| Record {
+                    board,
+                    name,
+                    ticks,
+                })))?;
+                database
             }
         };
         if let Some(records) = database.load_if_changed(MAX_BOARD_ENTRIES)? {
+            self.remember(records.clone());
             self.relay.load_records(records);
         }
         database.save(&self.unsaved)?;
-        self.unsaved.clear();
+        let saved = std::mem::take(&mut self.unsaved);
+        self.remember(saved);
         self.database = Some(database);
         Ok(())
     }

@@ -1,5 +1,7 @@
 use std::net::{TcpListener, TcpStream};
 
+use botyard_core::link::ToPage;
+
 use crate::support::*;
 
 const TRACK: &str = include_str!("../../../tests/fixtures/track-v1.json");
@@ -10,25 +12,33 @@ fn each_failure_to_start_is_one_line_with_its_cause_and_remedy() {
     std::fs::write(folder.path().join("narrow.json"), TRACK.replace("8,", "1,")).unwrap();
     std::fs::write(folder.path().join("latin.json"), b"{\"name\": \"N\xfcrburg\"}").unwrap();
     std::fs::write(folder.path().join("venue.json"), r#"{"sensors": {"v2v": {"rang": 5}}}"#).unwrap();
+    let map = include_str!("../../../tracks/urban.txt").replacen("\n#.", "\n..", 1);
+    std::fs::write(folder.path().join("holed.txt"), map).unwrap();
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port();
     for (args, cause, remedy) in [
-        (&*format!("--port {port} --page-port 0"), "is in use", "--port"),
-        (&format!("--port 0 --page-port {port}"), "is in use", "--page-port"),
-        ("--lap 3", "'--lap'", "'--laps'"),
-        ("--laps 0", "--laps", "1..=9999"),
-        ("--mode derby", "'derby'", "race, sprint"),
-        ("--speed fast", "'fast'", "or max"),
-        ("--cooldown -1", "--cooldown", "seconds from 0"),
-        ("--bots 33", "32 cars", "--bots"),
-        ("--allow-origin example.org", "--allow-origin", "https://"),
-        ("--track monaco", "cannot be read", "sweeper, oval"),
-        ("--track narrow.json", "halfWidth must be", "--track"),
-        ("--track latin.json", "not Unicode", "UTF-8"),
-        ("--venue venue.json", "sensors.v2v.rang", "`range`"),
+        (&*format!("race --port {port}"), "is in use", "--port"),
+        (&format!("race --port 0 --page-port {port}"), "is in use", "--page-port"),
+        ("race --lap 3", "'--lap'", "'--laps'"),
+        ("race --laps 0", "--laps", "1..=9999"),
+        ("race --mode derby", "'derby'", "race, sprint"),
+        ("race --speed fast", "'fast'", "or max"),
+        ("race --cooldown -1", "--cooldown", "seconds from 0"),
+        ("race --bots 33", "32 cars", "--bots"),
+        ("race --allow-origin example.org", "--allow-origin", "https://"),
+        ("race --track monaco", "cannot be read", "sweeper, oval"),
+        ("race --track narrow.json", "halfWidth must be", "--track"),
+        ("race --track latin.json", "not Unicode", "UTF-8"),
+        ("race --venue venue.json", "sensors.v2v.rang", "`range`"),
+        ("tag --map holed.txt", "row 2, column 1", "urban, industrial"),
+        ("tag --venue venue.json", "unknown field `sensors`", "`config`"),
+        ("tag --rounds 0", "--rounds", "botyard tag --help"),
+        ("tag --api-keys absent.txt", "cannot be read", "one key on each line"),
+        (&format!("--race-port 0 --tag-port {port}"), "is in use", "--tag-port"),
+        ("--tag-port 1 race", "without a command", "--port"),
     ] {
         let output = botyard()
-            .args(["race", "--no-open"])
+            .args(["--no-open", "--page-port", "0"])
             .args(args.split(' '))
             .current_dir(&folder)
             .output()
@@ -66,6 +76,9 @@ fn both_ports_listen_on_both_loopback_addresses_and_no_other() {
 fn bind_adds_an_address_and_prints_it() {
     let bridge = Bridge::start("race --bind 127.0.0.2");
     bridge.says(&format!("ws://127.0.0.2:{}/session", bridge.port));
+    let greeting =
+        bridge.page().link_message(|it| if let ToPage::Greeting(it) = it { Some(it) } else { None });
+    assert_eq!(greeting.doors.hosts, ["127.0.0.2"]);
     assert!(["127.0.0.1", "127.0.0.2"].iter().all(|&ip| TcpStream::connect((ip, bridge.port)).is_ok()));
 }
 
@@ -90,4 +103,11 @@ fn headless_the_terminal_shows_joins_laps_and_results_and_names_stay_text() {
     assert!(bridge.says("  1. ").contains("laps 1"));
     let _driver = bridge.driver("\u{1b}[2J\nx\u{202e}");
     assert_eq!(bridge.says("[2J"), r"\u{1b}[2J\nx\u{202e} joined");
+}
+
+#[test]
+fn lockstep_says_whom_it_is_waiting_for() {
+    let bridge = Bridge::start("race --headless --lockstep --timeout 0");
+    let _driver = bridge.driver("Ada");
+    bridge.says("waiting for Ada to echo tick");
 }

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod limits;
+mod matchmaking;
 mod origins;
 mod records;
 mod relaying;

@@ -27,7 +27,8 @@ fn set_record(page: &mut Client, name: &str, ticks: u32) {
 
 fn wait_until_stored(folder: &Path, name: &str) {
     let query = "SELECT 1 FROM records WHERE name = ?";
-    let stored = || Connection::open(folder.join(FILE))?.query_row(query, [name], |_| Ok(()));
+    let open = || Connection::open_with_flags(folder.join(FILE), rusqlite::OpenFlags::SQLITE_OPEN_READ_ONLY);
+    let stored = || open()?.query_row(query, [name], |_| Ok(()));
     let found = (0..6000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(10));
         stored().is_ok()
@@ -112,4 +113,14 @@ fn records_wait_in_memory_until_the_folder_can_be_written() {
     fs::remove_file(&folder).unwrap();
     bridge.says("being saved again");
     wait_until_stored(&folder, "a");
+}
+
+#[test]
+fn a_store_that_goes_missing_is_written_again() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join(FILE), VERSION_1).unwrap();
+    let bridge = Bridge::with_data_dir(PRACTICE, folder.path());
+    bridge.driver("a").next("leaderboard");
+    fs::remove_file(folder.path().join(FILE)).unwrap();
+    wait_until_stored(folder.path(), "Rocket");
 }

@@ -17,7 +17,9 @@ use tungstenite::{Message, WebSocket};
 const PATIENCE: Duration = Duration::from_secs(60);
 
 pub fn botyard() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_botyard"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_botyard"));
+    command.env_remove("BOTYARD_API_KEYS");
+    command
 }
 
 pub struct Bridge {
@@ -37,7 +39,10 @@ impl Bridge {
     }
 
     pub fn with_data_dir(args: &str, folder: &Path) -> Self {
-        let mut command = botyard();
+        Self::spawn(botyard(), args, folder)
+    }
+
+    pub fn spawn(mut command: Command, args: &str, folder: &Path) -> Self {
         command
             .args(args.split(' '))
             .args(["--port", "0", "--page-port", "0", "--no-open", "--data-dir"])
@@ -60,6 +65,12 @@ impl Bridge {
         let line =
             std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok()).find(|line| line.contains(words));
         line.unwrap_or_else(|| panic!("the terminal never said {words}"))
+    }
+
+    /// Ends the bridge, and gives the rest of what the terminal said.
+    pub fn last_words(mut self) -> String {
+        self.process.kill().unwrap();
+        self.lines.iter().collect()
     }
 
     /// A driver's socket that has sent nothing.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::race::event::{Event, Obstacle, Offence, Phase, RaceResult};
 use crate::race::settings::Mode;
-use crate::race::venue::{Outgoing, Venue};
+use crate::race::venue::{Outgoing, Seat, Venue};
 use crate::race::{CarId, seconds};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,12 +66,24 @@ impl Line {
         Some(Self::new(topic, car, text, venue))
     }
 
+    /// One line for each driver that lockstep is waiting for.
+    pub(crate) fn about_waiting(venue: &Venue) -> Vec<Self> {
+        let awaited = venue.views().filter(|(conn, _)| venue.awaited().any(|it| it == *conn));
+        let line = |seat: &Seat| {
+            let text = format!("Lockstep is waiting for {} to echo tick {}", seat.name, venue.tick());
+            Self::new(Topic::Session, Some(seat.car), text, venue)
+        };
+        awaited.filter_map(|(_, view)| venue.seat(view.you.car_id)).map(line).collect()
+    }
+
     fn about_event(event: &Event, venue: &Venue) -> Option<Self> {
         let name = |car: &CarId| venue.seat(*car).map(|seat| &seat.name);
         let (topic, car, text) = match event {
             Event::CarJoined { car_id, name } => (Topic::Presence, Some(car_id), format!("{name} joined")),
             Event::CarLeft { car_id, name } => (Topic::Presence, Some(car_id), format!("{name} left")),
-            Event::Session { state, laps, mode } => (Topic::Session, None, session(*state, *laps, *mode)?),
+            Event::Session { state, laps, mode } => {
+                (Topic::Session, None, session(*state, *laps, *mode, venue.world().track().name())?)
+            }
             Event::Lap { car_id, lap, time } => {
                 (Topic::Lap, Some(car_id), format!("{}: lap {lap} in {}", name(car_id)?, lap_time(*time)))
             }
@@ -102,10 +114,10 @@ impl Line {
     }
 }
 
-fn session(state: Phase, laps: u32, mode: Mode) -> Option<String> {
+fn session(state: Phase, laps: u32, mode: Mode, track: &str) -> Option<String> {
     let contest = if mode == Mode::Race { "race" } else { "sprint" };
     match state {
-        Phase::Open => Some("Practice is open".into()),
+        Phase::Open => Some(format!("Practice is open on {track}")),
         Phase::Countdown => Some(format!("Cars to the grid for a {laps}-lap {contest}")),
         Phase::Racing => Some("Green flag".into()),
         Phase::Finished => None,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::journal::Replayable;
 use crate::link::{self, Batch, Class, ConnId, Inbound};
 use crate::pace::Pace;
 use crate::race::event::Event;
@@ -20,6 +21,8 @@ const LINES_FOR_A_NEW_PAGE: usize = 20;
 pub enum Input {
     Inbound(Inbound),
     Step,
+    /// Lockstep has been waiting for long enough to say so.
+    Remind,
     /// Lockstep gave up on the drivers that it was waiting for.
     TimeOut,
 }
@@ -36,18 +39,16 @@ pub struct Game {
     lines: VecDeque<Line>,
 }
 
-impl Game {
-    pub fn new(settings: Settings, pace: Pace) -> Result<Self, String> {
-        let opening_track = settings.setup.track.clone();
-        let venue = Venue::new(settings)?;
-        let (pages, board, results, lines) = Default::default();
-        Ok(Self { venue, pace, opening_track, pages, board, results, lines })
-    }
+impl Replayable for Game {
+    type Input = Input;
 
-    pub fn apply(&mut self, input: &Input, batch: &mut Batch) {
+    fn apply(&mut self, input: &Input, batch: &mut Batch) {
         match input {
             Input::Inbound(inbound) => self.take_in(inbound, batch),
             Input::Step => self.venue.step(),
+            Input::Remind => {
+                Line::about_waiting(&self.venue).into_iter().for_each(|line| self.tell(line, batch))
+            }
             Input::TimeOut => {
                 let (tick, limit) = (self.venue.tick(), self.pace.timeout_ms.unwrap_or_default());
                 for conn in self.venue.awaited().collect::<Vec<_>>() {
@@ -63,6 +64,15 @@ impl Game {
             self.report(outgoing, batch);
         }
     }
+}
+
+impl Game {
+    pub fn new(settings: Settings, pace: Pace) -> Result<Self, String> {
+        let opening_track = settings.setup.track.clone();
+        let venue = Venue::new(settings)?;
+        let (pages, board, results, lines) = Default::default();
+        Ok(Self { venue, pace, opening_track, pages, board, results, lines })
+    }
 
     pub fn show_frame(&self, batch: &mut Batch) {
         if !self.pages.is_empty() {
@@ -72,7 +82,7 @@ impl Game {
 
     fn take_in(&mut self, inbound: &Inbound, batch: &mut Batch) {
         match inbound {
-            Inbound::BotOpened { conn, token } => self.venue.handle_open(*conn, token.clone()),
+            Inbound::BotOpened { conn, token, .. } => self.venue.handle_open(*conn, token.clone()),
             Inbound::Text { conn, text } => self.venue.handle_request(*conn, wire::read_request(text)),
             Inbound::Binary { conn } => {
                 self.venue
@@ -94,6 +104,7 @@ impl Game {
                     show(vec![*conn], &Feed::Refusal(refusal), batch);
                 }
             }
+            Inbound::Choice { .. } => {}
             Inbound::Closed { conn } => {
                 self.pages.remove(conn);
                 self.venue.leave_wheel(*conn);
@@ -122,12 +133,7 @@ impl Game {
     /// Tells the pages, the terminal and the disk what concerns them.
     fn report(&mut self, outgoing: Outgoing, batch: &mut Batch) {
         if let Some(line) = Line::about(&outgoing, &self.venue) {
-            if !matches!(line.topic, Topic::Pass | Topic::Contact) {
-                batch.log.push(line.text.clone());
-            }
-            self.lines.drain(..self.lines.len().saturating_sub(LINES_FOR_A_NEW_PAGE - 1));
-            self.lines.push_back(line.clone());
-            show(self.all_pages(), &Feed::Line(line), batch);
+            self.tell(line, batch);
         }
         match outgoing {
             Outgoing::Record(record) => batch.records.push(record),
@@ -149,6 +155,15 @@ impl Game {
             }
             _ => {}
         }
+    }
+
+    fn tell(&mut self, line: Line, batch: &mut Batch) {
+        if !matches!(line.topic, Topic::Pass | Topic::Contact) {
+            batch.log.push(line.text.clone());
+        }
+        self.lines.drain(..self.lines.len().saturating_sub(LINES_FOR_A_NEW_PAGE - 1));
+        self.lines.push_back(line.clone());
+        show(self.all_pages(), &Feed::Line(line), batch);
     }
 
     fn stage(&self) -> Feed {

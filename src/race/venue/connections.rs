@@ -4,10 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::seats::Driver;
 use super::{Hello, Outgoing, Request, Role, Venue, Welcome};
-use crate::link::{ConnId, close_code};
+use crate::link::{ConnId, MAX_NAME_CHARS, close_code};
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
-const MAX_NAME_CHARS: usize = 64;
 const MAX_SAY_BYTES: usize = 128;
 const MAX_SPECTATORS: usize = 64;
 const ERRORS_PER_SECOND: usize = 5;

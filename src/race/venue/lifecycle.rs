@@ -99,7 +99,8 @@ impl Venue {
         if self.phase() == Phase::Open {
             self.seat_house_cars();
         }
-        let quorum = self.seats.len() >= self.settings.min_drivers.max(1);
+        let quorum = self.seats.iter().filter(|seat| seat.dropped_at().is_none()).count()
+            >= self.settings.min_drivers.max(1);
         match &mut self.session {
             Session::Open { quorum_since } => {
                 *quorum_since = quorum.then(|| quorum_since.unwrap_or(tick));
@@ -129,15 +130,15 @@ impl Venue {
         }
     }
 
-    /// Nobody should wait for a race among house cars, or for its cool-down. A dropped car of the
-    /// newcomer's name is the same program run again, so that is no reason to wait either.
-    pub(super) fn cut_demonstration_short(&mut self, newcomer: &str) {
-        let Some(race) = self.race() else { return };
-        let present = || race.entrants().iter().filter_map(|entrant| self.seat(entrant.car));
-        let demonstration = present().any(|seat| seat.kind() == DriverKind::House)
-            && present().all(|seat| match seat.kind() {
+    /// Nobody should wait for a race that only house cars are in, or for its cool-down. A dropped car of
+    /// the newcomer's name is the same program run again, so that is no reason to wait either.
+    pub(super) fn cut_demonstration_short(&mut self, newcomer: CarId) {
+        let (Some(race), Some(newcomer)) = (self.race(), self.seat(newcomer)) else { return };
+        let mut present = race.entrants().iter().filter_map(|entrant| self.seat(entrant.car)).peekable();
+        let demonstration = present.peek().is_some()
+            && present.all(|seat| match seat.kind() {
                 DriverKind::House => true,
-                DriverKind::Dropped => *seat.name == *newcomer,
+                DriverKind::Dropped => seat.given_name() == newcomer.given_name(),
                 DriverKind::Connected | DriverKind::Person { .. } => false,
             });
         match self.phase() {

@@ -58,6 +58,10 @@ pub enum DriverKind {
     Person { page: ConnId },
 }
 
+fn default_name(car: CarId) -> String {
+    format!("driver-{car}")
+}
+
 impl Driver {
     pub fn outside(conn: ConnId, token: String) -> Self {
         Self::Connected { conn, token, awaited: false }
@@ -81,6 +85,10 @@ impl Seat {
 
     pub fn saying(&self, tick: Tick) -> Option<&Arc<str>> {
         self.said.as_ref().filter(|(_, at)| tick - at <= SAY_SHOWN).map(|(text, _)| text)
+    }
+
+    pub(super) fn given_name(&self) -> Option<&str> {
+        Some(&*self.name).filter(|name| *name != default_name(self.car))
     }
 
     /// `None` before any echo.
@@ -212,6 +220,11 @@ impl Venue {
             && self.tick() - since >= REMOVE_AFTER_DROP
         {
             self.remove_seat(car);
+            let waiting = self
+                .seats
+                .iter()
+                .find(|seat| matches!(seat.kind(), DriverKind::Connected | DriverKind::Person { .. }));
+            waiting.map(|seat| seat.car).into_iter().for_each(|car| self.cut_demonstration_short(car));
         }
     }
 
@@ -242,7 +255,7 @@ impl Venue {
 
     pub(super) fn add_seat(&mut self, name: Option<String>, driver: Driver) -> CarId {
         let car = self.world.add_car(self.session.status_of_newcomer());
-        let name = name.unwrap_or_else(|| format!("driver-{car}")).into();
+        let name = name.unwrap_or_else(|| default_name(car)).into();
         let livery = (0..).find(|&n| self.seats.iter().all(|seat| seat.livery != n)).unwrap_or_default();
         let (you, rays) = Default::default();
         self.seats.push(Seat { car, name, livery, driver, echo: None, said: None, you, rays });
@@ -253,9 +266,9 @@ impl Venue {
     pub(super) fn announce_arrival(&mut self, car: CarId) {
         let seat = self.seat_mut(car);
         let (name, kind) = (seat.name.clone(), seat.kind());
-        self.broadcast(Event::CarJoined { car_id: car, name: name.clone() });
+        self.broadcast(Event::CarJoined { car_id: car, name });
         if kind != DriverKind::House {
-            self.cut_demonstration_short(&name);
+            self.cut_demonstration_short(car);
         }
     }
 

@@ -4,6 +4,6 @@ mod read;
 mod write;
 
 pub use self::read::read_request;
-pub use self::write::{error_message, write_outgoing};
+pub use self::write::write_outgoing;
 
 const PROTOCOL: u32 = 0;

@@ -33,7 +33,7 @@ fn try_read(frame: &str) -> Result<Request, String> {
     if !frame.trim_start().starts_with('{') {
         return Err("a message must be one JSON object".into());
     }
-    let json = standardise(frame)?;
+    let json = standardise(frame, "null")?;
     let fields: Fields = serde_json::from_str(&json).map_err(|error| format!("invalid JSON: {error}"))?;
     match string("type", fields.r#type)?.as_deref() {
         Some("hello") => hello(&fields).map(Request::Hello),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::PROTOCOL;
+use crate::json::{write_error, write_json, write_open_object};
 use crate::link::{Batch, Class, ConnId, Item};
 use crate::race::car::{CAR, CarSpec};
 use crate::race::event::{Event, Phase};
@@ -33,9 +34,6 @@ enum Message<'a> {
     Leaderboard {
         track: &'a str,
         entries: &'a [Entry],
-    },
-    Error {
-        message: &'a str,
     },
 }
 
@@ -91,7 +89,9 @@ pub fn write_outgoing(outgoing: &Outgoing, venue: &Venue, batch: &mut Batch) {
         }
         Outgoing::Event { to, tick, event } => (to.clone(), Message::Event { tick: *tick, event }),
         Outgoing::Leaderboard { to, track, entries } => (to.clone(), Message::Leaderboard { track, entries }),
-        Outgoing::Error { conn, message } => (vec![*conn], Message::Error { message }),
+        Outgoing::Error { conn, message } => {
+            return batch.send(vec![*conn], Class::Reliable, |out| write_error(out, message));
+        }
         Outgoing::Close { conn, code, reason } => {
             return batch.send(vec![*conn], Class::Close(*code), |out| out.extend(reason.bytes()));
         }
@@ -99,13 +99,6 @@ pub fn write_outgoing(outgoing: &Outgoing, venue: &Venue, batch: &mut Batch) {
         Outgoing::Record(_) | Outgoing::Overtook { .. } | Outgoing::Connection { .. } => return,
     };
     batch.send(to, Class::Reliable, |out| write_json(out, &message));
-}
-
-/// An `error` message, for a refusal that the bridge makes itself.
-pub fn error_message(message: &str) -> Vec<u8> {
-    let mut out = Vec::new();
-    write_json(&mut out, &Message::Error { message });
-    out
 }
 
 fn welcome_body(Welcome { car, phase, setup, rules }: &Welcome) -> WelcomeBody<'_> {
@@ -148,8 +141,7 @@ fn write_states(venue: &Venue, batch: &mut Batch) {
 
     let mut send = |to, you, heard: &mut dyn Iterator<Item = usize>| {
         let mut pieces = vec![batch.piece(|out| {
-            write_json(out, &Message::State { tick: venue.tick(), session: venue.shown_phase(), you });
-            out.pop();
+            write_open_object(out, &Message::State { tick: venue.tick(), session: venue.shown_phase(), you });
             out.extend(br#","cars":["#);
         })];
         pieces.extend(heard.next().map(|first| beacons[first].start + 1..beacons[first].end));
@@ -167,8 +159,4 @@ fn write_states(venue: &Venue, batch: &mut Batch) {
     if !spectators.is_empty() {
         send(spectators, None, &mut (0..beacons.len()));
     }
-}
-
-fn write_json(out: &mut Vec<u8>, value: &impl Serialize) {
-    serde_json::to_writer(out, value).expect("messages have string keys, and a Vec takes any write");
 }

@@ -33,7 +33,7 @@ pub struct Director {
     pub mode: CameraMode,
     pub chosen: Option<CarId>,
     /// Until a person picks a car, the newest outside driver or else the leader is chosen.
-    picked: bool,
+    pub picked: bool,
     own: Option<CarId>,
     camera: Camera,
     /// The logarithm of the zoom while following.

@@ -1,7 +1,6 @@
 //! The race as the page shows it, and as its scripts reach it.
 
 mod director;
-mod livery;
 mod panels;
 mod plots;
 mod scene;
@@ -13,7 +12,7 @@ use botyard_core::race::car::Controls;
 use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, Stage};
 use botyard_core::race::venue::{DriverKind, Entry};
 use botyard_core::race::wheel::WheelInput;
-use js_sys::{Function, Uint8Array};
+use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -22,7 +21,7 @@ use self::panels::{RaceNews, RacePanels, SetupForm, records_csv};
 use self::plots::Plots;
 use self::scene::Scene;
 use crate::playhead::Playhead;
-use crate::to_js;
+use crate::{send_command, to_js};
 
 #[wasm_bindgen]
 pub struct RaceView {
@@ -176,8 +175,7 @@ impl RaceView {
     }
 
     fn command(&self, command: Command) {
-        let bytes = Uint8Array::from(&link::encode(&command)[..]);
-        self.send.call1(&JsValue::NULL, &bytes).expect("posting to a worker does not throw");
+        send_command(&self.send, &command);
     }
 
     fn own_car<'a>(&self, frame: &'a Frame) -> Option<&'a CarFrame> {

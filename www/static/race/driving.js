@@ -39,6 +39,8 @@ export function watchWheel(view, driving) {
 
   const turnWheel = () => {
     if (!driving()) {
+      // The page may have turned to another game with a key still down.
+      if (sent) view.turnWheel(0, 0, 0, assist.checked);
       sent = "";
       return;
     }
@@ -57,6 +59,6 @@ export function watchWheel(view, driving) {
     resetting = level("reset") > 0;
   };
   // A tap can end before the next frame, and a hidden tab has no frames at all.
-  for (const event of ["keydown", "keyup", "blur"]) addEventListener(event, turnWheel);
+  for (const event of ["keydown", "keyup", "blur", "hashchange"]) addEventListener(event, turnWheel);
   return turnWheel;
 }

@@ -4,7 +4,6 @@ import { badge, buttons, fill, find, press, setText } from "../dom.js";
 import { addLine } from "../feed.js";
 import { watchGestures } from "../gestures.js";
 import { RaceView } from "../pkg/botyard_web.js";
-import { Session } from "../session.js";
 import { watchWheel } from "./driving.js";
 import { openRecords, showBoard, showResults, showResultsIn } from "./results.js";
 import { openSetup } from "./setup.js";
@@ -12,9 +11,8 @@ import { showTower } from "./tower.js";
 
 /** @typedef {import("../pkg/botyard_web.js").RacePanels} RacePanels */
 
-/** @param {WebAssembly.Module} module */
-export function startRace(module) {
-  const session = new Session("race", module);
+/** @param {import("../session.js").Session} session */
+export function startRace(session) {
   const [ground, cars, minimap] = ["#ground", "#cars", "#minimap"].map((id) => find(id, HTMLCanvasElement));
   const plots = [...find("#race .strip").querySelectorAll("canvas")];
   const view = new RaceView(ground, cars, minimap, plots, (command) => session.send(command));
@@ -32,14 +30,18 @@ export function startRace(module) {
   };
 
   watchGestures(cars, view);
-  const turnWheel = watchWheel(view, () => panels?.driving ?? false);
+  const turnWheel = watchWheel(view, () => (panels?.driving ?? false) && !find("#race").hidden);
   for (const button of cameras)
     button.onclick = () => view.setCamera(/** @type {RacePanels["camera"]} */ (button.value));
   find("#race-start").onclick = () => view.startRace();
-  find("#race-drive").onclick = () => view.setDriving(!panels?.driving);
+  find("#race-drive").onclick = () => {
+    view.setDriving(!panels?.driving);
+    // Or the space bar would press this button again.
+    cars.focus({ preventScroll: true });
+  };
   find("#race-setup").onclick = () => openSetup(view);
   find("#race-records").onclick = () => openRecords(view, panels?.track ?? "", session.status?.botPort !== undefined);
-  find("#race-connect").onclick = () => openConnect("driver", session.status?.botPort, "/session");
+  find("#race-connect").onclick = () => openConnect("driver", session.status, "/session");
 
   return {
     /**
@@ -59,7 +61,7 @@ export function startRace(module) {
       showResultsIn(panels.phase);
       showConnected(panels.connected);
       press(cameras, panels.camera);
-      minimap.hidden = panels.camera === "track";
+      minimap.hidden = panels.camera === "track" || panels.lights !== undefined;
     },
   };
 }

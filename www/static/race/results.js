@@ -1,6 +1,7 @@
 // The results card and the record board.
 import { badge, create, download, find, row } from "../dom.js";
 
+const CROWDED_ABOVE = 12;
 const card = find("#results");
 let dismissed = true;
 
@@ -15,6 +16,7 @@ export function showResults(title, results) {
   find("#results-rows").replaceChildren(
     ...results.map(({ position, livery, name, figures }) => row([String(position), badge(livery, name), ...figures])),
   );
+  card.classList.toggle("crowded", results.length > CROWDED_ABOVE);
   dismissed = false;
 }
 

@@ -9,8 +9,8 @@ use botyard_core::race::{CarId, TICK_RATE_HZ, Tick, seconds};
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::livery::Livery;
 use crate::race::director::{CameraMode, Director};
-use crate::race::livery::Livery;
 
 const LIGHTS: Tick = 3;
 

@@ -6,7 +6,7 @@ use botyard_core::race::venue::Entry;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::race::livery::Livery;
+use crate::livery::Livery;
 
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "lowercase")]

@@ -9,7 +9,7 @@ use glam::DAffine2;
 use web_sys::Path2d;
 
 use crate::labels::Label;
-use crate::race::livery::Livery;
+use crate::livery::Livery;
 use crate::surface::{Surface, pose, svg_path};
 
 const TYRE: &str = "#0b0d10";

@@ -1,9 +1,11 @@
 //! The circuit: asphalt, walls, kerbs, overpasses, the grid and the finish line.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use botyard_core::math::{Vec2, angle_of};
 use botyard_core::race::track::Track;
+use glam::IVec2;
 use web_sys::Path2d;
 
 use super::layer::Layer;
@@ -20,6 +22,7 @@ const KERB_M: f64 = 1.2;
 const KERB_STRIPE_M: f64 = 3.0;
 /// Bends tighter than this get kerbs.
 const KERB_RADIUS_M: f64 = 100.0;
+const MIN_ROAD_PIXELS: f64 = 5.0;
 const GRID_BOXES: usize = 16;
 
 pub struct Ground {
@@ -31,6 +34,7 @@ pub struct Ground {
     scenery: Scenery,
     road: Layer,
     kerbs: [Layer; 2],
+    inner_walls: Layer,
     decks: Path2d,
     /// The middle of each, and how far it reaches along the road.
     underpasses: Vec<(f64, f64)>,
@@ -57,7 +61,8 @@ impl Ground {
         }
         let (bounds, scenery, kerbs) =
             (Bounds::around(points, reach), Scenery::new(&track, origin), kerbs(&track, origin));
-        Self { track, origin, bounds, outline, scenery, road, kerbs, decks, underpasses }
+        let inner_walls = inner_walls(&track, origin);
+        Self { track, origin, bounds, outline, scenery, road, kerbs, inner_walls, decks, underpasses }
     }
 
     pub fn draw(&self, surface: &Surface, shot: Shot) {
@@ -76,6 +81,11 @@ impl Ground {
             surface.paint(&kerb.within(&view), colour);
         }
         surface.trace(&road, ASPHALT, width - 2.0 * KERB_M);
+
+        if width * shot.scale < MIN_ROAD_PIXELS {
+            surface.trace(&road, ASPHALT, MIN_ROAD_PIXELS / shot.scale);
+        }
+        surface.trace(&self.inner_walls.within(&view), "#eef0f290", EDGE_LINE_M);
 
         surface.set_line_cap("butt");
         surface.trace(&self.decks, "#00000040", width + 7.0);
@@ -146,4 +156,29 @@ fn kerbs(track: &Track, origin: Vec2) -> [Layer; 2] {
         }
     }
     layers
+}
+
+/// The walls that another stretch of road covers, where two run side by side.
+fn inner_walls(track: &Track, origin: Vec2) -> Layer {
+    let (half_width, step) = (track.half_width(), track.half_width() / 2.0);
+    let stations = (0..(track.length() / step) as u32).map(|n| f64::from(n) * step);
+    let tile = |point: Vec2| (point / half_width).floor().as_ivec2();
+    let mut tiles: BTreeMap<[i32; 2], Vec<f64>> = BTreeMap::new();
+    stations.clone().for_each(|s| tiles.entry(tile(track.pose(s, 0.0).0).to_array()).or_default().push(s));
+
+    let mut walls = Layer::default();
+    for (s, side) in stations.flat_map(|s| [(s, half_width), (s, -half_width)]) {
+        let (edge, direction) = track.pose(s, side);
+        let around =
+            (0..9).filter_map(|n| tiles.get(&(tile(edge) + IVec2::new(n % 3 - 1, n / 3 - 1)).to_array()));
+        let covers = |&other: &f64| {
+            let (centre, way) = track.pose(other, 0.0);
+            let beside = way.dot(direction).abs() > 0.95 && track.ahead(s, other).abs() > 4.0 * half_width;
+            beside && centre.distance(edge) < half_width
+        };
+        if around.flatten().any(covers) {
+            walls.add_polyline(&[edge - origin, track.pose(s + step, side).0 - origin], EDGE_LINE_M);
+        }
+    }
+    walls
 }

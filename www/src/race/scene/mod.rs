@@ -15,6 +15,7 @@ use botyard_core::race::car::CAR;
 use botyard_core::race::feed::Frame;
 use botyard_core::race::settings::Sensors;
 use botyard_core::race::track::Track;
+use botyard_core::race::venue::DriverKind;
 use web_sys::HtmlCanvasElement;
 
 use self::cars::{CarArt, Sprite};
@@ -83,7 +84,7 @@ impl Scene {
         let to_screen = shot.to_screen(surface.size);
         let size = (MIN_CAR_REM * rem / (CAR.length * shot.scale)).max(1.0);
         let draw_car = |sprite: &Sprite| {
-            let unheard = chosen.is_some_and(|listener| !sensors::hears(listener, sprite));
+            let unheard = director.picked && chosen.is_some_and(|listener| !sensors::hears(listener, sprite));
             self.art.draw(surface, to_screen, sprite, size, unheard);
         };
         surface.clear();
@@ -104,7 +105,8 @@ impl Scene {
             .iter()
             .map(|it| it.label(to_screen.transform_point2(it.pos), radius, director.chosen))
             .collect();
-        labels.sort_by_key(|label| (!label.chosen, label.id));
+        let is_house = |id| frames.1.car(id).is_some_and(|car| car.driver == DriverKind::House);
+        labels.sort_by_key(|label| (!label.chosen, is_house(label.id), label.id));
         self.labels.draw(surface, &labels, rem * 0.8, now_ms);
         self.targets = labels.iter().map(|label| (label.id, label.at, radius + rem)).collect();
 

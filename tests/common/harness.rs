@@ -1,30 +1,23 @@
 //! A host with a stand-in for the bridge.
 
 use botyard_core::link::{Checkpoint, Class, ConnId, Hosting, Inbound};
-use botyard_core::pace::Pace;
-use botyard_core::race::host::Host;
-use botyard_core::race::settings::Settings;
 use serde_json::Value;
 
-pub struct Harness {
-    pub host: Host,
+pub struct Harness<H> {
+    pub host: H,
     pub checkpoint: Checkpoint,
     pub now_ms: f64,
     /// What each socket was sent, in order.
     pub sent: Vec<(ConnId, Class, Vec<u8>)>,
 }
 
-impl Harness {
-    pub fn new(settings: Settings, pace: Pace) -> Self {
-        Self::resume(Host::opening(settings, pace).unwrap(), 0.0)
-    }
-
+impl<H: Hosting> Harness<H> {
     pub fn resume(checkpoint: Checkpoint, now_ms: f64) -> Self {
-        Self { host: Host::resume(&checkpoint, true, now_ms).unwrap(), checkpoint, now_ms, sent: Vec::new() }
+        Self { host: H::resume(&checkpoint, true, now_ms).unwrap(), checkpoint, now_ms, sent: Vec::new() }
     }
 
     pub fn connect(&mut self, conn: u64, hello: &str) {
-        self.host.handle(Inbound::BotOpened { conn: ConnId(conn), token: format!("{conn:032}") });
+        self.host.handle(Inbound::BotOpened { conn: ConnId(conn), token: format!("{conn:032}"), room: None });
         self.text(conn, hello);
     }
 

@@ -1,4 +1,4 @@
-//! Each car's colours: the Okabe–Ito palette, which stays distinct with any colour vision.
+//! Each car's or team's colours: the Okabe–Ito palette, which stays distinct with any colour vision.
 
 use serde::Serialize;
 use tsify::Tsify;

@@ -1,0 +1,133 @@
+//! The command line.
+
+mod race;
+mod tag;
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use botyard_core::pace::Pace;
+use clap::{Parser, Subcommand};
+
+pub use self::race::Race;
+pub use self::tag::Tag;
+
+/// A browser sandbox where programs compete. Without a command, it hosts both games with their defaults.
+#[derive(Parser)]
+#[command(name = "botyard", version, next_help_heading = "Bridge options")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Without a command: the port that drivers connect to
+    #[arg(long, value_name = "PORT")]
+    race_port: Option<u16>,
+    /// Without a command: the port that agents connect to
+    #[arg(long, value_name = "PORT")]
+    tag_port: Option<u16>,
+    /// The port of the page; 0 takes a free one
+    #[arg(long, global = true, value_name = "PORT", default_value_t = 7351)]
+    pub page_port: u16,
+    /// Do not open a browser
+    #[arg(long, global = true)]
+    pub no_open: bool,
+    /// Run the simulation in this process; pages only watch
+    #[arg(long, global = true)]
+    pub headless: bool,
+    /// Where lap records are kept [default: the platform's data folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// A multiple of real time, or max [default: 1, or max for tag --headless]
+    #[arg(long, global = true, value_name = "N|max", value_parser = speed)]
+    speed: Option<f64>,
+    /// Also listen on this IP address, for other machines; 0.0.0.0 is every address
+    #[arg(long, global = true, value_name = "ADDR")]
+    pub bind: Option<IpAddr>,
+    /// Let bots on this website connect; may be repeated
+    #[arg(long, global = true, value_name = "URL", value_parser = origin)]
+    pub allow_origin: Vec<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Host drAIver racing
+    Race(Race),
+    /// Host Robot Laser Tag
+    Tag(Tag),
+}
+
+/// The options of each game that is to be hosted.
+pub struct Games {
+    pub race: Option<Race>,
+    pub tag: Option<Tag>,
+}
+
+impl Cli {
+    /// Prints help or the version and exits, if that is what was asked for.
+    pub fn read() -> Result<(Self, Games)> {
+        let mut cli = Self::try_parse().map_err(one_line)?;
+        let misplaced = cli.command.is_some() && cli.race_port.or(cli.tag_port).is_some();
+        anyhow::ensure!(
+            !misplaced,
+            "--race-port and --tag-port go without a command: give it --port instead"
+        );
+        let games = match cli.command.take() {
+            Some(Command::Race(race)) => Games { race: Some(race), tag: None },
+            Some(Command::Tag(tag)) => {
+                cli.speed = cli.speed.or(cli.headless.then_some(f64::INFINITY));
+                Games { race: None, tag: Some(tag) }
+            }
+            None => {
+                let (mut race, mut tag) = (Race::parse_from(["race"]), Tag::parse_from(["tag"]));
+                (race.port, tag.port) =
+                    (cli.race_port.unwrap_or(race.port), cli.tag_port.unwrap_or(tag.port));
+                Games { race: Some(race), tag: Some(tag) }
+            }
+        };
+        Ok((cli, games))
+    }
+
+    pub fn pace(&self, lockstep: bool, timeout_ms: u32) -> Pace {
+        let speed = self.speed.unwrap_or(Pace::default().speed);
+        Pace { speed, lockstep, timeout_ms: (timeout_ms > 0).then_some(timeout_ms.into()) }
+    }
+
+    pub fn data_dir(&self) -> Result<PathBuf> {
+        let platform = || Some(directories::ProjectDirs::from("", "", "botyard")?.data_dir().into());
+        self.data_dir
+            .clone()
+            .or_else(platform)
+            .context("there is no home folder for records: give --data-dir")
+    }
+}
+
+fn one_line(error: clap::Error) -> anyhow::Error {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    let text = error.to_string();
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim).filter(|line| !line.is_empty());
+    let cause: Vec<&str> =
+        lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more")).collect();
+    let command = std::env::args_os().find_map(|word| ["race", "tag"].into_iter().find(|name| word == *name));
+    let command = command.map_or(String::new(), |name| format!(" {name}"));
+    anyhow!("{}. See `botyard{command} --help`.", cause.join("; ").trim_end_matches('.'))
+}
+
+fn default_timeout_ms() -> u32 {
+    Pace::default().timeout_ms.unwrap_or(0.0) as u32
+}
+
+fn speed(text: &str) -> Result<f64, &'static str> {
+    if text.eq_ignore_ascii_case("max") {
+        return Ok(f64::INFINITY);
+    }
+    text.parse().ok().filter(|speed| *speed >= 0.01).ok_or("give a number from 0.01 up, or max")
+}
+
+/// As a browser writes it in `Origin`, where a page opened from a file is `null`.
+fn origin(text: &str) -> Result<String, &'static str> {
+    let origin = url::Url::parse(text).map(|url| url.origin()).ok().filter(url::Origin::is_tuple);
+    let origin = origin.map(|origin| origin.ascii_serialization());
+    origin.or((text == "null").then(|| text.into())).ok_or("give a web address such as https://example.org")
+}

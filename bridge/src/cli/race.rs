@@ -1,0 +1,79 @@
+//! The options of `botyard race`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use botyard_core::race::settings::{LAPS, Mode, Settings};
+use botyard_core::race::track::circuits;
+use botyard_core::race::{seconds, ticks};
+use clap::Parser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::files;
+
+#[derive(Parser)]
+#[command(allow_negative_numbers = true, next_help_heading = "Race options")]
+pub struct Race {
+    /// The port that drivers connect to; 0 takes a free one
+    #[arg(long, default_value_t = 7350)]
+    pub port: u16,
+    #[arg(long, value_name = "NAME|FILE", default_value = circuits::ALL[0].name)]
+    #[arg(help = format!("A track file, or a circuit: {}", files::circuit_names()))]
+    track: PathBuf,
+    /// The length of a race
+    #[arg(long, default_value_t = Settings::default().setup.laps)]
+    #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*LAPS.start())..=i64::from(*LAPS.end())))]
+    laps: u32,
+    /// Wheel to wheel, or ghosts ranked by best lap
+    #[arg(long, default_value = "race", ignore_case = true, value_parser = mode())]
+    mode: Mode,
+    #[arg(long, value_name = "N")]
+    #[arg(help = format!("How many house cars take part [default: {}]", Settings::default().setup.house_cars))]
+    bots: Option<usize>,
+    /// How many cars start a race, house cars included; above the capacity, it is practice only
+    #[arg(long, value_name = "N", default_value_t = Settings::default().min_drivers as u32)]
+    min_drivers: u32,
+    /// How long they must be present before the countdown
+    #[arg(long, value_name = "SECONDS", value_parser = duration_s)]
+    #[arg(default_value_t = seconds(Settings::default().start_delay))]
+    start_delay: f64,
+    /// From the results until practice reopens
+    #[arg(long, value_name = "SECONDS", value_parser = duration_s)]
+    #[arg(default_value_t = seconds(Settings::default().cooldown))]
+    cooldown: f64,
+    /// A JSON file of sensors, rules and a seed
+    #[arg(long, value_name = "FILE")]
+    venue: Option<PathBuf>,
+    /// Wait each tick for every driver's control
+    #[arg(long)]
+    pub lockstep: bool,
+    /// How long lockstep waits for a driver; 0 is for ever
+    #[arg(long, value_name = "MS", default_value_t = super::default_timeout_ms())]
+    pub timeout: u32,
+}
+
+impl Race {
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = Settings::default();
+        if let Some(path) = &self.venue {
+            files::read_venue(path, |text| settings.read_venue_file(text))?;
+        }
+        let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);
+        setup.track = files::read_track(&self.track)?;
+        (setup.laps, setup.mode) = (self.laps, self.mode);
+        setup.house_cars = self.bots.unwrap_or(setup.house_cars.min(capacity));
+        anyhow::ensure!(setup.house_cars <= capacity, "the venue holds {capacity} cars: lower --bots");
+        settings.min_drivers = self.min_drivers as usize;
+        (settings.start_delay, settings.cooldown) = (ticks(self.start_delay), ticks(self.cooldown));
+        Ok(settings)
+    }
+}
+
+fn mode() -> impl TypedValueParser<Value = Mode> {
+    let named = |name: String| if name.eq_ignore_ascii_case("race") { Mode::Race } else { Mode::Sprint };
+    PossibleValuesParser::new(["race", "sprint"]).map(named)
+}
+
+fn duration_s(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds)).ok_or("give seconds from 0 to 1000000")
+}

@@ -1,0 +1,22 @@
+//! Racing's port.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::routing::get;
+use botyard_core::link::close_code;
+
+use super::bots::{Door, Game, Upgrade};
+
+pub const GAME: Game = Game {
+    name: "race",
+    bots: "Drivers",
+    path: "/session",
+    first_message_limit: Duration::from_secs(5),
+    too_late: (close_code::POLICY, "no hello came within 5 seconds"),
+};
+
+pub fn router(door: Arc<Door>) -> Router {
+    Router::new().route(GAME.path, get(async |upgrade: Upgrade| door.admit(upgrade, None, ())))
+}

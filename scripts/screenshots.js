@@ -1,0 +1,26 @@
+// Takes the pictures in docs/images.
+import { chromium } from "@playwright/test";
+import { launchOptions, startBridge, startStarter } from "../tests/page/product.js";
+
+const browser = await chromium.launch(launchOptions);
+
+async function photograph(name, args, pose) {
+  const bridge = await startBridge(args, { profile: "release" });
+  const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
+  await page.goto(bridge.page);
+  await pose(page, bridge);
+  await page.screenshot({ path: `docs/images/${name}.png` });
+  await page.close();
+  await bridge.stop();
+}
+
+await photograph("race", "race --track figure-eight --bots 7 --laps 5", async (page, bridge) => {
+  startStarter("driver.py", bridge.drivers, "My driver");
+  await page.getByText("My driver: lap 1").waitFor({ timeout: 90_000 });
+  await page.locator("#race .feed li.pass:first-child").waitFor({ timeout: 60_000 });
+  await page.waitForTimeout(700);
+});
+await photograph("tag", "tag", async (page) => {
+  await page.locator("#tag .feed .kill").first().waitFor();
+});
+await browser.close();

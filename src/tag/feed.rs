@@ -1,0 +1,87 @@
+//! What pages are shown of a venue, and the controls that they send back.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::contest::Tally;
+use super::round::Round;
+use super::venue::{Line, Room, RoomNumber, Steering, Wait};
+use super::{Arena, RobotId};
+use crate::link::ConnId;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Feed {
+    /// The page now watches a room with this arena. Its frames and lines follow.
+    Stage(Arc<Arena>),
+    Frame(Box<Frame>),
+    Line(Line),
+    Rooms(Vec<Summary>),
+    /// Why this page's command was refused.
+    Refusal(String),
+}
+
+/// One room in the list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Summary {
+    pub number: RoomNumber,
+    pub map: String,
+    pub names: [String; 2],
+    pub house: [bool; 2],
+    pub score: [u32; 2],
+    pub rounds_played: u32,
+    pub ending: Option<String>,
+}
+
+/// The whole truth of one room, from which a page works out any robot's grid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Frame {
+    pub room: Summary,
+    pub beat: u64,
+    pub wait: Wait,
+    pub tally: Tally,
+    pub round: Round,
+    pub steered: Vec<(ConnId, RobotId)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Command {
+    Watch(RoomNumber),
+    /// The rest are for the room that the page watches.
+    SeatHouse,
+    Steer(Steering),
+    Release,
+}
+
+impl Summary {
+    pub fn of(room: &Room) -> Self {
+        let contest = room.contest();
+        Self {
+            number: room.number(),
+            map: contest.arena().map.id().into(),
+            names: room.names(),
+            house: [0, 1].map(|team| room.is_house(team)),
+            score: contest.tally().score(),
+            rounds_played: contest.tally().rounds_played(),
+            ending: room.ending().map(Into::into),
+        }
+    }
+}
+
+impl Frame {
+    pub fn of(room: &Room) -> Self {
+        let (tally, round) = (room.contest().tally().clone(), room.contest().round().clone());
+        Self {
+            room: Summary::of(room),
+            beat: room.beat(),
+            wait: room.wait(),
+            tally,
+            round,
+            steered: room.steered().collect(),
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! One whole, eventful match, whose hash must be the same on every platform.
+
+use serde::Serialize;
+use xxhash_rust::xxh64::Xxh64;
+
+use super::house::HouseTeam;
+use super::venue::{Message, Outgoing, Request, Settings, Topic, Venue, Wait};
+use super::{Arena, robots_of, wire};
+use crate::link::ConnId;
+
+/// The hash, and figures that show a reader what changed when it does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Summary {
+    /// Of every byte that the match put on the wire.
+    pub hash: String,
+    pub score: [u32; 2],
+    pub kills: u32,
+    /// Smoke and decoys put out, and decoys shot.
+    pub items: u32,
+}
+
+/// Two house teams play as outside agents, so they have nothing but their messages.
+pub fn run() -> Summary {
+    let mut settings = Settings::default();
+    settings.config.starting_money = 480;
+    let arena = Arena { config: settings.config, map: settings.maps[0].clone() };
+    let mut venue = Venue::new(settings).expect("these settings are valid");
+    let mut teams = [1, 2].map(HouseTeam::new);
+    for conn in [0, 1].map(ConnId) {
+        venue.handle_open(conn, None);
+        venue.handle_request(conn, Request::Register { name: None });
+    }
+
+    let (mut summary, mut hash, mut text) = (Summary::default(), Xxh64::new(0), Vec::new());
+    loop {
+        text.clear();
+        match venue.poll() {
+            None if venue.room(1).is_some_and(|room| room.wait() == Wait::Ended) => break,
+            None => venue.advance(1),
+            Some(Outgoing::Send(conn, message)) => {
+                wire::write_message(&mut text, &message);
+                hash.update(&text);
+                let slot = conn.0 as usize;
+                match message {
+                    Message::BuyPhase { money, .. } => {
+                        venue.handle_request(
+                            conn,
+                            Request::Buy(teams[slot].buy(slot, money).into_iter().map(Ok).collect()),
+                        );
+                    }
+                    Message::Tick(sensors) => {
+                        let commands = robots_of(slot).zip(teams[slot].play(&arena, &sensors));
+                        venue.handle_request(conn, Request::Commands(commands.map(Ok).collect()));
+                    }
+                    Message::MatchEnd { tally, .. } => summary.score = tally.score(),
+                    _ => {}
+                }
+            }
+            Some(Outgoing::Line(_, line)) => {
+                summary.kills += u32::from(line.topic == Topic::Kill);
+                summary.items += u32::from(line.topic == Topic::Item);
+            }
+            Some(Outgoing::Close(..)) => {}
+        }
+    }
+    Summary { hash: format!("{:016x}", hash.digest()), ..summary }
+}

@@ -1,0 +1,106 @@
+//! Which room each page watches, and what it is shown.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde::{Deserialize, Serialize};
+
+use crate::link::{self, Batch, Class, ConnId};
+use crate::tag::feed::{Feed, Frame, Summary};
+use crate::tag::venue::{Line, Room, RoomNumber, Venue, Wait};
+
+const LINES_FOR_A_NEW_VIEWER: usize = 30;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Audience {
+    /// No room has the number 0.
+    pages: BTreeMap<ConnId, RoomNumber>,
+    lines: BTreeMap<RoomNumber, VecDeque<Line>>,
+    /// As pages last saw it.
+    list: Vec<Summary>,
+    newest_room: RoomNumber,
+}
+
+impl Audience {
+    pub fn admit(&mut self, page: ConnId, batch: &mut Batch) {
+        self.pages.insert(page, 0);
+        show(vec![page], &Feed::Rooms(self.list.clone()), batch);
+    }
+
+    pub fn dismiss(&mut self, page: ConnId) {
+        self.pages.remove(&page);
+    }
+
+    pub fn refuse(page: ConnId, refusal: String, batch: &mut Batch) {
+        show(vec![page], &Feed::Refusal(refusal), batch);
+    }
+
+    pub fn room_of(&self, page: ConnId) -> Option<RoomNumber> {
+        self.pages.get(&page).copied()
+    }
+
+    pub fn viewers(&self, room: RoomNumber) -> impl Iterator<Item = ConnId> {
+        self.pages.iter().filter(move |(_, watched)| **watched == room).map(|(&page, _)| page)
+    }
+
+    pub fn watch(&mut self, page: ConnId, number: RoomNumber, venue: &mut Venue, batch: &mut Batch) {
+        let (Some(room), Some(watched)) = (venue.room(number), self.pages.get_mut(&page)) else { return };
+        if std::mem::replace(watched, number) != number {
+            let lines = self.lines.get(&number).into_iter().flatten().cloned().map(Feed::Line);
+            let so_far = [Feed::Stage(room.contest().arena().clone()), Feed::Frame(Frame::of(room).into())];
+            so_far.into_iter().chain(lines).for_each(|feed| show(vec![page], &feed, batch));
+            venue.release(page);
+        }
+    }
+
+    /// Moves on the pages whose room has gone, and those with nothing better to watch when a room opens.
+    pub fn follow_rooms(&mut self, venue: &mut Venue, batch: &mut Batch) {
+        let is_live_match = |room: &Room| !room.is_demonstration() && room.wait() != Wait::Ended;
+        let newest = venue.rooms().rfind(|room| is_live_match(room)).map(Room::number);
+        let opened = newest > Some(self.newest_room);
+        self.newest_room = self.newest_room.max(newest.unwrap_or(0));
+        let moves = |page: ConnId, room: Option<&Room>| {
+            room.is_none_or(|room| opened && !is_live_match(room) && room.steered().all(|(by, _)| by != page))
+        };
+        let movers = Vec::from_iter(
+            self.pages.iter().filter(|(page, room)| moves(**page, venue.room(**room))).map(|it| *it.0),
+        );
+        for page in movers {
+            let next = newest.unwrap_or_else(|| venue.demonstration());
+            self.watch(page, next, venue, batch);
+        }
+        if self.lines.keys().any(|&number| venue.room(number).is_none()) {
+            self.renew_list(venue, batch);
+        }
+    }
+
+    /// A line of no room goes to every page.
+    pub fn tell(&mut self, room: Option<RoomNumber>, line: Line, venue: &Venue, batch: &mut Batch) {
+        let pages = room.map_or(self.pages.keys().copied().collect(), |room| self.viewers(room).collect());
+        show(pages, &Feed::Line(line.clone()), batch);
+        if let Some(room) = room {
+            let lines = self.lines.entry(room).or_default();
+            lines.drain(..lines.len().saturating_sub(LINES_FOR_A_NEW_VIEWER - 1));
+            lines.push_back(line);
+            // Whatever changes a room's summary also makes a line.
+            self.renew_list(venue, batch);
+        }
+    }
+
+    pub fn show_frame(&self, room: &Room, batch: &mut Batch) {
+        show(self.viewers(room.number()).collect(), &Feed::Frame(Frame::of(room).into()), batch);
+    }
+
+    fn renew_list(&mut self, venue: &Venue, batch: &mut Batch) {
+        self.lines.retain(|&number, _| venue.room(number).is_some());
+        let list: Vec<Summary> = venue.rooms().map(Summary::of).collect();
+        if list != self.list {
+            show(self.pages.keys().copied().collect(), &Feed::Rooms(list.clone()), batch);
+            self.list = list;
+        }
+    }
+}
+
+fn show(pages: Vec<ConnId>, feed: &Feed, batch: &mut Batch) {
+    let class = if matches!(feed, Feed::Frame(_)) { Class::Newest } else { Class::Reliable };
+    batch.send(pages, class, |out| out.extend(link::encode(feed)));
+}

@@ -1,0 +1,142 @@
+//! Hosts a venue for a bridge, or for a page alone. Each room has its own clock, so none waits for another.
+
+mod audience;
+mod game;
+
+use std::collections::BTreeMap;
+
+use self::game::{Game, Input};
+use super::DT_S;
+use super::venue::{Room, RoomNumber, Settings, Venue, Wait};
+use crate::journal::Journal;
+use crate::link::{Batch, Checkpoint, Hosting, Inbound};
+use crate::pace::{self, Metronome, Pace};
+
+/// How long a room stays on show with its result.
+const RESULT_MS: f64 = 20_000.0;
+/// A demonstration's buy phase is a pause in which to see how the last round ended.
+const DEMONSTRATION_PAUSE_MS: f64 = 2500.0;
+
+#[derive(Debug)]
+pub struct Host {
+    journal: Journal<Game>,
+    clocks: BTreeMap<RoomNumber, Clock>,
+}
+
+#[derive(Debug)]
+struct Clock {
+    metronome: Metronome,
+    /// The room's wait in hand, and when it began.
+    waiting: (u64, f64),
+    /// The wait that pages last saw, and when.
+    framed: (u64, f64),
+}
+
+impl Hosting for Host {
+    fn default_opening() -> Checkpoint {
+        Self::opening(Settings::default(), Pace::default()).expect("the defaults are valid")
+    }
+
+    fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String> {
+        let mut host = Self { journal: Journal::resume(checkpoint, journal)?, clocks: BTreeMap::new() };
+        host.wind_clocks(now_ms);
+        Ok(host)
+    }
+
+    fn handle(&mut self, inbound: Inbound) {
+        self.journal.batch.acknowledged += 1;
+        self.handle_local(inbound);
+    }
+
+    fn handle_local(&mut self, inbound: Inbound) {
+        self.journal.apply(Input::Inbound(inbound));
+    }
+
+    fn poll(&mut self, now_ms: f64) -> Option<Batch> {
+        self.wind_clocks(now_ms);
+        let is_due = |room: &&Room| self.advance_at_ms(room).is_some_and(|due| due <= now_ms);
+        let due =
+            Vec::from_iter(self.venue().rooms().filter(is_due).map(|room| (room.number(), self.speed(room))));
+        for &(number, speed) in &due {
+            self.clocks.entry(number).and_modify(|clock| _ = clock.metronome.take(now_ms, speed));
+            self.journal.apply(Input::Advance(number));
+        }
+        self.wind_clocks(now_ms);
+        self.show_frames(now_ms);
+        self.journal.seal(!due.is_empty())
+    }
+
+    fn deadline_ms(&self) -> Option<f64> {
+        let deadlines =
+            self.venue().rooms().flat_map(|room| [self.advance_at_ms(room), self.frame_at_ms(room)]);
+        deadlines.flatten().reduce(f64::min)
+    }
+}
+
+impl Host {
+    /// The checkpoint from which a new game starts. The pace is always lockstep.
+    pub fn opening(settings: Settings, pace: Pace) -> Result<Checkpoint, String> {
+        Ok(Journal::opening(&Game { venue: Venue::new(settings)?, pace, audience: Default::default() }))
+    }
+
+    pub fn venue(&self) -> &Venue {
+        &self.journal.game.venue
+    }
+
+    /// Gives each room a clock, and notes the waits that have just begun.
+    fn wind_clocks(&mut self, now_ms: f64) {
+        let venue = &self.journal.game.venue;
+        self.clocks.retain(|&number, _| venue.room(number).is_some());
+        for room in venue.rooms() {
+            let clock = self.clocks.entry(room.number()).or_insert_with(|| Clock {
+                metronome: Metronome::new(DT_S * 1000.0, now_ms),
+                waiting: (room.beat(), now_ms),
+                framed: (u64::MAX, f64::NEG_INFINITY),
+            });
+            if clock.waiting.0 != room.beat() {
+                clock.waiting = (room.beat(), now_ms);
+            }
+        }
+    }
+
+    fn advance_at_ms(&self, room: &Room) -> Option<f64> {
+        let (clock, config) = (self.clocks.get(&room.number())?, &room.contest().arena().config);
+        let limit_ms = match room.wait() {
+            Wait::Ended => RESULT_MS,
+            _ if room.is_demonstration() && !self.is_watched(room) => return None,
+            Wait::Step => return Some(clock.metronome.deadline_ms(self.speed(room))),
+            Wait::Commands => self.journal.game.pace.timeout_ms?,
+            Wait::Orders if room.is_demonstration() => {
+                DEMONSTRATION_PAUSE_MS * f64::from(room.contest().tally().rounds_played().min(1))
+            }
+            Wait::Orders => config.buy_timeout_ms.into(),
+            Wait::Opponent => config.opponent_timeout_ms.into(),
+        };
+        Some(clock.waiting.1 + limit_ms)
+    }
+
+    fn frame_at_ms(&self, room: &Room) -> Option<f64> {
+        let (beat, at_ms) = self.clocks.get(&room.number())?.framed;
+        (beat != room.beat() && self.is_watched(room))
+            .then(|| at_ms + pace::frame_interval_ms(self.speed(room)))
+    }
+
+    fn show_frames(&mut self, now_ms: f64) {
+        for room in self.journal.game.venue.rooms() {
+            if self.frame_at_ms(room).is_some_and(|due| due <= now_ms) {
+                self.journal.game.audience.show_frame(room, &mut self.journal.batch);
+                self.clocks.entry(room.number()).and_modify(|clock| clock.framed = (room.beat(), now_ms));
+            }
+        }
+    }
+
+    /// What is there only to be seen, or has a person in it, is never faster than real time.
+    fn speed(&self, room: &Room) -> f64 {
+        let speed = self.journal.game.pace.speed;
+        if room.is_demonstration() || room.steered().next().is_some() { speed.min(1.0) } else { speed }
+    }
+
+    fn is_watched(&self, room: &Room) -> bool {
+        self.journal.game.audience.viewers(room.number()).next().is_some()
+    }
+}

@@ -1,0 +1,59 @@
+//! The house team. It knows the walls and the constants from `welcome`, and the rest from its sensors.
+
+mod memory;
+mod pilot;
+mod tactics;
+
+use serde::{Deserialize, Serialize};
+
+use self::memory::Memory;
+use self::pilot::Pilot;
+use super::round::Command;
+use super::sensors::Sensors;
+use super::shop::{Item, Order};
+use super::{Arena, TEAM_SIZE, Team, robots_of};
+
+/// It saves up for each of these in turn.
+const SHOPPING_LIST: [Item; 4] = [Item::Decoy, Item::Smoke, Item::Invisibility, Item::LaserTrack];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HouseTeam {
+    /// Varies its routes; it changes with each round.
+    seed: u64,
+    purchases: usize,
+    memory: Memory,
+    pilots: [Pilot; TEAM_SIZE],
+}
+
+impl HouseTeam {
+    pub fn new(seed: u64) -> Self {
+        Self { seed, purchases: 0, memory: Memory::default(), pilots: Default::default() }
+    }
+
+    pub fn buy(&mut self, team: Team, mut money: u32) -> Vec<Order> {
+        let order = |robot| {
+            let item = SHOPPING_LIST[self.purchases % SHOPPING_LIST.len()];
+            money = money.checked_sub(item.cost())?;
+            self.purchases += 1;
+            Some(Order { robot, item })
+        };
+        robots_of(team).map_while(order).collect()
+    }
+
+    pub fn play(&mut self, arena: &Arena, sensors: &Sensors) -> [Command; TEAM_SIZE] {
+        if sensors.tick == 0 {
+            self.seed = self.seed.wrapping_mul(31).wrapping_add(1);
+            self.memory = Memory::default();
+            self.pilots = tactics::opening(arena, sensors, self.seed).map(Pilot::heading_for);
+        }
+        self.memory.update(sensors);
+        let mut commands = [Command::default(); TEAM_SIZE];
+        for ((robot, pilot), command) in sensors.robots.iter().zip(&mut self.pilots).zip(&mut commands) {
+            if robot.alive() {
+                let situation = tactics::Situation { arena, sensors, robot, seed: self.seed };
+                *command = situation.decide(&mut self.memory, pilot);
+            }
+        }
+        commands
+    }
+}

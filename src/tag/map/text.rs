@@ -1,0 +1,106 @@
+//! The map file: 48 rows of 48 characters, under any lines of notes.
+
+use super::{Cell, Distances, Map, Terrain, WORLD_SIZE, all_cells};
+use crate::json::check_version;
+use crate::tag::TEAM_SIZE;
+
+const SIZE: usize = WORLD_SIZE as usize;
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// One row of the map, and the line of the file that it is on.
+struct Row {
+    line: usize,
+    cells: Vec<char>,
+}
+
+impl Map {
+    /// An error gives the row and the column, counted from 1.
+    pub fn from_text(id: &str, text: &str) -> Result<Self, String> {
+        let rows = read_rows(text)?;
+        let fault = |cell: Cell, what: String| {
+            format!("row {}, column {} (line {}): {what}", cell.y + 1, cell.x + 1, rows[cell.y as usize].line)
+        };
+        let (mut cells, mut spawns) = (Vec::new(), [Vec::new(), Vec::new()]);
+        for cell in all_cells() {
+            let mark = rows[cell.y as usize].cells[cell.x as usize].to_ascii_uppercase();
+            cells.push(match mark {
+                '#' => Terrain::Solid,
+                _ if cell.min_element() == 0 || cell.max_element() == WORLD_SIZE - 1 => {
+                    return Err(fault(cell, format!("the border must be '#', not {mark:?}")));
+                }
+                ':' => Terrain::Thin,
+                '.' | ' ' | 'A' | 'B' => Terrain::Free,
+                _ => return Err(fault(cell, format!("{mark:?} is none of '#', ':', '.', 'A' and 'B'"))),
+            });
+            if let Some(team) = "AB".find(mark) {
+                if spawns[team].len() == TEAM_SIZE {
+                    return Err(fault(cell, format!("this is a sixth spawn {mark:?}, and a team has five")));
+                }
+                spawns[team].push(cell);
+            }
+        }
+        // On a point-symmetric map, robot n + 5 then stands opposite robot n.
+        spawns[1].reverse();
+        let counts = format!(
+            "there are {} spawns 'A' and {} 'B', and each needs five",
+            spawns[0].len(),
+            spawns[1].len()
+        );
+        let map = Self { id: id.into(), cells, spawns: spawns.concat().try_into().map_err(|_| counts)? };
+        let distances = Distances::to(map.spawns[0], &map);
+        match map.spawns.iter().find(|&&spawn| distances.from(spawn).is_none()) {
+            Some(&spawn) => Err(fault(spawn, "walls cut this spawn off from the first 'A'".into())),
+            None => Ok(map),
+        }
+    }
+}
+
+fn read_rows(text: &str) -> Result<Vec<Row>, String> {
+    let mut rows: Vec<Row> = Vec::new();
+    for (line, written) in (1..).zip(text.lines()) {
+        let cells = read_cells(written.trim());
+        let is_wall =
+            cells.iter().filter(|&&mark| mark == '#').count() > cells.len() * 3 / 4 && cells.len() > SIZE / 2;
+        if cells.iter().all(|&mark| mark == ' ') {
+            continue;
+        }
+        if rows.is_empty() && !is_wall {
+            let version = written.trim().to_lowercase().strip_prefix("version").map(str::to_owned);
+            check_version(
+                version.and_then(|rest| rest.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()),
+            )?;
+            continue;
+        }
+        let (row, count) = (rows.len() + 1, cells.len());
+        if row > SIZE || count != SIZE {
+            let (column, what) = if row > SIZE {
+                (1, format!("{row} rows"))
+            } else {
+                (count.min(SIZE) + 1, format!("a row of {count} cells"))
+            };
+            return Err(format!(
+                "row {row}, column {column} (line {line}): {what}, but a map is {SIZE} by {SIZE}"
+            ));
+        }
+        rows.push(Row { line, cells });
+    }
+    match rows.len() {
+        SIZE => Ok(rows),
+        count => Err(format!("row {}, column 1: the map ends after {count} of its {SIZE} rows", count + 1)),
+    }
+}
+
+/// Cells may stand apart, as in a spreadsheet's export, where an empty one is floor.
+fn read_cells(line: &str) -> Vec<char> {
+    let spaced =
+        line.chars().count() > SIZE + 1 && line.split_whitespace().all(|cell| cell.chars().count() == 1);
+    if line.matches(SEPARATORS).count() > SIZE / 2 {
+        let cell = |field: &str| {
+            let mut marks = field.trim_matches([' ', '"']).chars();
+            marks.next().map_or(' ', |mark| if marks.next().is_some() { '…' } else { mark })
+        };
+        line.trim_end_matches(SEPARATORS).split(SEPARATORS).map(cell).collect()
+    } else {
+        line.chars().filter(|mark| !(spaced && mark.is_whitespace())).collect()
+    }
+}

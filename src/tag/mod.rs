@@ -1,0 +1,49 @@
+//! Robot Laser Tag, in layers: a [`round`] steps robots, a [`contest`] strings rounds into a match, the
+//! [`venue`] seats agents in rooms, the wire turns that into JSON, and the [`host`] paces it.
+
+pub mod config;
+pub mod contest;
+pub mod feed;
+pub mod golden;
+pub mod host;
+pub mod house;
+pub mod map;
+pub mod round;
+pub mod sensors;
+pub mod shop;
+mod sight;
+pub mod venue;
+mod wire;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use self::config::Config;
+use self::map::Map;
+
+pub type Tick = u32;
+/// 0 or 1: the wire's `slot`.
+pub type Team = usize;
+/// 0 to 4 for team 0, and 5 to 9 for team 1.
+pub type RobotId = usize;
+
+pub const TICK_RATE_HZ: Tick = 60;
+pub const DT_S: f64 = 1.0 / TICK_RATE_HZ as f64;
+pub const TEAM_SIZE: usize = 5;
+pub const ROBOTS: usize = 2 * TEAM_SIZE;
+
+/// All that stays the same through a match.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Arena {
+    pub config: Config,
+    pub map: Map,
+}
+
+pub fn team_of(robot: RobotId) -> Team {
+    robot / TEAM_SIZE
+}
+
+pub fn robots_of(team: Team) -> Range<RobotId> {
+    team * TEAM_SIZE..(team + 1) * TEAM_SIZE
+}

@@ -1,0 +1,106 @@
+//! One round: the robots in the arena and the rules between them. A step allocates nothing.
+
+mod items;
+mod laser;
+mod movement;
+mod robot;
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::items::{Deploy, Prop};
+pub use self::laser::{Shot, Target};
+pub use self::robot::{Command, FULL_HEALTH, Robot};
+use super::shop::Item;
+use super::{Arena, ROBOTS, RobotId, Team, Tick, robots_of};
+
+/// By robot id.
+pub type Commands = [Command; ROBOTS];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    /// The steps taken so far.
+    pub tick: Tick,
+    pub robots: [Robot; ROBOTS],
+    /// The smoke or decoy that each robot has out.
+    pub props: [Option<Prop>; ROBOTS],
+}
+
+/// How a round ended. `winner` is `None` for a draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub winner: Option<Team>,
+    pub ground: Ground,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ground {
+    WipeOut,
+    Survivors,
+    Health,
+}
+
+impl Round {
+    pub fn new(arena: &Arena, items: [Option<Item>; ROBOTS]) -> Self {
+        let robots = std::array::from_fn(|id| Robot::spawn(id, arena, items[id]));
+        Self { tick: 0, robots, props: [None; ROBOTS] }
+    }
+
+    pub fn step(&mut self, arena: &Arena, commands: &Commands) {
+        self.tick += 1;
+        self.turn_and_slew(arena, commands);
+        self.drive(arena, commands);
+        self.deploy(arena, commands);
+        self.fire(arena, commands);
+        self.take_damage(arena);
+        self.run_timers(arena);
+    }
+
+    /// `None` while the round goes on.
+    pub fn verdict(&self, arena: &Arena) -> Option<Verdict> {
+        let survivors =
+            [0, 1].map(|team| self.team(team).iter().filter(|robot| robot.alive()).count() as u32);
+        let health = [0, 1].map(|team| self.team(team).iter().map(|robot| robot.health).sum());
+        let (ground, [first, second]) = if survivors.contains(&0) {
+            (Ground::WipeOut, survivors)
+        } else if self.tick < arena.config.round_duration_ticks {
+            return None;
+        } else if survivors[0] != survivors[1] {
+            (Ground::Survivors, survivors)
+        } else {
+            (Ground::Health, health)
+        };
+        let winner = match first.cmp(&second) {
+            Ordering::Greater => Some(0),
+            Ordering::Less => Some(1),
+            Ordering::Equal => None,
+        };
+        Some(Verdict { winner, ground })
+    }
+
+    pub fn team(&self, team: Team) -> &[Robot] {
+        &self.robots[robots_of(team)]
+    }
+
+    /// The robots that the last step killed.
+    pub fn fallen(&self) -> impl Iterator<Item = RobotId> {
+        self.robots
+            .iter()
+            .filter(|robot| !robot.alive() && robot.hurt_at == Some(self.tick))
+            .map(|robot| robot.id)
+    }
+
+    fn run_timers(&mut self, arena: &Arena) {
+        for robot in &mut self.robots {
+            robot.cooldown = robot.cooldown.saturating_sub(1);
+            robot.invisible_for = robot.invisible_for.saturating_sub(1);
+            robot.item.take_if(|item| *item == Item::Invisibility && robot.invisible_for == 0);
+        }
+        for prop in &mut self.props {
+            prop.take_if(|prop| {
+                prop.item == Item::Smoke && self.tick - prop.since >= arena.config.smoke_duration_ticks
+            });
+        }
+    }
+}

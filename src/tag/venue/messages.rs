@@ -1,0 +1,70 @@
+//! What a venue takes in and sends out, before any encoding.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::RoomNumber;
+use crate::link::ConnId;
+use crate::tag::contest::Tally;
+use crate::tag::round::Command;
+use crate::tag::sensors::Sensors;
+use crate::tag::shop::Order;
+use crate::tag::{Arena, RobotId, Team};
+
+/// An `Err` in a list is an entry, or a part of one, that could not be read, and why.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Request {
+    Register {
+        name: Option<String>,
+    },
+    Buy(Vec<Result<Order, String>>),
+    Commands(Vec<Result<(RobotId, Command), String>>),
+    /// A frame that is no message of this game, and why.
+    Invalid(String),
+}
+
+/// The seven messages of the protocol.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Message {
+    Welcome { slot: Team, arena: Arc<Arena> },
+    RoundStart { round: u32, total_rounds: u32 },
+    BuyPhase { money: u32, duration_ms: u32 },
+    Tick(Box<Sensors>),
+    RoundEnd { slot: Team, tally: Tally },
+    MatchEnd { names: [String; 2], tally: Tally },
+    Error(String),
+}
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Outgoing {
+    Send(ConnId, Message),
+    /// A normal close, with its reason.
+    Close(ConnId, String),
+    /// News for people, of one room or of none.
+    Line(Option<RoomNumber>, Line),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Line {
+    pub topic: Topic,
+    /// The robot that the line is about.
+    pub robot: Option<RobotId>,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Topic {
+    Presence,
+    Kill,
+    Item,
+    Results,
+    /// Input that was ignored, or the reason for an abort.
+    Fault,
+}

@@ -1,0 +1,182 @@
+//! A venue: connections, and the rooms that they play in side by side. Requests go in and messages come out.
+
+pub mod commentary;
+mod messages;
+mod requests;
+mod room;
+mod seat;
+mod seating;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::messages::{Line, Message, Outgoing, Request, Topic};
+pub use self::room::{Room, Wait};
+use self::seat::Seat;
+pub use self::seat::Steering;
+use super::config::Config;
+use super::map::Map;
+use super::{Arena, ROBOTS, team_of};
+use crate::link::{ConnId, RoomChoice};
+
+/// Counts a venue's rooms from 1.
+pub type RoomNumber = u32;
+
+/// Older results are dropped from the list of rooms.
+const MAX_ENDED_ROOMS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    pub config: Config,
+    /// The first is for whoever names none.
+    pub maps: Vec<Map>,
+    /// Whether the house team plays any agent that registers alone.
+    pub house: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { config: Config::default(), maps: Map::built_in(), house: false }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Venue {
+    settings: Settings,
+    peers: BTreeMap<ConnId, Peer>,
+    rooms: BTreeMap<RoomNumber, Room>,
+    rooms_opened: RoomNumber,
+    demonstrations: usize,
+    #[serde(skip)]
+    outbox: VecDeque<Outgoing>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Peer {
+    Unregistered(Option<RoomChoice>),
+    Seated(RoomNumber, super::Team),
+}
+
+impl Venue {
+    pub fn new(settings: Settings) -> Result<Self, String> {
+        settings.config.check()?;
+        if settings.maps.is_empty() {
+            return Err("a venue needs a map".into());
+        }
+        let (peers, rooms, rooms_opened, demonstrations, outbox) = Default::default();
+        Ok(Self { settings, peers, rooms, rooms_opened, demonstrations, outbox })
+    }
+
+    pub fn poll(&mut self) -> Option<Outgoing> {
+        self.outbox.pop_front()
+    }
+
+    /// Oldest first.
+    pub fn rooms(&self) -> impl DoubleEndedIterator<Item = &Room> {
+        self.rooms.values()
+    }
+
+    pub fn room(&self, number: RoomNumber) -> Option<&Room> {
+        self.rooms.get(&number)
+    }
+
+    /// Ends a room's wait, because its time has come: plays the tick, gives up on an agent, or frees the room.
+    pub fn advance(&mut self, number: RoomNumber) {
+        self.in_room(number, |room| match room.wait() {
+            Wait::Step => room.step(),
+            Wait::Orders => room.start_round(),
+            Wait::Opponent => room.abort("Match aborted: no opponent came", ""),
+            Wait::Commands => {
+                let late = Vec::from_iter(
+                    room.seats.iter().filter(|seat| seat.is_awaited()).map(|seat| &*seat.name),
+                );
+                let tick = room.contest.round().tick;
+                room.abort(
+                    &format!(
+                        "Match aborted: timeout, no commands for tick {tick} from {}",
+                        late.join(" or ")
+                    ),
+                    "",
+                );
+            }
+            Wait::Ended => room.seats.clear(),
+        });
+    }
+
+    /// The room in which two house teams play. It opens on the next map if there is none.
+    pub fn demonstration(&mut self) -> RoomNumber {
+        if let Some(room) = self.rooms().find(|room| room.is_demonstration() && room.wait() != Wait::Ended) {
+            return room.number;
+        }
+        let Settings { mut config, maps, .. } = self.settings.clone();
+        // So that the items show from the first round.
+        config.starting_money =
+            config.starting_money.max(super::shop::Item::ALL.map(|item| item.cost()).iter().sum());
+        let number =
+            self.open_room(None, Arena { config, map: maps[self.demonstrations % maps.len()].clone() });
+        self.demonstrations += 1;
+        for (name, seed) in [("House Blue", 2 * number), ("House Orange", 2 * number + 1)] {
+            self.in_room(number, |room| room.seat(Seat::house(name, seed.into())));
+        }
+        number
+    }
+
+    /// Gives a page a house robot to steer, or its next input.
+    pub fn steer(
+        &mut self,
+        number: RoomNumber,
+        page: ConnId,
+        steering: Steering,
+    ) -> Result<(), &'static str> {
+        let room = self.rooms.get_mut(&number).ok_or("That room has closed.")?;
+        if steering.robot >= ROBOTS || !room.is_house(team_of(steering.robot)) {
+            return Err("Only a house team's robots can be steered.");
+        } else if room.steered().any(|(other, robot)| other != page && robot == steering.robot) {
+            return Err("Another page is steering that robot.");
+        }
+        // A click can end before the next tick, and must still count.
+        let pressed = room.steering.get(&page).map_or(steering, |(_, pressed)| *pressed);
+        let (shoot, deploy) = (steering.shoot || pressed.shoot, steering.deploy || pressed.deploy);
+        room.steering.insert(page, (steering, Steering { shoot, deploy, ..steering }));
+        Ok(())
+    }
+
+    pub fn release(&mut self, page: ConnId) {
+        self.rooms.values_mut().for_each(|room| _ = room.steering.remove(&page));
+    }
+
+    fn open_room(&mut self, id: Option<String>, arena: Arena) -> RoomNumber {
+        self.rooms_opened += 1;
+        self.rooms.insert(self.rooms_opened, Room::new(self.rooms_opened, id, Arc::new(arena)));
+        let stale = self
+            .rooms()
+            .rev()
+            .filter(|room| room.wait() == Wait::Ended)
+            .nth(MAX_ENDED_ROOMS)
+            .map(Room::number);
+        if let Some(stale) = stale {
+            self.rooms.retain(|&number, room| number > stale || room.wait() != Wait::Ended);
+        }
+        self.rooms_opened
+    }
+
+    /// Changes a room, passes on what it sends to sockets that are still there, and frees it if it is empty.
+    fn in_room(&mut self, number: RoomNumber, change: impl FnOnce(&mut Room)) {
+        let Some(room) = self.rooms.get_mut(&number) else { return };
+        change(room);
+        for outgoing in room.outbox.drain(..) {
+            let wanted = match &outgoing {
+                Outgoing::Send(conn, _) => self.peers.contains_key(conn),
+                Outgoing::Close(conn, _) => self.peers.remove(conn).is_some(),
+                Outgoing::Line(..) => true,
+            };
+            self.outbox.extend(wanted.then_some(outgoing));
+        }
+        if room.seats.is_empty() {
+            self.rooms.remove(&number);
+        }
+    }
+}

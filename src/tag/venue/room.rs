@@ -1,0 +1,207 @@
+//! One room: two seats, and their match from `welcome` to the close.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::seat::{Player, Seat, Steering};
+use super::{Line, Message, Outgoing, RoomNumber, Topic, commentary};
+use crate::link::ConnId;
+use crate::tag::contest::{Contest, Phase};
+use crate::tag::round::Commands;
+use crate::tag::{Arena, RobotId, Team, robots_of};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Room {
+    pub(super) number: RoomNumber,
+    /// The id in its URL; the bare address has none.
+    pub(super) id: Option<String>,
+    /// By slot.
+    pub(super) seats: Vec<Seat>,
+    pub(super) contest: Contest,
+    /// How the match ended, in words.
+    pub(super) ending: Option<String>,
+    /// Counts the room's waits, so that a host can tell a new one from the last.
+    pub(super) beat: u64,
+    /// Each page's input as it is now, and as the next tick takes it.
+    pub(super) steering: BTreeMap<ConnId, (Steering, Steering)>,
+    #[serde(skip)]
+    pub(super) outbox: VecDeque<Outgoing>,
+}
+
+/// What a room needs before it can go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Wait {
+    Opponent,
+    Orders,
+    Commands,
+    /// Only the clock, for its next tick.
+    Step,
+    /// Nothing: the match is over.
+    Ended,
+}
+
+impl Room {
+    pub(super) fn new(number: RoomNumber, id: Option<String>, arena: Arc<Arena>) -> Self {
+        let (seats, ending, beat, steering, outbox) = Default::default();
+        Self { number, id, seats, contest: Contest::new(arena), ending, beat, steering, outbox }
+    }
+
+    pub fn number(&self) -> RoomNumber {
+        self.number
+    }
+
+    pub fn contest(&self) -> &Contest {
+        &self.contest
+    }
+
+    pub fn beat(&self) -> u64 {
+        self.beat
+    }
+
+    pub fn ending(&self) -> Option<&str> {
+        self.ending.as_deref()
+    }
+
+    /// By slot; empty for an empty seat.
+    pub fn names(&self) -> [String; 2] {
+        [0, 1].map(|team| self.seats.get(team).map(|seat| seat.name.clone()).unwrap_or_default())
+    }
+
+    pub fn is_house(&self, team: Team) -> bool {
+        self.seats.get(team).is_some_and(|seat| seat.conn().is_none())
+    }
+
+    pub fn is_demonstration(&self) -> bool {
+        self.is_house(0)
+    }
+
+    /// Each steered robot, with its page.
+    pub fn steered(&self) -> impl Iterator<Item = (ConnId, RobotId)> {
+        self.steering.iter().map(|(&page, (steering, _))| (page, steering.robot))
+    }
+
+    pub fn wait(&self) -> Wait {
+        match self.contest.phase() {
+            _ if self.ending.is_some() => Wait::Ended,
+            _ if self.seats.len() < 2 => Wait::Opponent,
+            Phase::Buying => Wait::Orders,
+            _ if self.seats.iter().any(Seat::is_awaited) => Wait::Commands,
+            _ => Wait::Step,
+        }
+    }
+
+    /// The second seat starts the match.
+    pub(super) fn seat(&mut self, seat: Seat) {
+        self.say(Topic::Presence, None, format!("{} takes slot {}", seat.name, self.seats.len()));
+        self.seats.push(seat);
+        if self.seats.len() == 2 {
+            self.send_each(|room, slot| Message::Welcome { slot, arena: room.contest.arena().clone() });
+            self.open_shop();
+        }
+    }
+
+    pub(super) fn step(&mut self) {
+        let commands = self.gather_commands();
+        let verdict = self.contest.step(&commands);
+        for (topic, robot, text) in commentary::on_step(self.contest.round(), &self.names()) {
+            self.say(topic, Some(robot), text);
+        }
+        if verdict.is_none() {
+            return self.send_tick();
+        }
+        self.say(Topic::Results, None, commentary::on_round(self.contest.tally(), &self.names()));
+        self.send_each(|room, slot| Message::RoundEnd { slot, tally: room.contest.tally().clone() });
+        if self.contest.phase() == Phase::Buying {
+            return self.open_shop();
+        }
+        self.send_each(|room, _| Message::MatchEnd {
+            names: room.names(),
+            tally: room.contest.tally().clone(),
+        });
+        self.end(Topic::Results, commentary::on_match(self.contest.tally(), &self.names()));
+    }
+
+    pub(super) fn start_round(&mut self) {
+        self.contest.start_round();
+        self.send_tick();
+    }
+
+    /// Sends `error` to whoever is still there, and ends the match. People are told `detail` too.
+    pub(super) fn abort(&mut self, error: &str, detail: &str) {
+        self.send_each(|_, _| Message::Error(error.into()));
+        self.end(Topic::Fault, format!("{error}{detail}"));
+    }
+
+    pub(super) fn say(&mut self, topic: Topic, robot: Option<RobotId>, text: String) {
+        self.outbox.push_back(Outgoing::Line(Some(self.number), Line { topic, robot, text }));
+    }
+
+    fn gather_commands(&mut self) -> Commands {
+        let (mut commands, arena) = (Commands::default(), self.contest.arena().clone());
+        for (team, seat) in self.seats.iter_mut().enumerate() {
+            commands[robots_of(team)].copy_from_slice(&match &mut seat.player {
+                Player::Agent(agent) => std::mem::take(&mut agent.commands),
+                Player::House(house) => house.play(&arena, &self.contest.sensors(team)),
+            });
+        }
+        for (held, next) in self.steering.values_mut() {
+            commands[held.robot] =
+                std::mem::replace(next, *held).command(&self.contest.round().robots[held.robot]);
+        }
+        commands
+    }
+
+    fn open_shop(&mut self) {
+        let (config, tally) = (self.contest.arena().config, self.contest.tally().clone());
+        self.send_each(|_, _| Message::RoundStart {
+            round: tally.rounds_played(),
+            total_rounds: config.rounds_per_match,
+        });
+        self.send_each(|_, slot| Message::BuyPhase {
+            money: tally.money[slot],
+            duration_ms: config.buy_timeout_ms,
+        });
+        for (team, seat) in self.seats.iter_mut().enumerate() {
+            match &mut seat.player {
+                Player::Agent(agent) => agent.reported.clear(),
+                Player::House(house) => house.buy(team, tally.money[team]).into_iter().for_each(|order| {
+                    self.contest.buy(team, order).expect("the house orders only what it can have");
+                }),
+            }
+        }
+        self.await_answers();
+    }
+
+    fn send_tick(&mut self) {
+        self.send_each(|room, slot| Message::Tick(Box::new(room.contest.sensors(slot))));
+        self.await_answers();
+    }
+
+    fn await_answers(&mut self) {
+        self.beat += 1;
+        for seat in &mut self.seats {
+            if let Player::Agent(agent) = &mut seat.player {
+                agent.answered = false;
+            }
+        }
+    }
+
+    fn end(&mut self, topic: Topic, ending: String) {
+        self.outbox.extend(
+            self.seats.iter().filter_map(Seat::conn).map(|conn| Outgoing::Close(conn, ending.clone())),
+        );
+        self.say(topic, None, ending.clone());
+        (self.ending, self.beat) = (Some(ending), self.beat + 1);
+    }
+
+    fn send_each(&mut self, message: impl Fn(&mut Self, Team) -> Message) {
+        for slot in 0..self.seats.len() {
+            if let Some(conn) = self.seats[slot].conn() {
+                let message = message(self, slot);
+                self.outbox.push_back(Outgoing::Send(conn, message));
+            }
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Who plays one team of a room.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::link::ConnId;
+use crate::math::{Vec2, angle_of};
+use crate::tag::house::HouseTeam;
+use crate::tag::round::{Command, Deploy, Robot};
+use crate::tag::{RobotId, TEAM_SIZE};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Seat {
+    pub name: String,
+    pub player: Player,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Player {
+    Agent(Agent),
+    House(HouseTeam),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Agent {
+    pub conn: ConnId,
+    /// Whether it has answered the buy phase or the tick in hand.
+    pub answered: bool,
+    pub commands: [Command; TEAM_SIZE],
+    /// What it has been reported for in this round, since an agent repeats a mistake every tick.
+    pub reported: BTreeSet<String>,
+}
+
+/// A person's hold on one robot of a house team.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Steering {
+    pub robot: RobotId,
+    pub drive: f64,
+    pub turn: f64,
+    /// Where the turret points, and where an item goes.
+    pub pointer: Option<Vec2>,
+    pub shoot: bool,
+    pub deploy: bool,
+}
+
+impl Seat {
+    pub fn agent(conn: ConnId, name: String) -> Self {
+        let (answered, commands, reported) = Default::default();
+        Self { name, player: Player::Agent(Agent { conn, answered, commands, reported }) }
+    }
+
+    pub fn house(name: &str, seed: u64) -> Self {
+        Self { name: name.into(), player: Player::House(HouseTeam::new(seed)) }
+    }
+
+    pub fn conn(&self) -> Option<ConnId> {
+        if let Player::Agent(agent) = &self.player { Some(agent.conn) } else { None }
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        matches!(&self.player, Player::Agent(agent) if !agent.answered)
+    }
+}
+
+impl Steering {
+    pub(super) fn command(&self, robot: &Robot) -> Command {
+        let Self { drive, turn, pointer, shoot, .. } = *self;
+        let deploy = robot.item.zip(pointer).filter(|_| self.deploy).map(|(item, at)| Deploy { item, at });
+        Command { drive, turn, aim: pointer.map(|pointer| angle_of(pointer - robot.pos())), shoot, deploy }
+    }
+}

@@ -1,0 +1,8 @@
+//! The protocol as JSON: the only place where the game meets text.
+
+mod casts;
+mod read;
+mod write;
+
+pub use self::read::read_request;
+pub use self::write::write_message;

@@ -1,0 +1,139 @@
+import { readFileSync } from "node:fs";
+import { button, expect, pixels, test } from "./fixtures.js";
+import { Agent, Driver } from "./product.js";
+
+const ORANGE = [0xe6, 0x9f, 0x00];
+const BLUE = [0x56, 0xb4, 0xe9];
+
+test("the page shows a match between the two starters to its result", async ({ page, bridge, starter }) => {
+  const venue = await bridge("tag --rounds 2 --round-ticks 3000 --start-money 100 --speed max --timeout 0");
+  await page.goto(venue.page);
+  await expect(page.locator("#room-name")).toContainText("Demonstration");
+  const python = await starter("agent.py", venue.agents, "Ada");
+  await expect(page.locator("#outcome")).toContainText("Ada is waiting");
+  const node = await starter("agent.mjs", venue.agents, "Bo");
+
+  await expect(page.locator("#tag-headline")).toHaveText("Match over", { timeout: 100_000 });
+  const [ada, bo] = (await page.locator(".team h2 b").allTextContents()).map(Number);
+  expect(ada + bo).toBe(4);
+  const result =
+    ada === bo
+      ? "Ada and Bo draw, 2 to 2"
+      : ada > bo
+        ? `Ada beats Bo, ${ada} to ${bo}`
+        : `Bo beats Ada, ${bo} to ${ada}`;
+  await expect(page.locator("#outcome h2")).toHaveText(result);
+  await expect(page.locator("#tag .feed")).toContainText("takes out robot");
+  expect([await python.exited, await node.exited]).toEqual([0, 0]);
+});
+
+test("the golden match has the same hash in wasm", async ({ page, bridge }) => {
+  await page.goto((await bridge("tag")).page);
+  await expect(page.locator("#room-name")).toContainText("Demonstration");
+  const summary = await page.evaluate(async () => (await import("./pkg/botyard_web.js")).goldenMatch());
+  expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-match.json", "utf8")));
+});
+
+test("the page switches between the games without stopping either", async ({ page, bridge }) => {
+  const venue = await bridge("");
+  const driver = new Driver(venue.drivers, { name: "Ada" });
+  const [agent] = ["Bo", "Cy"].map((name) => new Agent(venue.agents, name));
+  await page.goto(venue.page);
+  for (const [game, shown] of [
+    ["Laser tag", "Bo"],
+    ["Racing", "Ada"],
+  ]) {
+    await page.getByRole("link", { name: game }).click();
+    await expect(page.locator("aside:visible")).toContainText(shown);
+    const ticks = () => [driver.state?.tick ?? 0, agent.sensors?.tick ?? 0];
+    const before = ticks();
+    await expect.poll(() => ticks().every((tick, index) => tick > before[index] + 30)).toBe(true);
+  }
+});
+
+test("a team's view hides the enemy, and a robot's view is its grid as sent", async ({ page, bridge }) => {
+  const venue = await bridge("tag --house --timeout 0");
+  const agent = new Agent(venue.agents, "<b>Ada</b>", { driveForward: 0.5, turnRate: 0.4, deploy: { type: "fog" } });
+  agent.onTick = () => agent.sensors.tick < 40;
+  await page.goto(venue.page);
+  await expect(page.locator("#tag-detail")).toHaveText("tick 40 waits for commands");
+  await expect(page.locator("#tag .feed")).toContainText("<b>Ada</b>: ignored a deploy by robot 0: its type must be");
+
+  const arena = page.locator("#arena");
+  const teams = async () => [(await pixels(arena, BLUE)) > 0, (await pixels(arena, ORANGE)) > 0];
+  for (const [view, shown] of [
+    ["Blue knows", [true, false]],
+    ["Orange knows", [false, true]],
+    ["Everything", [true, true]],
+  ]) {
+    await button(page, view).click();
+    await expect.poll(teams).toEqual(shown);
+  }
+
+  await page.getByTitle("Show the grid of robot 2").click();
+  await expect(page.locator("#legend")).toContainText("4 foe");
+  const drawnGrid = () =>
+    arena.evaluate((canvas) => {
+      const swatches = [...document.querySelectorAll("#legend li")].map((entry) =>
+        entry.style.getPropertyValue("--paint"),
+      );
+      const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const valueAt = (x, y) => {
+        const at = 4 * (Math.round(y) * width + Math.round(x));
+        return swatches.indexOf(
+          `#${[...data.slice(at, at + 3)].map((part) => part.toString(16).padStart(2, "0")).join("")}`,
+        );
+      };
+      // The first and the last cell are out of range, so they are the extremes of that colour.
+      const unknown = [...Array(data.length / 4).keys()].filter((i) => data[4 * i] === 5 && data[4 * i + 3] === 255);
+      const [first, last] = [unknown[0], unknown.at(-1)].map((i) => [i % width, Math.floor(i / width)]);
+      const cell = (last[0] - first[0] + 2) / 41;
+      return Array.from({ length: 1681 }, (_, i) =>
+        valueAt(first[0] + (i % 41) * cell + 1, first[1] + (Math.floor(i / 41) + 0.5) * cell),
+      );
+    });
+  await expect.poll(drawnGrid).toEqual(agent.sensors.robots[2].grid);
+});
+
+test("the room list leads to any match, and the house can be seated from the page", async ({ page, bridge }) => {
+  const venue = await bridge("tag");
+  await page.goto(venue.page);
+  const ada = new Agent(`${venue.agents}party/game-room?room=a&map=industrial`, "Ada");
+  await expect(page.locator("#room-name")).toContainText("industrial");
+  ["Bo", "Cy"].forEach((name) => new Agent(venue.agents, name));
+  await page.locator("#rooms button", { hasText: "Cy" }).click();
+  await expect(page.locator("#scoreboard")).toContainText("Cy");
+  await expect(button(page, "Steer a robot")).toBeDisabled();
+
+  await page.locator("#rooms button", { hasText: "Ada" }).click();
+  await button(page, "Or seat the house team").click();
+  await expect.poll(() => ada.sensors?.tick).toBeGreaterThan(5);
+  ada.socket.close();
+  await expect(page.locator("#outcome")).toContainText("Match aborted: agent disconnected (Ada)");
+});
+
+test("the keyboard and the mouse steer a house robot", async ({ page, bridge }) => {
+  await page.goto((await bridge("tag")).page);
+  await expect(page.locator("#room-name")).toContainText("Demonstration");
+  await page.getByTitle("Show the grid of robot 1").click();
+  await button(page, "Steer a robot").click();
+  await expect(button(page, "Blue knows")).toHaveAttribute("aria-pressed", "true");
+  const robot = page.getByTitle("Show the grid of robot 1");
+  const charge = () => robot.evaluate((row) => Number(row.style.getPropertyValue("--charge")));
+
+  const box = await page.locator("#arena").boundingBox();
+  await page.mouse.click(box.x + box.width / 2, box.y + box.height * 0.88);
+  await expect.poll(charge, { intervals: [50] }).toBeLessThan(1);
+  await expect(robot).toContainText("Smoke");
+  await page.keyboard.press("KeyE");
+  await expect(robot).not.toContainText("Smoke");
+
+  // The walls in a robot's grid change when it reaches another cell.
+  await robot.click();
+  await expect(page.locator("#legend")).toContainText("4 foe");
+  const walls = () => pixels(page.locator("#arena"), [0x84, 0x94, 0xaa]);
+  await expect.poll(walls).toBeGreaterThan(0);
+  const before = await walls();
+  await page.keyboard.down("KeyS");
+  await expect.poll(walls).not.toBe(before);
+});

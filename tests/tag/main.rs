@@ -1,0 +1,21 @@
+//! Laser tag, tested through the core's public interface on a virtual clock.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod fairness;
+mod files;
+mod house;
+mod rooms;
+mod rules;
+mod sensors;
+mod support;
+
+/// The page's tests hold the wasm build to the same fixture.
+#[test]
+fn the_golden_match_is_eventful_and_keeps_its_hash() {
+    let summary = botyard_core::tag::golden::run();
+    assert!(summary.kills > 0 && summary.items > 0, "{summary:?}");
+    let pinned: serde_json::Value =
+        serde_json::from_str(include_str!("../fixtures/golden-match.json")).unwrap();
+    assert_eq!(serde_json::to_value(summary).unwrap(), pinned);
+}

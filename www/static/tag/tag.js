@@ -1,0 +1,82 @@
+// Joins laser tag's worker, its view and its panels.
+import { openConnect, showConnected } from "../connect.js";
+import { buttons, create, fill, find, press, setText } from "../dom.js";
+import { addLine } from "../feed.js";
+import { TagView } from "../pkg/botyard_web.js";
+import { showRooms, showScoreboard } from "./scoreboard.js";
+import { watchSteering } from "./steering.js";
+
+/** @typedef {import("../pkg/botyard_web.js").TagPanels} TagPanels */
+
+/** @param {import("../session.js").Session} session */
+export function startTag(session) {
+  const canvas = find("#arena", HTMLCanvasElement);
+  const view = new TagView(canvas, (command) => session.send(command));
+  const [feed, lenses] = [find("#tag .feed"), buttons("#lenses button")];
+  /** @type {TagPanels | undefined} */
+  let panels;
+  /** @type {import("../pkg/botyard_web.js").RoomRow[]} */
+  let rooms = [];
+  let agents = 0;
+
+  session.onStatus = (status) => view.setPage(status.page);
+  session.onFeed = (bytes) => {
+    const news = view.receive(bytes, performance.now());
+    if (news?.kind === "stage") feed.replaceChildren();
+    if (news?.kind === "line") addLine(feed, news);
+    if (news?.kind === "rooms") ({ rooms, agents } = news);
+    if (news?.kind === "refusal") session.notify(news.text);
+  };
+
+  watchSteering(canvas, view, () => (panels?.steering ?? false) && !find("#tag").hidden);
+  for (const button of lenses) {
+    const [kind, of] = button.value.split(" ");
+    button.onclick = () =>
+      view.setLens(kind === "team" || kind === "robot" ? { kind, of: Number(of ?? 0) } : { kind: "everything" });
+  }
+  const steer = find("#tag-steer", HTMLButtonElement);
+  steer.onclick = () => {
+    view.setSteering(!panels?.steering);
+    canvas.focus({ preventScroll: true });
+  };
+  find("#seat-house").onclick = () => view.seatHouse();
+  find("#tag-connect").onclick = () => openConnect("agent", session.status, "/");
+
+  return {
+    draw: view.draw.bind(view),
+    showPanels() {
+      panels = view.panels(performance.now());
+      if (!panels) return;
+      const { lens } = panels;
+      showStatus(panels);
+      showScoreboard(panels, (robot) => view.setLens({ kind: "robot", of: robot }));
+      showRooms(rooms, panels.room, (room) => view.watch(room));
+      showConnected(agents);
+      press(lenses, lens.kind === "team" ? `team ${lens.of}` : lens.kind);
+      steer.disabled = !session.status?.mayControl || !(panels.maySteer || panels.steering);
+    },
+  };
+}
+
+/** @param {TagPanels} panels */
+function showStatus({ title, headline, detail, card, legend, steering }) {
+  setText(find("#room-name"), title);
+  setText(find("#tag-headline"), headline);
+  setText(find("#tag-detail"), detail);
+  setText(find("#tag-steer"), steering ? "Stop steering" : "Steer a robot");
+  find("#steering").hidden = !steering;
+  find("#arena").classList.toggle("aiming", steering);
+
+  find("#outcome").hidden = !card;
+  setText(find("#outcome h2"), card?.title ?? "");
+  setText(find("#outcome p"), card?.text ?? "");
+  find("#seat-house").hidden = !card?.offersHouse;
+
+  fill(find("#legend"), legend, () =>
+    legend.map(([colour, meaning]) => {
+      const entry = create("li", {}, meaning);
+      entry.style.setProperty("--paint", colour);
+      return entry;
+    }),
+  );
+}
