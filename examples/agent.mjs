@@ -55,7 +55,7 @@ const { server, name } = parseArgs({
 const socket = new (globalThis.WebSocket ?? (await import("ws")).WebSocket)(server);
 const send = (/** @type {object} */ message) => socket.send(JSON.stringify(message));
 socket.onerror = () => {
-  console.error(`Cannot connect to ${server}. Botyard prints the agents' address as it starts.`);
+  console.error(`Cannot connect to ${server}. Give the agents' address, or a roomUrl.`);
   process.exit(1);
 };
 socket.onopen = () => {

@@ -82,4 +82,4 @@ try:
 except (ConnectionClosed, KeyboardInterrupt):
     print("Stopped.")
 except (OSError, WebSocketException) as error:
-    parser.exit(1, f"Cannot connect to {args.server}: {error}. Botyard prints the agents' address as it starts.\n")
+    parser.exit(1, f"Cannot connect to {args.server}: {error}. Give the agents' address, or a roomUrl.\n")

@@ -210,6 +210,8 @@ pub struct Doors {
     pub port: u16,
     /// The addresses by which other machines reach the bridge, as a URL has them.
     pub hosts: Vec<String>,
+    /// Whether a bot must first get a room with an API key.
+    pub needs_key: bool,
 }
 
 /// What a page learns about the bridge when it connects.

@@ -3,6 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
+use botyard_core::link::Doors;
 use botyard_core::{race, tag};
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
@@ -39,7 +40,8 @@ pub fn tag(cli: &Cli, options: &Tag, flag: &str, server: &mut Server) -> Result<
     let lobby = Lobby::new(&settings, options.api_keys()?);
     let opening = Host::opening(settings, cli.pace(true, options.timeout)).map_err(anyhow::Error::msg)?;
     let port = server.bind_game(options.port, flag)?;
-    let relay = Arc::new(Relay::new("laser tag", opening, server.doors(&port), None));
+    let doors = Doors { needs_key: lobby.has_keys(), ..server.doors(&port) };
+    let relay = Arc::new(Relay::new("laser tag", opening, doors, None));
     server.add_game(&agents::GAME, port, &relay, |door| agents::router(door, lobby));
     Ok(cli.headless.then(|| headless::host::<Host>(relay).boxed_local()))
 }

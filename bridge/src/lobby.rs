@@ -48,7 +48,7 @@ struct Room {
     queue_id: Option<String>,
     machine: Option<IpAddr>,
     sockets: usize,
-    most_sockets: usize,
+    used: bool,
     empty_since: Instant,
 }
 
@@ -70,6 +70,10 @@ impl Lobby {
             waiting: None,
             rooms: BTreeMap::new(),
         }
+    }
+
+    pub fn has_keys(&self) -> bool {
+        !self.keys.is_empty()
     }
 
     pub fn check_key(&self, given: Option<&str>) -> Result<(), Refusal> {
@@ -125,13 +129,19 @@ impl Lobby {
         self.expire(now);
         match id.map(|id| (id, self.rooms.get(id))) {
             Some((id, Some(room))) => Ok(Some(room.choice(id))),
-            _ if !self.keys.is_empty() => {
+            Some(_) if self.has_keys() => {
+                Err(Refusal::Unauthorized("that room has closed or never was: get one from /api/matchmaking"))
+            }
+            None if self.has_keys() => {
                 Err(Refusal::Unauthorized("this server needs an API key: get a room from /api/matchmaking"))
             }
             Some((id, None)) if !(1..=MAX_ROOM_ID_CHARS).contains(&id.chars().count()) => {
                 Err(Refusal::BadRequest(format!("room must have 1 to {MAX_ROOM_ID_CHARS} characters")))
             }
             Some((id, None)) => Ok(Some(RoomChoice { id: id.into(), map: self.map(map)?, paired: false })),
+            None if self.map(map)? != self.maps[0] => {
+                Err(Refusal::BadRequest("to choose a map, name a room too: ?room=ID&map=MAP".into()))
+            }
             None => Ok(None),
         }
     }
@@ -139,16 +149,13 @@ impl Lobby {
     pub fn socket_opened(&mut self, id: &str) {
         if let Some(room) = self.rooms.get_mut(id) {
             room.sockets += 1;
-            room.most_sockets = room.most_sockets.max(room.sockets);
+            room.used = true;
         }
     }
 
-    /// A room that both agents have been in and left has served its purpose.
     pub fn socket_closed(&mut self, id: &str, now: Instant) {
-        let Some(room) = self.rooms.get_mut(id) else { return };
-        (room.sockets, room.empty_since) = (room.sockets.saturating_sub(1), now);
-        if room.sockets == 0 && room.most_sockets > 1 {
-            self.rooms.remove(id);
+        if let Some(room) = self.rooms.get_mut(id) {
+            (room.sockets, room.empty_since) = (room.sockets.saturating_sub(1), now);
         }
     }
 
@@ -168,10 +175,9 @@ impl Lobby {
     ) -> Result<Status, Refusal> {
         self.expire(now);
         if self.rooms.len() == MAX_ROOMS {
-            self.rooms.retain(|_, room| room.sockets > 0 || room.most_sockets == 0);
+            self.rooms.retain(|_, room| room.sockets > 0 || !room.used);
         }
-        let unused =
-            self.rooms.values().filter(|room| room.most_sockets == 0 && room.machine == machine).count();
+        let unused = self.rooms.values().filter(|room| !room.used && room.machine == machine).count();
         if self.rooms.len() == MAX_ROOMS
             || (machine.is_some() && unused == MAX_UNUSED_ROOMS_PER_OTHER_MACHINE)
         {
@@ -180,7 +186,7 @@ impl Lobby {
             )));
         }
         let (id, room) =
-            (random_id(), Room { map, queue_id, machine, sockets: 0, most_sockets: 0, empty_since: now });
+            (random_id(), Room { map, queue_id, machine, sockets: 0, used: false, empty_since: now });
         let choice = room.choice(&id);
         self.rooms.insert(id, room);
         Ok(Status::Matched(choice))
@@ -237,7 +243,7 @@ mod tests {
             Status::Matched(RoomChoice { id: room.clone(), map: "industrial".into(), paired: true });
         assert_eq!(lobby.poll(&entry, at(9000)), matched);
         (0..2).for_each(|_| lobby.socket_closed(&room, at(9000)));
-        assert_eq!(lobby.poll(&entry, at(9000)), Status::None);
+        assert_eq!(lobby.poll(&entry, at(9600)), Status::None);
     }
 
     #[test]

@@ -4,11 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::contest::Tally;
+use super::contest::{Phase, Tally};
 use super::round::Round;
 use super::venue::{Line, Room, RoomNumber, Steering, Wait};
 use super::{Arena, RobotId};
 use crate::link::ConnId;
+
+/// Shorter than the ids that matchmaking hands out.
+const MAX_LABEL_CHARS: usize = 24;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -27,12 +30,15 @@ pub enum Feed {
 #[non_exhaustive]
 pub struct Summary {
     pub number: RoomNumber,
+    /// Its id, if an agent chose that. One from matchmaking is a ticket to the room, so it stays secret.
+    pub label: Option<String>,
     pub map: String,
     pub names: [String; 2],
     pub house: [bool; 2],
     pub score: [u32; 2],
     pub rounds_played: u32,
     pub ending: Option<String>,
+    pub aborted: bool,
 }
 
 /// The whole truth of one room, from which a page works out any robot's grid.
@@ -53,6 +59,7 @@ pub enum Command {
     Watch(RoomNumber),
     /// The rest are for the room that the page watches.
     SeatHouse,
+    Take(RobotId),
     Steer(Steering),
     Release,
 }
@@ -62,12 +69,14 @@ impl Summary {
         let contest = room.contest();
         Self {
             number: room.number(),
+            label: room.id().filter(|id| id.chars().count() <= MAX_LABEL_CHARS).map(Into::into),
             map: contest.arena().map.id().into(),
             names: room.names(),
             house: [0, 1].map(|team| room.is_house(team)),
             score: contest.tally().score(),
             rounds_played: contest.tally().rounds_played(),
             ending: room.ending().map(Into::into),
+            aborted: room.ending().is_some() && contest.phase() != Phase::Over,
         }
     }
 }

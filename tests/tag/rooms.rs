@@ -90,7 +90,7 @@ fn commands_are_cast_and_what_is_ignored_is_reported_once() {
     let before = [0, 3, 5].map(|id| robot(&harness, id));
     let first = r#"{"type": "commands", "commands": [{"robotId": "3", "turnRate": "7", "aimYaw": NaN, "shoot": "no",
         "deploy": {"type": "smoke", "x": "3", "z": 3}}, {"robotId": 5, "turnRate": 1}]}"#;
-    let second = r#"{"type": "commands", "commands": [{"turnRate": 1}, {"robotId": 5, "aimYaw": null}]}"#;
+    let second = r#"{"type": "commands", "commands": [{"turnRate": 1, "fire": true}, {"robotId": 5, "aimYaw": null}]}"#;
     (0..2).for_each(|_| answer(&mut harness, [first, second]));
     let change = |was: &Value, key: &str| {
         let now = robot(&harness, was["robotId"].as_u64().unwrap() as usize);
@@ -102,8 +102,10 @@ fn commands_are_cast_and_what_is_ignored_is_reported_once() {
     );
     assert_eq!(robot(&harness, 3)["cooldownTicks"], 88);
     let expected = [
+        "agent 0: ignored a value of aimYaw that is not a number",
         "agent 0: ignored a deploy by robot 3: its x and z must be numbers",
         "agent 0: ignored a command for robot 5: this team has 0 to 4",
+        "agent 1: ignored the field \"fire\": a command has robotId, driveForward, turnRate, aimYaw, shoot, deploy",
         "agent 1: ignored a command for robot 0: this team has 5 to 9",
     ];
     assert_eq!(faults(&harness), expected);
@@ -158,15 +160,19 @@ fn a_disconnect_aborts_a_match_but_only_frees_a_seat_before_it() {
 }
 
 #[test]
-fn an_opponent_may_take_ten_minutes_and_then_the_room_is_freed() {
+fn an_opponent_may_take_ten_minutes_and_only_the_last_results_are_kept() {
     let mut harness = hosted(false, 1.0);
     register(&mut harness, 0);
     harness.wait(600_000);
     assert_eq!(error(&harness, 0), None);
     harness.wait(1);
     assert_eq!(error(&harness, 0).unwrap(), "Match aborted: no opponent came");
-    harness.wait(20_000);
-    assert_eq!((harness.host.venue().rooms().count(), harness.host.deadline_ms()), (0, None));
+    for conn in (1..100).step_by(2) {
+        (conn..conn + 2).for_each(|conn| register(&mut harness, conn));
+        harness.host.handle(Inbound::Closed { conn: ConnId(conn) });
+    }
+    harness.wait(20_001);
+    assert_eq!((harness.host.venue().rooms().count(), harness.host.deadline_ms()), (9, None));
 }
 
 #[test]
@@ -194,23 +200,25 @@ fn a_page_sees_a_demonstration_until_an_agent_comes_and_may_steer_only_the_house
 
     register(&mut harness, 0);
     harness.text(0, BUY);
-    let steer = |robot| {
-        link::encode(&Command::Steer(Steering {
-            robot,
-            drive: 0.0,
-            turn: 0.0,
-            pointer: None,
-            shoot: true,
-            deploy: false,
-        }))
-    };
-    harness.host.handle(Inbound::Command { conn: PAGE, command: steer(0).into() });
-    harness.host.handle(Inbound::Command { conn: PAGE, command: steer(5).into() });
-    harness.host.handle(Inbound::Choice { conn: PAGE, choice: steer(6).into() });
+    let shoot = Command::Steer(Steering { shoot: true, ..Steering::default() });
+    for command in [Command::Take(0), Command::Take(5), shoot, Command::Steer(Steering::default())] {
+        harness.host.handle(Inbound::Command { conn: PAGE, command: link::encode(&command).into() });
+    }
+    harness.host.handle(Inbound::Choice { conn: PAGE, choice: link::encode(&Command::Take(6)).into() });
+    harness.wait(40);
+    assert_eq!(frame(&harness).steered, [(PAGE, 5)]);
     harness.text(0, IDLE);
     harness.wait(40);
     assert!(feeds(&harness).any(|feed| matches!(feed, Feed::Refusal(_))));
     assert_eq!(frame(&harness).round.robots.map(|robot| robot.cooldown), [0, 0, 0, 0, 0, 89, 0, 0, 0, 0]);
+
+    harness.host.handle(Inbound::Closed { conn: ConnId(0) });
+    register(&mut harness, 1);
+    harness.wait(1);
+    assert_eq!(frame(&harness).room.names[0], "agent 1");
+    harness.host.handle(Inbound::Closed { conn: ConnId(1) });
+    harness.wait(20_100);
+    assert_eq!((frame(&harness).room.house, harness.host.venue().rooms().count()), ([true, true], 3));
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub struct LinkStatus {
     bot_port: Option<u16>,
     /// How other machines reach the bridge.
     hosts: Vec<String>,
+    needs_key: bool,
     headless: bool,
     warning: Option<String>,
 }
@@ -152,6 +153,7 @@ impl<H: Hosting> Worker<H> {
                     may_control: trusted,
                     bot_port: Some(doors.port),
                     hosts: doors.hosts,
+                    needs_key: doors.needs_key,
                     headless,
                     ..LinkStatus::default()
                 };

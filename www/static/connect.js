@@ -28,17 +28,24 @@ export async function openConnect(bot, status, path) {
   find("#connect-title").textContent = `Connect your ${bot}`;
   find("#connect-alone").hidden = port !== undefined;
   find("#connect-steps").hidden = port === undefined;
-  find("#connect-address").textContent = address;
+  const body = JSON.stringify({ apiKey: "YOUR_KEY", mode: "practice" });
+  const asking = `curl http://${host}:${port}/api/matchmaking -d '${body}'`;
+  find("#connect-address").textContent = status?.needsKey ? asking : address;
+  find("#connect-address").classList.toggle("command", status?.needsKey ?? false);
+  find("#connect-how").textContent = status?.needsKey
+    ? "This server needs an API key. A program asks for a room, and opens a WebSocket to the roomUrl in the answer:"
+    : "A program in any language can play. It opens a WebSocket to:";
 
   const showStarter = async () => {
     const file = `${bot}.${language}`;
     const source = await fetch(`starters/${file}`)
       .then((response) => response.text())
       .catch(() => "");
+    const server = status?.needsKey ? ' --server "ROOM_URL"' : "";
     press(languages, language);
     code.textContent = source.replace(/ws:\/\/localhost:\d+[\w/]*/, address);
     find("#starter-file").textContent = file;
-    find("#starter-command").textContent = `${COMMANDS[language](file)} --name "My ${bot}"`;
+    find("#starter-command").textContent = `${COMMANDS[language](file)} --name "My ${bot}"${server}`;
     find("#starter-download").onclick = () => download(file, code.textContent);
   };
   for (const button of languages) {

@@ -63,7 +63,7 @@ impl Server {
     pub fn doors(&self, port: &Port) -> Doors {
         let addresses = self.bind.map(listen::addresses_to_hand_out).unwrap_or_default();
         let in_url = |ip: &IpAddr| if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() };
-        Doors { port: port.number, hosts: addresses.iter().map(in_url).collect() }
+        Doors { port: port.number, hosts: addresses.iter().map(in_url).collect(), needs_key: false }
     }
 
     pub fn add_game(
@@ -97,6 +97,11 @@ impl Server {
         for host in self.doors(&self.pages).hosts {
             terminal::say("To hand out to other machines:");
             list("  ", &host, &host);
+        }
+        if self.games.iter().any(|(door, ..)| door.relay.doors.needs_key) {
+            terminal::say(
+                "API keys are on: an agent POSTs its key to /api/matchmaking on that port, and connects to the roomUrl.",
+            );
         }
         terminal::say(if headless {
             "The simulation runs in this process. Ctrl-C stops it."

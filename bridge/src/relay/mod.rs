@@ -21,7 +21,7 @@ use crate::terminal;
 /// One game's relay.
 pub struct Relay {
     board: Mutex<Switchboard>,
-    doors: Doors,
+    pub doors: Doors,
 }
 
 impl Relay {

@@ -54,6 +54,7 @@ fn with_keys_only_their_holders_get_in_and_no_key_is_ever_logged() {
     let mut command = botyard();
     command.env("BOTYARD_API_KEYS", "secret-1, secret-2").current_dir(&folder);
     let bridge = Bridge::spawn(command, "tag --headless --house --api-keys keys.txt", folder.path());
+    bridge.says("API keys are on");
     for key in [json!("secret-3"), json!(""), json!(null), json!(["secret-1"])] {
         let refusal = (401, json!({"error": "apiKey is missing or wrong"}));
         assert_eq!(enter(&bridge, json!({"apiKey": key, "mode": "practice"})), refusal);

@@ -52,6 +52,10 @@ impl Audience {
         }
     }
 
+    pub fn move_on_from(&mut self, room: RoomNumber) {
+        self.pages.values_mut().filter(|watched| **watched == room).for_each(|watched| *watched = 0);
+    }
+
     /// Moves on the pages whose room has gone, and those with nothing better to watch when a room opens.
     pub fn follow_rooms(&mut self, venue: &mut Venue, batch: &mut Batch) {
         let is_live_match = |room: &Room| !room.is_demonstration() && room.wait() != Wait::Ended;
@@ -65,7 +69,11 @@ impl Audience {
             self.pages.iter().filter(|(page, room)| moves(**page, venue.room(**room))).map(|it| *it.0),
         );
         for page in movers {
-            let next = newest.unwrap_or_else(|| venue.demonstration());
+            let playing = venue
+                .rooms()
+                .rfind(|room| is_live_match(room) && room.wait() != Wait::Opponent)
+                .map(Room::number);
+            let next = playing.filter(|_| !opened).or(newest).unwrap_or_else(|| venue.demonstration());
             self.watch(page, next, venue, batch);
         }
         if self.lines.keys().any(|&number| venue.room(number).is_none()) {

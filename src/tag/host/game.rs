@@ -30,7 +30,12 @@ impl Replayable for Game {
     fn apply(&mut self, input: &Input, batch: &mut Batch) {
         match input {
             Input::Inbound(inbound) => self.take_in(inbound, batch),
-            Input::Advance(room) => self.venue.advance(*room),
+            &Input::Advance(number) => {
+                self.venue.advance(number);
+                if self.venue.room(number).is_some_and(|room| room.is_archived()) {
+                    self.audience.move_on_from(number);
+                }
+            }
         }
         self.audience.follow_rooms(&mut self.venue, batch);
         while let Some(outgoing) = self.venue.poll() {
@@ -71,11 +76,17 @@ impl Game {
 
     fn obey(&mut self, page: ConnId, command: Command, batch: &mut Batch) -> Result<(), String> {
         let Some(watched) = self.audience.room_of(page) else { return Ok(()) };
+        let hands_change = matches!(command, Command::Take(_) | Command::Release);
         match command {
             Command::Watch(room) => self.audience.watch(page, room, &mut self.venue, batch),
             Command::SeatHouse => self.venue.seat_house(watched),
-            Command::Steer(steering) => self.venue.steer(watched, page, steering)?,
+            Command::Take(robot) => self.venue.take(watched, page, robot)?,
+            Command::Steer(steering) => self.venue.steer(page, steering),
             Command::Release => self.venue.release(page),
+        }
+        // The room may be waiting, and so have no frame coming.
+        if let Some(room) = self.venue.room(watched).filter(|_| hands_change) {
+            self.audience.show_frame(room, batch);
         }
         Ok(())
     }

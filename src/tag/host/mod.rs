@@ -102,6 +102,7 @@ impl Host {
     fn advance_at_ms(&self, room: &Room) -> Option<f64> {
         let (clock, config) = (self.clocks.get(&room.number())?, &room.contest().arena().config);
         let limit_ms = match room.wait() {
+            Wait::Ended if room.is_archived() => return None,
             Wait::Ended => RESULT_MS,
             _ if room.is_demonstration() && !self.is_watched(room) => return None,
             Wait::Step => return Some(clock.metronome.deadline_ms(self.speed(room))),

@@ -22,17 +22,17 @@ impl Map {
         };
         let (mut cells, mut spawns) = (Vec::new(), [Vec::new(), Vec::new()]);
         for cell in all_cells() {
-            let mark = rows[cell.y as usize].cells[cell.x as usize].to_ascii_uppercase();
+            let mark = rows[cell.y as usize].cells[cell.x as usize];
             cells.push(match mark {
                 '#' => Terrain::Solid,
                 _ if cell.min_element() == 0 || cell.max_element() == WORLD_SIZE - 1 => {
                     return Err(fault(cell, format!("the border must be '#', not {mark:?}")));
                 }
                 ':' => Terrain::Thin,
-                '.' | ' ' | 'A' | 'B' => Terrain::Free,
+                '.' | ' ' | 'A' | 'B' | 'a' | 'b' => Terrain::Free,
                 _ => return Err(fault(cell, format!("{mark:?} is none of '#', ':', '.', 'A' and 'B'"))),
             });
-            if let Some(team) = "AB".find(mark) {
+            if let Some(team) = "AB".find(mark.to_ascii_uppercase()) {
                 if spawns[team].len() == TEAM_SIZE {
                     return Err(fault(cell, format!("this is a sixth spawn {mark:?}, and a team has five")));
                 }

@@ -14,11 +14,11 @@ use serde::{Deserialize, Serialize};
 
 pub use self::messages::{Line, Message, Outgoing, Request, Topic};
 pub use self::room::{Room, Wait};
-use self::seat::Seat;
 pub use self::seat::Steering;
+use self::seat::{Hold, Seat};
 use super::config::Config;
 use super::map::Map;
-use super::{Arena, ROBOTS, team_of};
+use super::{Arena, ROBOTS, RobotId, team_of};
 use crate::link::{ConnId, RoomChoice};
 
 /// Counts a venue's rooms from 1.
@@ -83,7 +83,7 @@ impl Venue {
         self.rooms.get(&number)
     }
 
-    /// Ends a room's wait, because its time has come: plays the tick, gives up on an agent, or frees the room.
+    /// Ends a room's wait, because its time has come: plays the tick, gives up on an agent, or puts a result away.
     pub fn advance(&mut self, number: RoomNumber) {
         self.in_room(number, |room| match room.wait() {
             Wait::Step => room.step(),
@@ -102,7 +102,8 @@ impl Venue {
                     "",
                 );
             }
-            Wait::Ended => room.seats.clear(),
+            Wait::Ended if room.is_demonstration() => room.seats.clear(),
+            Wait::Ended => room.archived = true,
         });
     }
 
@@ -124,24 +125,28 @@ impl Venue {
         number
     }
 
-    /// Gives a page a house robot to steer, or its next input.
-    pub fn steer(
-        &mut self,
-        number: RoomNumber,
-        page: ConnId,
-        steering: Steering,
-    ) -> Result<(), &'static str> {
-        let room = self.rooms.get_mut(&number).ok_or("That room has closed.")?;
-        if steering.robot >= ROBOTS || !room.is_house(team_of(steering.robot)) {
+    /// Gives a page a house robot to steer.
+    pub fn take(&mut self, number: RoomNumber, page: ConnId, robot: RobotId) -> Result<(), &'static str> {
+        let room = self
+            .rooms
+            .get_mut(&number)
+            .filter(|room| room.wait() != Wait::Ended)
+            .ok_or("That match is over.")?;
+        if robot >= ROBOTS || !room.is_house(team_of(robot)) {
             return Err("Only a house team's robots can be steered.");
-        } else if room.steered().any(|(other, robot)| other != page && robot == steering.robot) {
+        } else if room.steered().any(|(other, taken)| other != page && taken == robot) {
             return Err("Another page is steering that robot.");
         }
-        // A click can end before the next tick, and must still count.
-        let pressed = room.steering.get(&page).map_or(steering, |(_, pressed)| *pressed);
-        let (shoot, deploy) = (steering.shoot || pressed.shoot, steering.deploy || pressed.deploy);
-        room.steering.insert(page, (steering, Steering { shoot, deploy, ..steering }));
+        room.steering.insert(page, Hold { robot, held: Steering::default(), next: Steering::default() });
         Ok(())
+    }
+
+    /// The input for the robot that a page has taken, if it has one.
+    pub fn steer(&mut self, page: ConnId, steering: Steering) {
+        self.rooms
+            .values_mut()
+            .filter_map(|room| room.steering.get_mut(&page))
+            .for_each(|hold| hold.set(steering));
     }
 
     pub fn release(&mut self, page: ConnId) {

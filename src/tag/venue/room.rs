@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::seat::{Player, Seat, Steering};
+use super::seat::{Hold, Player, Seat};
 use super::{Line, Message, Outgoing, RoomNumber, Topic, commentary};
 use crate::link::ConnId;
 use crate::tag::contest::{Contest, Phase};
@@ -24,8 +24,9 @@ pub struct Room {
     pub(super) ending: Option<String>,
     /// Counts the room's waits, so that a host can tell a new one from the last.
     pub(super) beat: u64,
-    /// Each page's input as it is now, and as the next tick takes it.
-    pub(super) steering: BTreeMap<ConnId, (Steering, Steering)>,
+    /// Whether its result has had its time on show. It stays in the list.
+    pub(super) archived: bool,
+    pub(super) steering: BTreeMap<ConnId, Hold>,
     #[serde(skip)]
     pub(super) outbox: VecDeque<Outgoing>,
 }
@@ -44,8 +45,8 @@ pub enum Wait {
 
 impl Room {
     pub(super) fn new(number: RoomNumber, id: Option<String>, arena: Arc<Arena>) -> Self {
-        let (seats, ending, beat, steering, outbox) = Default::default();
-        Self { number, id, seats, contest: Contest::new(arena), ending, beat, steering, outbox }
+        let (seats, ending, beat, archived, steering, outbox) = Default::default();
+        Self { number, id, seats, contest: Contest::new(arena), ending, beat, archived, steering, outbox }
     }
 
     pub fn number(&self) -> RoomNumber {
@@ -58,6 +59,14 @@ impl Room {
 
     pub fn beat(&self) -> u64 {
         self.beat
+    }
+
+    pub fn id(&self) -> Option<&str> {
+        self.id.as_deref()
+    }
+
+    pub fn is_archived(&self) -> bool {
+        self.archived
     }
 
     pub fn ending(&self) -> Option<&str> {
@@ -79,7 +88,7 @@ impl Room {
 
     /// Each steered robot, with its page.
     pub fn steered(&self) -> impl Iterator<Item = (ConnId, RobotId)> {
-        self.steering.iter().map(|(&page, (steering, _))| (page, steering.robot))
+        self.steering.iter().map(|(&page, hold)| (page, hold.robot))
     }
 
     pub fn wait(&self) -> Wait {
@@ -146,9 +155,8 @@ impl Room {
                 Player::House(house) => house.play(&arena, &self.contest.sensors(team)),
             });
         }
-        for (held, next) in self.steering.values_mut() {
-            commands[held.robot] =
-                std::mem::replace(next, *held).command(&self.contest.round().robots[held.robot]);
+        for hold in self.steering.values_mut() {
+            commands[hold.robot] = hold.take_command(&self.contest.round().robots[hold.robot]);
         }
         commands
     }
@@ -192,6 +200,7 @@ impl Room {
         self.outbox.extend(
             self.seats.iter().filter_map(Seat::conn).map(|conn| Outgoing::Close(conn, ending.clone())),
         );
+        self.steering.clear();
         self.say(topic, None, ending.clone());
         (self.ending, self.beat) = (Some(ending), self.beat + 1);
     }

@@ -32,16 +32,24 @@ pub struct Agent {
     pub reported: BTreeSet<String>,
 }
 
-/// A person's hold on one robot of a house team.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A person's input for a robot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Steering {
-    pub robot: RobotId,
     pub drive: f64,
     pub turn: f64,
     /// Where the turret points, and where an item goes.
     pub pointer: Option<Vec2>,
     pub shoot: bool,
     pub deploy: bool,
+}
+
+/// A page's hold on one robot of a house team.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Hold {
+    pub robot: RobotId,
+    pub held: Steering,
+    /// What the next tick takes.
+    pub next: Steering,
 }
 
 impl Seat {
@@ -63,10 +71,16 @@ impl Seat {
     }
 }
 
-impl Steering {
-    pub(super) fn command(&self, robot: &Robot) -> Command {
-        let Self { drive, turn, pointer, shoot, .. } = *self;
-        let deploy = robot.item.zip(pointer).filter(|_| self.deploy).map(|(item, at)| Deploy { item, at });
+impl Hold {
+    /// A click can end before the next tick, and must still count.
+    pub fn set(&mut self, held: Steering) {
+        let (shoot, deploy) = (held.shoot || self.next.shoot, held.deploy || self.next.deploy);
+        (self.held, self.next) = (held, Steering { shoot, deploy, ..held });
+    }
+
+    pub fn take_command(&mut self, robot: &Robot) -> Command {
+        let Steering { drive, turn, pointer, shoot, deploy } = std::mem::replace(&mut self.next, self.held);
+        let deploy = robot.item.zip(pointer).filter(|_| deploy).map(|(item, at)| Deploy { item, at });
         Command { drive, turn, aim: pointer.map(|pointer| angle_of(pointer - robot.pos())), shoot, deploy }
     }
 }

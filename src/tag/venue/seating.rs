@@ -25,7 +25,7 @@ impl Venue {
                 self.register(conn, name, choice).unwrap_or_else(|cause| self.refuse(conn, cause));
             }
             (_, Request::Invalid(what)) => {
-                self.refuse(conn, format!("the first message must be register, not {what}"))
+                self.refuse(conn, format!("the first message must be register, but it was {what}"))
             }
             _ => self.refuse(conn, "the first message must be register".into()),
         }

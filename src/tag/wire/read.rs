@@ -14,6 +14,8 @@ use crate::tag::round::{Command, Deploy};
 use crate::tag::shop::{Item, Order};
 use crate::tag::venue::Request;
 
+/// The first four are numbers.
+const FIELDS: [&str; 6] = ["robotId", "driveForward", "turnRate", "aimYaw", "shoot", "deploy"];
 const MAX_QUOTED_CHARS: usize = 40;
 
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,7 +66,10 @@ fn try_read(frame: &str) -> Result<Request, String> {
     let json = standardise(frame, casts::NAN).map_err(|cause| format!("a frame in which {cause}"))?;
     let message: Object = serde_json::from_str(&json).map_err(|_| "a frame that is not one JSON object")?;
     match message.parse::<String>("type").as_deref() {
-        Some("register") => Ok(Request::Register { name: message.parse("name") }),
+        Some("register") => {
+            let numeral = || message.parse::<serde_json::Number>("name").map(|number| number.to_string());
+            Ok(Request::Register { name: message.parse("name").or_else(numeral) })
+        }
         Some("buy") => {
             Ok(Request::Buy(message.list("orders").into_iter().map(|entry| order(&entry?)).collect()))
         }
@@ -90,9 +95,10 @@ fn order(entry: &Object) -> Result<Order, String> {
     Ok(Order { robot: entry.robot_id()?, item: entry.parse("item").ok_or_else(unknown)? })
 }
 
-/// The rest of a command applies without a bad deploy, which is added to `entries` as an error.
+/// The rest of a command applies without a bad field, which is added to `entries` as an error.
 fn command<T>(entry: &Object, entries: &mut Vec<Result<T, String>>) -> Result<(RobotId, Command), String> {
     let (id, cast) = (entry.robot_id()?, |key| entry.get(key).map(number));
+    entries.extend(slips(entry).map(Err));
     let deploy = entry.get("deploy").filter(|deploy| truthy(deploy)).map(|_| deploy(entry)).transpose();
     let deploy = deploy.unwrap_or_else(|why| {
         entries.push(Err(format!("a deploy by robot {id}: {why}")));
@@ -103,6 +109,17 @@ fn command<T>(entry: &Object, entries: &mut Vec<Result<T, String>>) -> Result<(R
         id,
         Command { drive, turn, aim: cast("aimYaw"), shoot: entry.get("shoot").is_some_and(truthy), deploy },
     ))
+}
+
+/// The fields that the protocol passes over in silence, but that no author means.
+fn slips(entry: &Object) -> impl Iterator<Item = String> {
+    let unknown = entry.0.keys().filter(|key| !FIELDS.contains(&&*key.0)).map(|Key(key)| {
+        let key: String = key.chars().take(MAX_QUOTED_CHARS).collect();
+        format!("the field {key:?}: a command has {}", FIELDS.join(", "))
+    });
+    let not_numbers =
+        FIELDS[..4].iter().filter(|key| entry.get(key).is_some_and(|value| number(value).is_nan()));
+    unknown.chain(not_numbers.map(|key| format!("a value of {key} that is not a number")))
 }
 
 fn deploy(entry: &Object) -> Result<Deploy, &'static str> {

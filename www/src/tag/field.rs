@@ -18,7 +18,14 @@ const FLOOR: &str = "#222b37";
 const SOLID: &str = "#4d5b6e";
 const THIN: &str = "#4bb39b";
 const SMOKE: &str = "#c3cad4";
-pub const LEGEND: [(&str, &str); 3] = [(SOLID, "solid wall"), (THIN, "thin wall"), (SMOKE, "smoke")];
+pub const LEGEND: [(char, &str, &str); 6] = [
+    ('■', SOLID, "solid wall"),
+    ('╳', THIN, "thin wall"),
+    ('●', SMOKE, "smoke"),
+    ('◎', "#fff", "decoy"),
+    ('◌', "#fff", "invisible"),
+    ('✕', "#a3afbd", "dead"),
+];
 
 pub struct Field {
     lines: Path2d,

@@ -6,7 +6,7 @@ use botyard_core::tag::sensors::{GRID_SIZE, Reading, SENSOR_RANGE, Seen, grid_of
 use glam::DAffine2;
 
 use super::field::{cells_path, room_for_picture};
-use crate::surface::{Surface, add_polyline, empty_path};
+use crate::surface::{Surface, add_polyline, circle, empty_path};
 
 /// Each value's name, its cell's colour, and its digit's.
 pub const LEGEND: [(Seen, &str, &str, &str); 6] = [
@@ -49,6 +49,8 @@ pub fn draw(surface: &Surface, robot: &Reading, rem: f64) {
         add_polyline(&lines, [Vec2::new(0.0, at), Vec2::new(size, at)]);
     }
     surface.trace(&lines, "#80808030", 1.0 / pixels);
+
+    surface.trace(&circle(Vec2::splat(size / 2.0), 0.82), "#fff", 0.1);
 
     surface.place(DAffine2::IDENTITY);
     surface.use_font((pixels * 0.75).max(9.0));

@@ -161,8 +161,7 @@ impl TagView {
             )
         };
         let robot = (0..ROBOTS).rev().max_by_key(fitness).unwrap_or_default();
-        let idle = Steering { robot, drive: 0.0, turn: 0.0, pointer: None, shoot: false, deploy: false };
-        send_command(&self.send, &Command::Steer(idle));
+        send_command(&self.send, &Command::Take(robot));
     }
 
     /// Notes the pointer's place on the canvas.
@@ -177,10 +176,10 @@ impl TagView {
     }
 
     pub fn steer(&self, drive: f64, turn: f64, shoot: bool, deploy: bool) {
-        if let Some(robot) = self.own {
+        if self.own.is_some() {
             send_command(
                 &self.send,
-                &Command::Steer(Steering { robot, drive, turn, pointer: self.pointer, shoot, deploy }),
+                &Command::Steer(Steering { drive, turn, pointer: self.pointer, shoot, deploy }),
             );
         }
     }

@@ -56,8 +56,8 @@ pub struct TagPanels {
     card: Option<Card>,
     teams: Vec<TeamPanel>,
     lens: Lens,
-    /// Each entry's colour and meaning.
-    legend: Vec<(&'static str, String)>,
+    /// Each entry's sign, colour and meaning.
+    legend: Vec<(char, &'static str, String)>,
     steering: bool,
     may_steer: bool,
 }
@@ -112,7 +112,8 @@ impl TagNews {
 }
 
 fn title(room: &Summary) -> String {
-    let name = if room.house[0] { "Demonstration".into() } else { format!("Room {}", room.number) };
+    let numbered = if room.house[0] { "Demonstration".into() } else { format!("Room {}", room.number) };
+    let name = room.label.as_ref().map_or(numbered, |label| format!("Room “{label}”"));
     format!("{name} · {}", room.map)
 }
 
@@ -123,6 +124,7 @@ fn name(room: &Summary, team: Team) -> String {
 impl RoomRow {
     fn of(room: &Summary) -> Self {
         let state = match &room.ending {
+            Some(_) if room.aborted => "aborted".into(),
             Some(_) => "ended".into(),
             None if room.names[1].is_empty() => "waiting".into(),
             None => format!("round {}", room.rounds_played + 1),
@@ -143,7 +145,14 @@ impl TagPanels {
         let left_s = (config.round_duration_ticks - frame.round.tick).div_ceil(TICK_RATE_HZ);
         let (headline, detail) = match frame.wait {
             Wait::Opponent => ("Waiting".into(), "for an opponent".into()),
-            Wait::Orders => (round, "buy phase".into()),
+            Wait::Orders if room.house[0] => (round, "buy phase".into()),
+            Wait::Orders => (
+                round,
+                format!(
+                    "buy phase, {} s left",
+                    ((f64::from(config.buy_timeout_ms) - silent_ms) / 1000.0).ceil() as u32
+                ),
+            ),
             Wait::Commands if silent_ms > STALLED_MS => {
                 (round, format!("tick {} waits for commands", frame.round.tick))
             }
@@ -152,13 +161,13 @@ impl TagPanels {
         };
         let legend = match lens {
             Lens::Robot(_) => grid::LEGEND
-                .map(|(seen, meaning, colour, _)| (colour, format!("{} {meaning}", seen as u8)))
+                .map(|(seen, meaning, colour, _)| ('■', colour, format!("{} {meaning}", seen as u8)))
                 .into(),
-            _ => field::LEGEND.map(|(colour, meaning)| (colour, meaning.into())).into(),
+            _ => field::LEGEND.map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
         };
         Self {
             room: room.number,
-            title: title(room),
+            title: if let Lens::Robot(id) = lens { format!("The grid of robot {id}") } else { title(room) },
             headline,
             detail,
             card: Card::of(frame),
@@ -181,9 +190,7 @@ impl Card {
                 "Connect a second agent to the same address.".into(),
             ),
             Wait::Orders if tally.verdict.is_some() => (commentary::on_round(tally, &room.names), rounds),
-            Wait::Orders => {
-                ("Buy phase".into(), "The round starts once both teams have sent buy, or time is up.".into())
-            }
+            Wait::Orders => ("Buy phase".into(), "Waiting for both teams to send buy.".into()),
             Wait::Ended => (room.ending.clone()?, rounds),
             Wait::Commands | Wait::Step => return None,
         };

@@ -52,8 +52,9 @@ pub fn draw_all(
     for (owner, decoy) in round.props_of(Item::Decoy).filter(|&(owner, _)| shows(owner)) {
         let colour = paint(team_of(owner));
         surface.set_global_alpha(1.0);
-        surface.trace_dashed(&circle(decoy.at, 0.5), colour, 0.09);
-        surface.disc(decoy.at, 0.2, colour);
+        for radius in [0.22, 0.5] {
+            surface.trace(&circle(decoy.at, radius), colour, 0.12);
+        }
     }
     for (robot, shot) in robots().filter_map(|robot| Some((robot, robot.last_shot?))) {
         let (direction, _) = (shot.to - shot.from).normalize_and_length();
@@ -65,14 +66,20 @@ pub fn draw_all(
         let age = f64::from(round.tick - shot.tick) / BEAM_TICKS;
         draw_beam(surface, if hits || shot.hit.is_none() { shot } else { unseen }, age, robot);
     }
+    let place = |robot: &Robot| {
+        to_screen * pose(before.robots[robot.id].pos().lerp(robot.pos(), share), 0.0, ENLARGED)
+    };
+    surface.set_global_alpha(1.0);
+    // Under every hull, so that a close group stays readable.
+    for robot in robots().filter(|robot| robot.alive()) {
+        draw_gauges(surface, place(robot), robot, arena, own == Some(robot.id));
+    }
     for robot in robots().filter(|robot| robot.alive()) {
         let was = &before.robots[robot.id];
         let blend = |from: f64, to: f64| from + wrap_angle(to - from) * share;
-        let on_robot = to_screen * pose(was.pos().lerp(robot.pos(), share), 0.0, ENLARGED);
         let angles = [blend(was.yaw(), robot.yaw()), blend(was.turret_yaw(), robot.turret_yaw())];
         let hurt = robot.hurt_at.is_some_and(|tick| round.tick - tick < 8);
-        draw_body(surface, on_robot, robot, angles, hurt);
-        draw_gauges(surface, on_robot, robot, arena, own == Some(robot.id));
+        draw_body(surface, place(robot), robot, angles, hurt);
     }
 }
 

@@ -73,8 +73,9 @@ function showStatus({ title, headline, detail, card, legend, steering }) {
   find("#seat-house").hidden = !card?.offersHouse;
 
   fill(find("#legend"), legend, () =>
-    legend.map(([colour, meaning]) => {
+    legend.map(([sign, colour, meaning]) => {
       const entry = create("li", {}, meaning);
+      entry.dataset.sign = sign;
       entry.style.setProperty("--paint", colour);
       return entry;
     }),
