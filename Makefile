@@ -3,7 +3,7 @@ VENV := target/venv/bin
 NODE := node_modules/.bin
 TOOLS := $(VENV)/.installed node_modules/.installed
 
-.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab bench-tag soak screenshots
+.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab bench-tag bench-import soak screenshots
 .NOTPARALLEL:
 
 run:
@@ -14,7 +14,7 @@ test: lint test-rust test-page
 lint: $(TOOLS) debug
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	$(CARGO) clippy --locked --package botyard-web --target wasm32-unknown-unknown -- -D warnings
+	$(CARGO) clippy --locked --package botyard-web --package botyard-import-web --target wasm32-unknown-unknown -- -D warnings
 	$(NODE)/prettier --check --log-level warn .
 	$(NODE)/eslint --max-warnings 0 .
 	$(NODE)/tsc
@@ -48,6 +48,9 @@ bench-hidden-tab: $(TOOLS) release
 
 bench-tag: $(TOOLS) release
 	node bench/tag.js
+
+bench-import: $(TOOLS) release
+	node bench/import.js
 
 soak: $(TOOLS) release
 	node bench/soak.js $(ARGS)

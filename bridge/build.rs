@@ -7,25 +7,39 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 const TARGET: &str = "wasm32-unknown-unknown";
+/// The page, and the importer that it loads on demand.
+const PACKAGES: [&str; 2] = ["botyard-web", "botyard-import-web"];
 const STARTERS: [&str; 4] = ["driver.py", "driver.mjs", "agent.py", "agent.mjs"];
 
 fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
-    for source in ["Cargo.toml", "Cargo.lock", "src", "tracks", "www", "examples"] {
+    for source in [
+        "Cargo.toml",
+        "Cargo.lock",
+        "src",
+        "import/Cargo.toml",
+        "import/src",
+        "import/web",
+        "tracks",
+        "www",
+        "examples",
+    ] {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     // Beside `build`, so that `cargo build`, `cargo test` and `cargo clippy` share one wasm build.
     let wasm_dir = out.ancestors().nth(3).context("OUT_DIR has an unknown layout")?.join("wasm");
-    let wasm = compile(&root, &wasm_dir)?;
+    let compiled = compile(&root, &wasm_dir)?;
 
     let bindings = wasm_dir.join("pkg");
-    wasm_bindgen_cli_support::Bindgen::new()
-        .input_path(wasm)
-        .web(true)?
-        .typescript(true)
-        .omit_default_module_path(false)
-        .generate(&bindings)?;
+    for package in PACKAGES {
+        wasm_bindgen_cli_support::Bindgen::new()
+            .input_path(compiled.join(package.replace('-', "_")).with_extension("wasm"))
+            .web(true)?
+            .typescript(true)
+            .omit_default_module_path(false)
+            .generate(&bindings)?;
+    }
 
     let site = out.join("site");
     if site.exists() {
@@ -40,11 +54,13 @@ fn main() -> Result<()> {
     Ok(())
 }
 
+/// Returns the folder of the wasm files.
 fn compile(root: &Path, target_dir: &Path) -> Result<PathBuf> {
     let (profile, folder) =
         if env::var("PROFILE")? == "release" { ("wasm", "wasm") } else { ("dev", "debug") };
     let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--locked", "--package", "botyard-web", "--target", TARGET, "--profile", profile])
+        .args(["build", "--locked", "--target", TARGET, "--profile", profile])
+        .args(PACKAGES.iter().flat_map(|package| ["--package", package]))
         .arg("--target-dir")
         .arg(target_dir)
         .current_dir(root)
@@ -53,5 +69,5 @@ fn compile(root: &Path, target_dir: &Path) -> Result<PathBuf> {
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     ensure!(status.success(), "the page did not build. If its target is missing: rustup target add {TARGET}");
-    Ok(target_dir.join(TARGET).join(folder).join("botyard_web.wasm"))
+    Ok(target_dir.join(TARGET).join(folder))
 }

@@ -40,12 +40,19 @@ pub(crate) fn standardise<'a>(frame: &'a str, nan: &str) -> Result<Cow<'a, str>,
 
 /// Reads a file's object. A key that differs from one of `keys` only in case, `_` or `-` counts as it.
 pub(crate) fn read_file<T: DeserializeOwned>(text: &str, keys: &[&str]) -> Result<T, String> {
+    read_fields(read_object(text, keys)?)
+}
+
+pub(crate) fn read_object(text: &str, keys: &[&str]) -> Result<Value, String> {
     let mut value: Value = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
     if !value.is_object() {
         return Err("expected one JSON object, in braces".into());
     }
-    respell(&mut value, keys)?;
-    serde_path_to_error::deserialize(value).map_err(|error| {
+    respell(&mut value, keys).map(|()| value)
+}
+
+pub(crate) fn read_fields<T: DeserializeOwned>(object: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(object).map_err(|error| {
         let cause = in_plain_words(error.inner().to_string());
         if error.path().iter().next().is_some() { format!("{}: {cause}", error.path()) } else { cause }
     })

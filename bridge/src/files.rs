@@ -1,28 +1,13 @@
-//! Reads the files that the command line names.
+//! Reads and writes the files that people name.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use botyard_core::race::track::{Track, circuits};
+use atomic_write_file::AtomicWriteFile;
+use botyard_core::race::track::MAX_FILE_BYTES;
 use botyard_core::tag::map::Map;
-
-const MAX_FILE_MIB: u64 = 32;
-
-pub fn circuit_names() -> String {
-    circuits::ALL.iter().map(|circuit| circuit.name).collect::<Vec<_>>().join(", ")
-}
-
-/// A built-in circuit by name, or else a track file.
-pub fn read_track(path: &Path) -> Result<Arc<Track>> {
-    if let Some(circuit) = path.to_str().and_then(circuits::named) {
-        return Ok(circuit.track());
-    }
-    let remedy = format!("give --track a valid file, or one of {}", circuit_names());
-    read("track", path, &remedy, Track::from_json).map(Arc::new)
-}
 
 /// The built-in maps, with the one that `path` names, or the map in that file, first.
 pub fn read_maps(path: &Path) -> Result<Vec<Map>> {
@@ -53,13 +38,29 @@ pub fn read<T>(
     parsed.map_err(|error| anyhow!("{kind} {}: {error:#}; {remedy}", path.display()))
 }
 
-fn read_text(path: &Path) -> Result<String> {
-    let (mut bytes, limit) = (Vec::new(), MAX_FILE_MIB << 20);
-    File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .context("cannot be read")?;
-    ensure!(bytes.len() as u64 <= limit, "is larger than {MAX_FILE_MIB} MiB");
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_start(path, MAX_FILE_BYTES + 1)?;
+    ensure!(bytes.len() <= MAX_FILE_BYTES, "is larger than {} MB", MAX_FILE_BYTES / 1_000_000);
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!malformed, "is not Unicode text (save it as UTF-8)");
     Ok(text.into_owned())
+}
+
+pub fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(most_bytes as u64).read_to_end(&mut bytes))
+        .context("cannot be read")?;
+    Ok(bytes)
+}
+
+/// Writes all of it or nothing.
+pub fn write(path: &Path, text: &str) -> io::Result<()> {
+    // A device or a pipe must not be replaced by a file, nor a link by what it points to.
+    if path.exists() && !path.is_file() {
+        return std::fs::write(path, text);
+    }
+    let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
+    file.write_all(text.as_bytes())?;
+    file.commit()
 }

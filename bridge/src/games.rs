@@ -4,6 +4,7 @@ use std::sync::{Arc, mpsc};
 
 use anyhow::Result;
 use botyard_core::link::Doors;
+use botyard_core::race::track::Track;
 use botyard_core::{race, tag};
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
@@ -19,9 +20,15 @@ use crate::store::Store;
 pub type Headless = Option<LocalBoxFuture<'static, ()>>;
 
 /// `flag` is the option that picks the port.
-pub fn race(cli: &Cli, options: &Race, flag: &str, server: &mut Server) -> Result<(Headless, Store)> {
+pub fn race(
+    cli: &Cli,
+    options: &Race,
+    track: Track,
+    flag: &str,
+    server: &mut Server,
+) -> Result<(Headless, Store)> {
     use race::host::Host;
-    let opening = Host::opening(options.settings()?, cli.pace(options.lockstep, options.timeout));
+    let opening = Host::opening(options.settings(track)?, cli.pace(options.lockstep, options.timeout));
     let (port, (records, to_store)) = (server.bind_game(options.port, flag)?, mpsc::channel());
     let relay = Arc::new(Relay::new(
         "racing",

@@ -9,17 +9,26 @@ mod net;
 mod relay;
 mod store;
 mod terminal;
+mod tracks;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::cli::{Cli, Games};
+use crate::cli::{Cli, Games, Job};
 use crate::net::Server;
+use crate::tracks::Shelf;
 
 fn main() -> ExitCode {
     let (outcome, failure) = match Cli::read() {
-        Ok((cli, games)) => (run(&cli, &games), ExitCode::FAILURE),
+        Ok((cli, job)) => {
+            let shelf = cli.data_dir().ok().map(|folder| Shelf::in_data_dir(&folder));
+            let outcome = match job {
+                Job::Host(games) => host(&cli, &games, shelf),
+                Job::Track(command) => tracks::run(&command, shelf.as_ref()),
+            };
+            (outcome, ExitCode::FAILURE)
+        }
         Err(usage) => (Err(usage), ExitCode::from(2)),
     };
     let Err(error) = outcome else { return ExitCode::SUCCESS };
@@ -28,20 +37,28 @@ fn main() -> ExitCode {
 }
 
 #[tokio::main(flavor = "current_thread")]
-async fn run(cli: &Cli, Games { race, tag }: &Games) -> Result<()> {
+async fn host(cli: &Cli, Games { race, tag }: &Games, shelf: Option<Shelf>) -> Result<()> {
+    let opened = race
+        .as_ref()
+        .map(|race| tracks::open(&race.track, &race.import.options(), shelf.as_ref()))
+        .transpose()?;
     let mut server = Server::bind(cli)?;
     let flags = if race.is_some() && tag.is_some() { ["--race-port", "--tag-port"] } else { ["--port"; 2] };
-    let race = race.as_ref().map(|race| games::race(cli, race, flags[0], &mut server)).transpose()?;
+    let race = race.as_ref().zip(opened.as_ref().map(|(import, _)| import.track.clone()));
+    let race = race.map(|(race, track)| games::race(cli, race, track, flags[0], &mut server)).transpose()?;
     let tag = tag.as_ref().map(|tag| games::tag(cli, tag, flags[1], &mut server)).transpose()?;
     let stop = stop_requested()?;
 
     let _terminal = terminal::open();
     server.announce(cli.headless);
+    if let Some((import, true)) = &opened {
+        tracks::announce(import, shelf.as_ref());
+    }
     let (race, store) = race.map(|(hosting, store)| (hosting, store.start())).unzip();
     if !cli.no_open && !cli.headless {
         open_browser(server.page_address());
     }
-    let serving = server.serve();
+    let serving = server.serve(shelf);
     tokio::select! {
         () = stop => {}
         () = games::run(race) => {}

@@ -22,9 +22,12 @@ export const launchOptions = {
 };
 if (!launchOptions.executablePath) throw new Error("Chromium was not found. Install it, or set CHROMIUM to its path.");
 
-/** `args` is a command line without ports, or empty for both games, and `profile` picks the build. */
-export async function startBridge(args, { profile = "debug", pagePort = 0 } = {}) {
-  const dataDir = mkdtempSync(join(tmpdir(), "botyard-"));
+/**
+ * `args` is a command line without ports, or empty for both games. `profile` picks the build, and `keepIn` is a data
+ * folder that outlives the bridge.
+ */
+export async function startBridge(args, { profile = "debug", pagePort = 0, keepIn } = {}) {
+  const dataDir = keepIn ?? mkdtempSync(join(tmpdir(), "botyard-"));
   const flags = [
     ...(args ? `${args} --port 0` : "--race-port 0 --tag-port 0").split(" "),
     "--page-port",
@@ -42,7 +45,7 @@ export async function startBridge(args, { profile = "debug", pagePort = 0 } = {}
     async stop() {
       child.kill("SIGINT");
       await exited;
-      rmSync(dataDir, { recursive: true, force: true });
+      if (!keepIn) rmSync(dataDir, { recursive: true, force: true });
     },
   };
   await new Promise((ready, failed) => {
@@ -123,4 +126,17 @@ export class Agent {
       send({ type: "commands", commands: alive.map(({ robotId }) => ({ robotId, ...command })) });
     });
   }
+}
+
+/** Drops a file on a page, as a person would from a folder. `bytes` is a string or a Buffer. */
+export async function dropFile(page, name, bytes, type = "") {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, base64, type]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
+      return transfer;
+    },
+    [name, Buffer.from(bytes).toString("base64"), type],
+  );
+  await page.dispatchEvent("body", "drop", { dataTransfer });
 }

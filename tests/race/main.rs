@@ -12,4 +12,5 @@ mod properties;
 mod rules;
 mod sensors;
 mod support;
+mod tracks;
 mod wire;

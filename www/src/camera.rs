@@ -1,6 +1,7 @@
 //! Which part of a world the screen shows. The world's y is up.
 
 use botyard_core::math::{Vec2, wrap_angle};
+use botyard_core::race::track::shape::corners;
 use glam::DAffine2;
 
 const GLIDE_MS: f64 = 450.0;
@@ -13,8 +14,7 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn around(points: impl IntoIterator<Item = Vec2>, margin: f64) -> Self {
-        let (min, max) = (points.into_iter())
-            .fold((Vec2::MAX, Vec2::MIN), |(min, max), point| (min.min(point), max.max(point)));
+        let (min, max) = corners(points);
         Self { min: min - margin, max: max + margin }
     }
 

@@ -16,6 +16,9 @@ export function find(selector, type) {
 /** The page's type size in pixels, which drawings follow. */
 export const rem = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
 
+/** @param {unknown} error */
+export const causeOf = (error) => (error instanceof Error ? error.message : String(error)).trim();
+
 /** @param {string} selector */
 export const buttons = (selector) => [
   .../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector)),

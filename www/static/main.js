@@ -1,15 +1,22 @@
 // Loads the wasm, starts the games, and draws the one on show. The other goes on unseen.
 import "./stopped.js";
 import { buttons, find, rem } from "./dom.js";
+import { watchDrops } from "./drops.js";
 import init from "./pkg/botyard_web.js";
 import { startRace } from "./race/race.js";
 import { Session } from "./session.js";
 import { startTag } from "./tag/tag.js";
+import { LINK_PREFIX } from "./workshop/finishing.js";
 
-/** @typedef {{ draw: (now: number, rem: number) => void, showPanels: () => void }} Game */
+/**
+ * @typedef {object} Game
+ * @property {(now: number, rem: number) => void} draw
+ * @property {() => void} showPanels
+ * @property {import("./workshop/workshop.js").Bench} [bench]
+ */
 
 const PANEL_INTERVAL_MS = 100;
-/** @type {Record<string, (session: Session) => Game>} */
+/** @type {Record<string, (session: Session, fromBridge: boolean) => Game>} */
 const STARTERS = { race: startRace, tag: startTag };
 
 // Compiled from bytes, since streaming depends on the server's content type.
@@ -19,13 +26,14 @@ const linked = await (await fetch("games.json")).json();
 const module = await compiling;
 await init({ module_or_path: module });
 
-const start = (/** @type {string} */ name) => STARTERS[name](new Session(name, module, linked.includes(name)));
+const start = (/** @type {string} */ name) =>
+  STARTERS[name](new Session(name, module, linked.includes(name)), linked.length > 0);
 const games = new Map(linked.map((name) => [name, start(name)]));
 let shown = show();
 let [panelsAt, remPixels] = [-Infinity, 0];
 
 function show() {
-  const name = Object.keys(STARTERS).find((name) => location.hash === `#/${name}`) ?? linked[0] ?? "race";
+  const name = Object.keys(STARTERS).find((name) => location.hash.split("/")[1] === name) ?? linked[0] ?? "race";
   const game = games.get(name) ?? start(name);
   games.set(name, game);
   for (const other of Object.keys(STARTERS)) {
@@ -35,10 +43,15 @@ function show() {
   const [masthead, focused] = [find(".masthead"), document.activeElement];
   find(`#${name} header`).prepend(masthead);
   if (focused instanceof HTMLElement) focused.focus();
+  if (location.hash.startsWith(LINK_PREFIX)) game.bench?.openCode(location.hash.slice(LINK_PREFIX.length));
   return game;
 }
 
 addEventListener("hashchange", () => (shown = show()));
+watchDrops((file) => {
+  history.replaceState(null, "", "#/race");
+  return (shown = show()).bench?.openFile(file);
+});
 for (const button of buttons("dialog .close")) button.onclick = () => button.closest("dialog")?.close();
 
 requestAnimationFrame(function draw(now) {

@@ -2,16 +2,19 @@
 
 mod race;
 mod tag;
+mod track;
 
 use std::net::IpAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use botyard_core::pace::Pace;
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::race::Race;
 pub use self::tag::Tag;
+pub use self::track::{Source, TrackCommand};
 
 /// A browser sandbox where programs compete. Without a command, it hosts both games with their defaults.
 #[derive(Parser)]
@@ -34,7 +37,7 @@ pub struct Cli {
     /// Run the simulation in this process; pages only watch
     #[arg(long, global = true)]
     pub headless: bool,
-    /// Where lap records are kept [default: the platform's data folder]
+    /// Where lap records and tracks are kept [default: the platform's data folder]
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// A multiple of real time, or max [default: 1, or max for tag --headless]
@@ -54,6 +57,14 @@ enum Command {
     Race(Race),
     /// Host Robot Laser Tag
     Tag(Tag),
+    /// Import or check a track
+    #[command(subcommand)]
+    Track(TrackCommand),
+}
+
+pub enum Job {
+    Host(Box<Games>),
+    Track(Box<TrackCommand>),
 }
 
 /// The options of each game that is to be hosted.
@@ -64,7 +75,7 @@ pub struct Games {
 
 impl Cli {
     /// Prints help or the version and exits, if that is what was asked for.
-    pub fn read() -> Result<(Self, Games)> {
+    pub fn read() -> Result<(Self, Job)> {
         let mut cli = Self::try_parse().map_err(one_line)?;
         let misplaced = cli.command.is_some() && cli.race_port.or(cli.tag_port).is_some();
         anyhow::ensure!(
@@ -72,6 +83,7 @@ impl Cli {
             "--race-port and --tag-port go without a command: give it --port instead"
         );
         let games = match cli.command.take() {
+            Some(Command::Track(command)) => return Ok((cli, Job::Track(command.into()))),
             Some(Command::Race(race)) => Games { race: Some(race), tag: None },
             Some(Command::Tag(tag)) => {
                 cli.speed = cli.speed.or(cli.headless.then_some(f64::INFINITY));
@@ -84,7 +96,7 @@ impl Cli {
                 Games { race: Some(race), tag: Some(tag) }
             }
         };
-        Ok((cli, games))
+        Ok((cli, Job::Host(games.into())))
     }
 
     pub fn pace(&self, lockstep: bool, timeout_ms: u32) -> Pace {
@@ -102,15 +114,19 @@ impl Cli {
 }
 
 fn one_line(error: clap::Error) -> anyhow::Error {
-    if !error.use_stderr() {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         error.exit();
     }
     let text = error.to_string();
     let lines = text.trim_start_matches("error: ").lines().map(str::trim).filter(|line| !line.is_empty());
     let cause: Vec<&str> =
         lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more")).collect();
-    let command = std::env::args_os().find_map(|word| ["race", "tag"].into_iter().find(|name| word == *name));
-    let command = command.map_or(String::new(), |name| format!(" {name}"));
+    let (mut level, mut command) = (Cli::command(), String::new());
+    for word in std::env::args_os() {
+        if let Some(next) = level.find_subcommand(word).cloned() {
+            (command, level) = (format!("{command} {}", next.get_name()), next);
+        }
+    }
     anyhow!("{}. See `botyard{command} --help`.", cause.join("; ").trim_end_matches('.'))
 }
 

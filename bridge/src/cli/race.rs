@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use botyard_core::race::settings::{LAPS, Mode, Settings};
-use botyard_core::race::track::circuits;
+use botyard_core::race::track::{Track, circuits};
 use botyard_core::race::{seconds, ticks};
 use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::files;
+use super::track::ImportFlags;
+use crate::{files, tracks};
 
 #[derive(Parser)]
 #[command(allow_negative_numbers = true, next_help_heading = "Race options")]
@@ -17,9 +18,8 @@ pub struct Race {
     /// The port that drivers connect to; 0 takes a free one
     #[arg(long, default_value_t = 7350)]
     pub port: u16,
-    #[arg(long, value_name = "NAME|FILE", default_value = circuits::ALL[0].name)]
-    #[arg(help = format!("A track file, or a circuit: {}", files::circuit_names()))]
-    track: PathBuf,
+    #[arg(long, value_name = "NAME|FILE", default_value = circuits::ALL[0].name, help = tracks::help())]
+    pub track: PathBuf,
     /// The length of a race
     #[arg(long, default_value_t = Settings::default().setup.laps)]
     #[arg(value_parser = clap::value_parser!(u32).range(i64::from(*LAPS.start())..=i64::from(*LAPS.end())))]
@@ -50,16 +50,18 @@ pub struct Race {
     /// How long lockstep waits for a driver; 0 is for ever
     #[arg(long, value_name = "MS", default_value_t = super::default_timeout_ms())]
     pub timeout: u32,
+    #[command(flatten)]
+    pub import: ImportFlags,
 }
 
 impl Race {
-    pub fn settings(&self) -> Result<Settings> {
+    pub fn settings(&self, track: Track) -> Result<Settings> {
         let mut settings = Settings::default();
         if let Some(path) = &self.venue {
             files::read_venue(path, |text| settings.read_venue_file(text))?;
         }
         let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);
-        setup.track = files::read_track(&self.track)?;
+        setup.track = track.into();
         (setup.laps, setup.mode) = (self.laps, self.mode);
         setup.house_cars = self.bots.unwrap_or(setup.house_cars.min(capacity));
         anyhow::ensure!(setup.house_cars <= capacity, "the venue holds {capacity} cars: lower --bots");

@@ -5,6 +5,7 @@ pub mod agents;
 mod bots;
 pub mod drivers;
 mod guard;
+mod kept;
 mod lingering;
 mod listen;
 mod pages;
@@ -25,6 +26,7 @@ use self::listen::Port;
 use crate::cli::Cli;
 use crate::relay::Relay;
 use crate::terminal;
+use crate::tracks::Shelf;
 
 const MAX_BOT_SOCKETS: usize = 256;
 const MAX_PAGE_SOCKETS: usize = 512;
@@ -110,7 +112,7 @@ impl Server {
         });
     }
 
-    pub fn serve(self) -> Serving {
+    pub fn serve(self, shelf: Option<Shelf>) -> Serving {
         let (mut accepting, mut linked) = (JoinSet::new(), Vec::new());
         for (door, port, router) in self.games {
             accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
@@ -119,7 +121,7 @@ impl Server {
         accept::start(
             &mut accepting,
             self.pages,
-            pages::router(linked.clone(), &self.open),
+            pages::router(linked.clone(), &self.open).merge(shelf.map(kept::router).unwrap_or_default()),
             MAX_PAGE_SOCKETS,
         );
         Serving { accepting, relays: linked.into_iter().map(|(_, relay)| relay).collect(), open: self.open }

@@ -7,3 +7,4 @@ mod origins;
 mod records;
 mod relaying;
 mod support;
+mod tracks;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::style::{STYLES, Style};
 use crate::math::Vec2;
 use crate::race::track::Track;
+use crate::race::track::shape::at;
 
 const STATION_M: f64 = 2.5;
 /// From the wall to the car's centre: its half width, and room to turn.
@@ -81,11 +82,6 @@ impl Plan {
         let (index, share) = (station as usize, station.fract());
         at(values, index, 0) * (1.0 - share) + at(values, index, 1) * share
     }
-}
-
-/// Indexes round a loop.
-fn at<T: Copy>(values: &[T], index: usize, offset: isize) -> T {
-    values[(index as isize + offset).rem_euclid(values.len() as isize) as usize]
 }
 
 /// In 1/m, positive to the left, over a span wide enough to smooth a polygon's corners.

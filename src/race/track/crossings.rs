@@ -1,6 +1,11 @@
 //! Finds where the centerline crosses itself.
 
+use rstar::RTree;
+use rstar::primitives::{GeomWithData, Line};
+
 use super::{Segment, Track};
+
+const MAX_CROSSINGS: usize = 1000;
 
 /// An overpass. The stretch that comes later in the lap is the upper one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,25 +16,35 @@ pub struct Crossing {
     pub sine: f64,
 }
 
+/// Each segment, with its index.
+pub(super) type SegmentTree = RTree<GeomWithData<Line<[f64; 2]>, usize>>;
+
 impl Track {
+    /// In the order of the lap. A scribble gives only some of its thousands.
     pub fn crossings(&self) -> Vec<Crossing> {
-        let west = |segment: &Segment| segment.start.x.min(segment.end.x);
-        let mut sorted: Vec<&Segment> = self.segments.iter().collect();
-        sorted.sort_by(|a, b| west(a).total_cmp(&west(b)));
+        self.crossings_in(&self.segment_tree())
+    }
+
+    pub(super) fn segment_tree(&self) -> SegmentTree {
+        let entry = |(index, it): (usize, &Segment)| {
+            GeomWithData::new(Line::new(it.start.into(), it.end.into()), index)
+        };
+        RTree::bulk_load(self.segments.iter().enumerate().map(entry).collect())
+    }
+
+    pub(super) fn crossings_in(&self, tree: &SegmentTree) -> Vec<Crossing> {
+        let near = |a: f64, b: f64| self.ahead(a, b).abs() < 0.01;
+        let pairs = tree.intersection_candidates_with_other_tree(tree).filter(|(a, b)| a.data < b.data);
+        let meetings = pairs.filter_map(|(a, b)| self.segments[a.data].crossing(&self.segments[b.data]));
         let mut found: Vec<Crossing> = Vec::new();
-        for (index, a) in sorted.iter().enumerate() {
-            let east = a.start.x.max(a.end.x);
-            for b in sorted[index + 1..].iter().take_while(|b| west(b) <= east) {
-                let Some(crossing) = a.crossing(b) else { continue };
-                let near = |a: f64, b: f64| self.ahead(a, b).abs() < 0.01;
-                // Neighbours meet at their vertex, and a crossing on a vertex shows up several times.
-                let known =
-                    |it: &Crossing| near(it.lower_s, crossing.lower_s) && near(it.upper_s, crossing.upper_s);
-                if !near(crossing.lower_s, crossing.upper_s) && !found.iter().any(known) {
-                    found.push(crossing);
-                }
+        // Neighbours meet at their vertex, and a crossing on a vertex shows up several times.
+        for crossing in meetings.filter(|it| !near(it.lower_s, it.upper_s)).take(MAX_CROSSINGS) {
+            let at = |lower, upper| near(lower, crossing.lower_s) && near(upper, crossing.upper_s);
+            if !found.iter().any(|it| at(it.lower_s, it.upper_s) || at(it.upper_s, it.lower_s)) {
+                found.push(crossing);
             }
         }
+        found.sort_by(|a, b| a.lower_s.total_cmp(&b.lower_s));
         found
     }
 }

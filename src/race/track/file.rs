@@ -3,11 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::Track;
-use crate::json::{check_range, read_file};
+use crate::json::{check_range, read_fields, read_object};
 use crate::math::Vec2;
 
+/// Of a track in any format.
+pub const MAX_FILE_BYTES: usize = 20_000_000;
+pub const MAX_NAME_CHARS: usize = 200;
 const MAX_POINTS: usize = 200_000;
-const MAX_LENGTH_M: f64 = 100_000.0;
+pub const MAX_LENGTH_M: f64 = 100_000.0;
 /// Room for projected map coordinates.
 const MAX_COORDINATE_M: f64 = 1e8;
 const MAX_GIVEN_SLOTS: usize = 256;
@@ -35,8 +38,7 @@ fn first_version() -> u32 {
 impl Track {
     /// Reads a track file. An error names the field at fault.
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let keys = ["name", "version", "halfWidth", "centerline", "startFinish", "gridSlots"];
-        read_file::<TrackFile>(text, &keys)?.try_into()
+        TrackFile::from_json(text)?.try_into()
     }
 }
 
@@ -44,7 +46,7 @@ impl TryFrom<TrackFile> for Track {
     type Error = String;
 
     fn try_from(mut file: TrackFile) -> Result<Self, String> {
-        check_range("the length of name", file.name.chars().count() as f64, 0.0, 200.0)?;
+        check_range("the length of name", file.name.chars().count() as f64, 0.0, MAX_NAME_CHARS as f64)?;
         // The least width in which a car can stand at any angle.
         check_range("halfWidth", file.half_width, 2.5, 100.0)?;
         let points = file.centerline.len() as f64;
@@ -70,6 +72,28 @@ impl TryFrom<TrackFile> for Track {
 }
 
 impl TrackFile {
+    /// Reads a track file or a saved `welcome`, whose values are yet to be checked.
+    pub fn from_json(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Welcome {
+            track: TrackFile,
+        }
+        let keys = ["track", "name", "version", "halfWidth", "centerline", "startFinish", "gridSlots"];
+        let object = read_object(text, &keys)?;
+        if object["track"].is_object() {
+            read_fields(object).map(|it: Welcome| it.track)
+        } else {
+            read_fields(object)
+        }
+    }
+
+    /// A track through these points, to the millimetre.
+    pub fn through(name: &str, points: &[Vec2], half_width: f64, start_finish: usize) -> Self {
+        // Adding zero turns -0 into 0.
+        let centerline = points.iter().map(|point| (point * 1000.0).round() / 1000.0 + 0.0).collect();
+        Self { name: name.into(), version: 1, half_width, centerline, start_finish, grid_slots: Vec::new() }
+    }
+
     /// People often close a loop by repeating its first point. The geometry is the same without it.
     fn drop_repeated_points(&mut self) {
         let mut kept: Vec<Vec2> = Vec::with_capacity(self.centerline.len());

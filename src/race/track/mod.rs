@@ -2,17 +2,23 @@
 
 pub mod circuits;
 mod crossings;
+mod export;
 mod file;
 mod grid;
 mod projection;
+pub mod random;
 mod rays;
+pub mod recipe;
+pub mod shape;
+pub mod sketch;
+pub mod survey;
 mod wall;
 
 use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh64::xxh64;
 
 pub use self::crossings::Crossing;
-pub use self::file::TrackFile;
+pub use self::file::{MAX_FILE_BYTES, MAX_LENGTH_M, MAX_NAME_CHARS, TrackFile};
 pub use self::grid::Slot;
 pub use self::projection::Place;
 use crate::math::Vec2;

@@ -4,6 +4,7 @@ mod director;
 mod panels;
 mod plots;
 mod scene;
+mod workshop;
 
 use botyard_core::link::{self, ConnId};
 use botyard_core::math::Vec2;

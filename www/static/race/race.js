@@ -4,6 +4,8 @@ import { badge, buttons, fill, find, press, setText } from "../dom.js";
 import { addLine } from "../feed.js";
 import { watchGestures } from "../gestures.js";
 import { RaceView } from "../pkg/botyard_web.js";
+import { KeptTracks } from "../workshop/kept.js";
+import { Bench } from "../workshop/workshop.js";
 import { watchWheel } from "./driving.js";
 import { openRecords, showBoard, showResults, showResultsIn } from "./results.js";
 import { openSetup } from "./setup.js";
@@ -11,16 +13,24 @@ import { showTower } from "./tower.js";
 
 /** @typedef {import("../pkg/botyard_web.js").RacePanels} RacePanels */
 
-/** @param {import("../session.js").Session} session */
-export function startRace(session) {
+/**
+ * @param {import("../session.js").Session} session
+ * @param {boolean} fromBridge Whether a bridge served this page.
+ */
+export function startRace(session, fromBridge) {
   const [ground, cars, minimap] = ["#ground", "#cars", "#minimap"].map((id) => find(id, HTMLCanvasElement));
   const plots = [...find("#race .strip").querySelectorAll("canvas")];
   const view = new RaceView(ground, cars, minimap, plots, (command) => session.send(command));
+  const venue = { view, session, kept: new KeptTracks(fromBridge) };
+  const bench = new Bench(venue);
   const cameras = buttons("#cameras button");
   /** @type {RacePanels | undefined} */
   let panels;
 
-  session.onStatus = (status) => view.setPage(status.page);
+  session.onStatus = (status) => {
+    view.setPage(status.page);
+    bench.showControl();
+  };
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
     if (news?.kind === "line") addLine(find("#race .feed"), news);
@@ -39,18 +49,21 @@ export function startRace(session) {
     // Or the space bar would press this button again.
     cars.focus({ preventScroll: true });
   };
-  find("#race-setup").onclick = () => openSetup(view);
+  find("#race-setup").onclick = () => openSetup(venue, bench);
+  find("#race-workshop").onclick = () => bench.open();
   find("#race-records").onclick = () => openRecords(view, panels?.track ?? "", session.status?.botPort !== undefined);
   find("#race-connect").onclick = () => openConnect("driver", session.status, "/session");
 
   return {
+    bench,
     /**
      * @param {number} now
      * @param {number} rem
      */
     draw(now, rem) {
       turnWheel();
-      view.draw(now, rem);
+      // The workshop covers the race, and needs the time.
+      if (!bench.tab) view.draw(now, rem);
     },
     showPanels() {
       panels = view.panels();

@@ -1,18 +1,26 @@
 // The dialog for the track, the race's settings and the sensors.
-import { create, find } from "../dom.js";
+import { causeOf, find } from "../dom.js";
+import { showPicker } from "./picker.js";
 
 /** @typedef {import("../pkg/botyard_web.js").SetupForm} SetupForm */
 
-const SVG = "http://www.w3.org/2000/svg";
 const dialog = find("#setup", HTMLDialogElement);
 const form = find("#setup-form", HTMLFormElement);
 const field = (/** @type {keyof SetupForm} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
-/** @param {import("../pkg/botyard_web.js").RaceView} view */
-export function openSetup(view) {
-  const [values, choices] = view.setupForm() ?? [];
-  if (!values || !choices) return;
-  find("#tracks").replaceChildren(...choices.tracks.map(trackCard));
+/**
+ * @param {import("../workshop/workshop.js").Venue} venue
+ * @param {import("../workshop/workshop.js").Bench} bench
+ */
+export async function openSetup({ view, kept }, bench) {
+  const { tracks, faults } = await kept.list();
+  const [current, choices] = view.setupForm() ?? [];
+  if (!current || !choices) return;
+  const [picked, { track: currentTrack, ...values }] = [showPicker(choices, tracks), current];
+  // A kept copy may lack the grid of the track in use, and that is no change.
+  const chosenTrack = () => (picked()?.id === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
+  find("#setup-workshop").onclick = () => bench.open();
+  find("#setup-inspect").onclick = () => bench.openPicked(picked() ?? { id: choices.chosen, json: currentTrack });
   field("laps").max = String(choices.maxLaps);
   field("houseCars").max = String(choices.maxHouseCars);
   for (const [name, value] of Object.entries(values))
@@ -28,22 +36,26 @@ export function openSetup(view) {
   form.onsubmit = (event) => {
     event.preventDefault();
     try {
-      const warning = view.changeSetup(read(), warned);
+      const warning = view.changeSetup(read(chosenTrack()), warned);
       if (warning) say(warning, true);
       else dialog.close();
     } catch (error) {
-      say(/** @type {Error} */ (error).message);
+      say(causeOf(error));
     }
   };
-  say();
+  say(faults.join(" "));
   dialog.showModal();
+  find("#tracks :checked").focus();
 }
 
-/** @returns {SetupForm} */
-function read() {
+/**
+ * @param {string} track
+ * @returns {SetupForm}
+ */
+function read(track) {
   const number = (/** @type {keyof SetupForm} */ name) => Number(field(name).value);
   return {
-    track: number("track"),
+    track,
     laps: number("laps"),
     mode: field("mode").value,
     houseCars: number("houseCars"),
@@ -54,19 +66,6 @@ function read() {
     rayAngles: field("rayAngles").value,
     rayRange: number("rayRange"),
   };
-}
-
-/**
- * @param {import("../pkg/botyard_web.js").TrackChoice} track
- * @param {number} index
- */
-function trackCard({ name, character, size, outline }, index) {
-  const thumbnail = document.createElementNS(SVG, "svg");
-  thumbnail.setAttribute("viewBox", "0 0 160 90");
-  thumbnail.appendChild(document.createElementNS(SVG, "path")).setAttribute("d", outline);
-  const radio = create("input", { type: "radio", name: "track", value: String(index) });
-  const title = create("strong", {}, name);
-  return create("label", {}, radio, thumbnail, title, create("span", {}, character), size);
 }
 
 // A field that blocks the form must be in sight.

@@ -2,6 +2,7 @@
 
 mod live;
 mod news;
+mod picker;
 mod setup;
 
 pub use self::live::RacePanels;

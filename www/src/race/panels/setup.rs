@@ -1,26 +1,20 @@
 //! The setup dialog: its choices, and its form to and from a setup.
 
-use std::sync::Arc;
-
-use botyard_core::math::Vec2;
 use botyard_core::race::feed::{Frame, Stage};
 use botyard_core::race::settings::{LAPS, Mode, Noise, Raycast, Sensors, Setup, V2v};
-use botyard_core::race::track::{Track, circuits};
+use botyard_core::race::track::Track;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::camera::{Bounds, Shot};
+use super::picker::{self, TrackChoice};
 
-/// The size of a thumbnail's `viewBox`.
-const THUMBNAIL: Vec2 = Vec2::new(160.0, 90.0);
-const THUMBNAIL_POINTS: u32 = 240;
 const SUGGESTED_RAY_RANGE_M: f64 = 100.0;
 
 #[derive(Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SetupForm {
-    /// An index into the choices.
-    track: usize,
+    /// Its file.
+    track: String,
     laps: u32,
     #[tsify(type = "string")]
     mode: Mode,
@@ -37,36 +31,19 @@ pub struct SetupForm {
 #[serde(rename_all = "camelCase")]
 pub struct SetupChoices {
     tracks: Vec<TrackChoice>,
+    /// The id of the one in use.
+    chosen: String,
     max_laps: u32,
     max_house_cars: usize,
 }
 
-#[derive(Serialize, Tsify)]
-pub struct TrackChoice {
-    name: String,
-    character: &'static str,
-    size: String,
-    /// SVG path data.
-    outline: String,
-}
-
-/// The track that the venue opened with comes first, unless it is built in.
-fn tracks(stage: &Stage) -> Vec<(Arc<Track>, &'static str)> {
-    let mut tracks: Vec<_> =
-        circuits::ALL.iter().map(|circuit| (circuit.track(), circuit.character)).collect();
-    if !tracks.iter().any(|(track, _)| *track == stage.opening_track) {
-        tracks.insert(0, (stage.opening_track.clone(), "From your file"));
-    }
-    tracks
-}
-
 impl SetupForm {
     pub fn of(stage: &Stage) -> (Self, SetupChoices) {
-        let (setup, tracks) = (&stage.setup, tracks(stage));
+        let setup = &stage.setup;
         let (Sensors { v2v, raycast }, noise) = (&setup.sensors, setup.sensors.v2v.noise.unwrap_or_default());
         let angles: Vec<String> = raycast.iter().flat_map(|it| &it.angles_deg).map(f64::to_string).collect();
         let form = Self {
-            track: tracks.iter().position(|(track, _)| *track == setup.track).unwrap_or(0),
+            track: setup.track.to_json(None),
             laps: setup.laps,
             mode: setup.mode,
             house_cars: setup.house_cars,
@@ -77,13 +54,13 @@ impl SetupForm {
             ray_angles: angles.join(", "),
             ray_range: raycast.as_ref().map_or(SUGGESTED_RAY_RANGE_M, |raycast| raycast.range),
         };
-        let tracks = tracks.iter().map(|(track, character)| TrackChoice::of(track, character)).collect();
-        (form, SetupChoices { tracks, max_laps: *LAPS.end(), max_house_cars: stage.capacity })
+        let (tracks, chosen) = (picker::choices(stage), setup.track.id());
+        (form, SetupChoices { tracks, chosen, max_laps: *LAPS.end(), max_house_cars: stage.capacity })
     }
 
     pub fn setup(&self, stage: &Stage) -> Result<Setup, String> {
         let mut setup = stage.setup.clone();
-        setup.track = tracks(stage).get(self.track).ok_or("choose a track")?.0.clone();
+        setup.track = Track::from_json(&self.track)?.into();
         (setup.laps, setup.mode, setup.house_cars) = (self.laps, self.mode, self.house_cars);
         let (noise, old_noise) =
             (Noise { pos: self.position_noise, vel: self.velocity_noise }, setup.sensors.v2v.noise);
@@ -106,26 +83,6 @@ fn read_angles(text: &str) -> Result<Vec<f64>, String> {
     let text = text.replace(',', if text.contains(';') { "." } else { " " }).replace('−', "-");
     let words = text.split(|c: char| c.is_whitespace() || ";[]°".contains(c)).filter(|word| !word.is_empty());
     words.map(|word| word.parse().map_err(|_| format!("Ray angles: “{word}” is not a number"))).collect()
-}
-
-impl TrackChoice {
-    fn of(track: &Track, character: &'static str) -> Self {
-        let s = |n: u32| track.length() * f64::from(n) / f64::from(THUMBNAIL_POINTS);
-        let points: Vec<Vec2> = (0..THUMBNAIL_POINTS).map(|n| track.pose(s(n), 0.0).0).collect();
-        let to_box =
-            Shot::fitting(Bounds::around(points.iter().copied(), 1.0), THUMBNAIL - 10.0).to_screen(THUMBNAIL);
-        let points = points.iter().map(|&point| to_box.transform_point2(point));
-        Self {
-            name: track.name().into(),
-            character,
-            size: format!(
-                "{:.1} km long, {} m wide",
-                track.length() / 1000.0,
-                (track.half_width() * 20.0).round() / 10.0
-            ),
-            outline: format!("M{}Z", String::from_iter(points.map(|at| format!("{:.1} {:.1} ", at.x, at.y)))),
-        }
-    }
 }
 
 pub fn closing_warning(now: &Setup, next: &Setup, frame: &Frame) -> Option<String> {

@@ -9,7 +9,6 @@ use glam::IVec2;
 use web_sys::Path2d;
 
 use super::layer::Layer;
-use super::scenery::Scenery;
 use crate::camera::{Bounds, Shot};
 use crate::surface::{Surface, add_polyline, empty_path, pose, svg_path};
 
@@ -31,7 +30,6 @@ pub struct Ground {
     pub origin: Vec2,
     pub bounds: Bounds,
     pub outline: Path2d,
-    scenery: Scenery,
     road: Layer,
     kerbs: [Layer; 2],
     inner_walls: Layer,
@@ -59,17 +57,14 @@ impl Ground {
             add_polyline(&decks, (-20..=20).map(at));
             underpasses.push((crossing.lower_s, span));
         }
-        let (bounds, scenery, kerbs) =
-            (Bounds::around(points, reach), Scenery::new(&track, origin), kerbs(&track, origin));
+        let (bounds, kerbs) = (Bounds::around(points, reach), kerbs(&track, origin));
         let inner_walls = inner_walls(&track, origin);
-        Self { track, origin, bounds, outline, scenery, road, kerbs, inner_walls, decks, underpasses }
+        Self { track, origin, bounds, outline, road, kerbs, inner_walls, decks, underpasses }
     }
 
     pub fn draw(&self, surface: &Surface, shot: Shot) {
         let (view, width) = (shot.visible(surface.size), 2.0 * self.track.half_width());
-        surface.clear();
         surface.place(shot.to_screen(surface.size));
-        self.scenery.draw(surface, &view, shot.scale);
 
         // Each stroke leaves a rim of the one before it.
         let road = self.road.within(&view);

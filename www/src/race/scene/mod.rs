@@ -19,7 +19,9 @@ use botyard_core::race::venue::DriverKind;
 use web_sys::HtmlCanvasElement;
 
 use self::cars::{CarArt, Sprite};
-use self::ground::Ground;
+pub use self::ground::Ground;
+pub use self::scenery::GRASS;
+use self::scenery::Scenery;
 use super::director::Director;
 use crate::camera::Shot;
 use crate::labels::{Label, Labels};
@@ -32,7 +34,7 @@ pub struct Scene {
     below: Surface,
     above: Surface,
     minimap: Surface,
-    ground: Option<Ground>,
+    ground: Option<(Ground, Scenery)>,
     ground_shot: Option<Shot>,
     art: CarArt,
     labels: Labels,
@@ -48,7 +50,9 @@ impl Scene {
     }
 
     pub fn set_track(&mut self, track: Arc<Track>) {
-        (self.ground, self.ground_shot) = (Some(Ground::new(track)), None);
+        let ground = Ground::new(track);
+        let scenery = Scenery::new(&ground.track, ground.origin);
+        (self.ground, self.ground_shot) = (Some((ground, scenery)), None);
     }
 
     pub fn size(&self) -> Vec2 {
@@ -69,7 +73,7 @@ impl Scene {
         now_ms: f64,
     ) {
         let wiped = self.below.fit() | self.above.fit();
-        let (Some(ground), surface) = (&self.ground, &self.above) else { return };
+        let (Some((ground, scenery)), surface) = (&self.ground, &self.above) else { return };
         if surface.is_hidden() {
             return;
         }
@@ -78,6 +82,7 @@ impl Scene {
         let whole = Shot::fitting(ground.bounds, surface.size - Vec2::new(2.0, 6.0) * rem);
         let shot = director.aim(whole, chosen.map(|it| (it.pos, it.heading)), surface.size, now_ms);
         if self.ground_shot.replace(shot) != Some(shot) || wiped {
+            scenery.draw(&self.below, shot);
             ground.draw(&self.below, shot);
         }
 

@@ -6,9 +6,10 @@ use botyard_core::math::{Vec2, uniform};
 use botyard_core::race::track::Track;
 
 use super::layer::Layer;
-use crate::camera::Bounds;
+use crate::camera::Shot;
 use crate::surface::Surface;
 
+pub const GRASS: &str = "#2f6b3f";
 const STRIPE_M: f64 = 16.0;
 const TREE_EVERY_M: f64 = 9.0;
 const CELL_M: f64 = 6.0;
@@ -47,9 +48,11 @@ impl Scenery {
         scenery
     }
 
-    /// `scale` is in pixels a metre.
-    pub fn draw(&self, surface: &Surface, view: &Bounds, scale: f64) {
-        surface.block(view.min - 1.0 / scale, view.size() + 2.0 / scale, "#2f6b3f");
+    pub fn draw(&self, surface: &Surface, shot: Shot) {
+        let (view, scale) = (&shot.visible(surface.size), shot.scale);
+        surface.clear();
+        surface.place(shot.to_screen(surface.size));
+        surface.block(view.min - 1.0 / scale, view.size() + 2.0 / scale, GRASS);
         if STRIPE_M * scale > 8.0 {
             let [first, last] = [view.min.x, view.max.x].map(|x| (x / (2.0 * STRIPE_M)).floor() as i64);
             for stripe in first..=last {

@@ -1,0 +1,73 @@
+//! The options of `botyard track`, and those of an import wherever one happens.
+
+use std::path::PathBuf;
+
+use botyard_import::{Decimal, Options};
+use clap::{Args, Subcommand};
+
+use crate::tracks;
+
+#[derive(Subcommand)]
+pub enum TrackCommand {
+    /// Turn a table, GeoJSON, GPX, SVG or npy file into a track file
+    Import {
+        /// The file to write: Botyard's JSON, or TUMFTM's table if it ends in .csv
+        #[arg(short, long, value_name = "OUT.json")]
+        output: PathBuf,
+        #[command(flatten)]
+        source: Source,
+    },
+    /// Report a track's length, tightest radius, crossings and overlaps
+    Check(Source),
+}
+
+#[derive(Args)]
+pub struct Source {
+    #[arg(value_name = "FILE", help = tracks::help())]
+    pub track: PathBuf,
+    #[command(flatten)]
+    pub flags: ImportFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Import options")]
+pub struct ImportFlags {
+    /// Multiply the file's size by this
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
+    scale: Option<f64>,
+    /// Scale the lap to this many metres
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    length: Option<f64>,
+    /// Metres from the centerline to each wall, from 2.5 to 15
+    #[arg(long, value_name = "M", allow_negative_numbers = true)]
+    half_width: Option<f64>,
+    /// Race the other way round
+    #[arg(long)]
+    reverse: bool,
+    /// Join the ends of the path, however far apart they are
+    #[arg(long)]
+    close: bool,
+    /// Which of the file's paths to take, where 1 is the longest
+    #[arg(long, value_name = "N")]
+    path: Option<usize>,
+    /// A table's columns in order, from x, y, lat, lon, width, half_width, left, right and skip
+    #[arg(long, value_name = "NAMES", allow_hyphen_values = true)]
+    columns: Option<String>,
+    /// A table's decimal mark
+    #[arg(long, value_name = "point|comma")]
+    decimal: Option<Decimal>,
+    /// The track's name [default: the one in the file, or the file's own]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+impl ImportFlags {
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.scale, options.length, options.half_width) = (self.scale, self.length, self.half_width);
+        (options.reverse, options.close, options.path) = (self.reverse, self.close, self.path);
+        (options.columns, options.decimal, options.name) =
+            (self.columns.clone(), self.decimal, self.name.clone());
+        options
+    }
+}

@@ -1,0 +1,110 @@
+use std::fs;
+use std::path::Path;
+
+use botyard_core::race::track::{Track, circuits};
+
+use crate::support::*;
+
+const SQUARE: &str = include_str!("../../../tests/fixtures/track-v1.json");
+
+fn oval_table() -> String {
+    circuits::named("oval").unwrap().track().to_tumftm_csv()
+}
+
+/// Whether it succeeded, and all that it printed.
+fn track_command(folder: &Path, args: &str) -> (bool, String) {
+    let output = botyard()
+        .args(["--data-dir", ".", "track"])
+        .args(args.split(' '))
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn ask(bridge: &Bridge, request: &str, origin: Option<&str>, body: &str) -> String {
+    let origin = origin.map_or(String::new(), |origin| format!("\r\nOrigin: http://{origin}"));
+    http(bridge.page_port, &format!("{request} HTTP/1.1\r\nHost: localhost{origin}"), body)
+}
+
+#[test]
+fn import_reports_and_writes_json_or_a_table_and_a_failure_leaves_the_output_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, written) =
+        (folder.path(), |name: &str| fs::read_to_string(folder.path().join(name)).unwrap());
+    fs::write(folder.join("Ring\u{1b}.csv"), oval_table()).unwrap();
+    fs::write(folder.join("open.csv"), &oval_table()[..4000]).unwrap();
+
+    let (succeeded, report) =
+        track_command(folder, "import Ring\u{1b}.csv -o out.json --length 1000 --reverse");
+    let parts = [r"Ring\u{1b}", "Read ", "Assumed ", "Changed ", "1000 m long and 26.4", ", clockwise"];
+    assert!(succeeded && parts.iter().all(|part| report.contains(part)), "{report}");
+    let before = written("out.json");
+    assert_eq!(Track::from_json(&before).unwrap().file().centerline.len(), 400);
+
+    let (succeeded, refusal) = track_command(folder, "import open.csv -o out.json");
+    assert!(!succeeded && refusal.lines().count() == 1 && refusal.contains("not a loop"), "{refusal}");
+    assert_eq!((written("out.json"), fs::read_dir(folder).unwrap().count()), (before, 3));
+
+    assert!(track_command(folder, "import oval -o out.CSV").0);
+    assert_eq!(written("out.CSV"), oval_table());
+    assert!(track_command(folder, "import oval -o absent/out.json").1.contains("cannot be written"));
+}
+
+#[test]
+fn check_reports_problems_with_their_places() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("square.json"), SQUARE).unwrap();
+    let (succeeded, report) = track_command(folder.path(), "check square.json");
+    assert!(succeeded && report.contains("Problem  The bend at 50 m (100, 0) is too tight"), "{report}");
+    assert!(track_command(folder.path(), "check figure-eight").1.contains("crosses over"));
+}
+
+#[test]
+fn a_random_circuit_is_raced_by_its_seed() {
+    let bridge = Bridge::start("race --headless --track random:7:hard");
+    let track = &bridge.driver("a").next("welcome")["track"];
+    assert_eq!((&track["name"], &track["halfWidth"]), (&"random:7:hard".into(), &5.5.into()));
+}
+
+#[test]
+fn a_converted_file_is_kept_and_races_by_its_name_after_a_restart() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Ring.csv");
+    fs::write(&path, oval_table()).unwrap();
+    let bridge = Bridge::with_data_dir(
+        &format!("race --headless --half-width 9 --track {}", path.display()),
+        folder.path(),
+    );
+    bridge.says("Set the half width to 9 m");
+    let first = bridge.driver("a").next("welcome")["track"].take();
+    drop(bridge);
+
+    let bridge = Bridge::with_data_dir("race --headless --track ring", folder.path());
+    assert_eq!(bridge.driver("a").next("welcome")["track"], first);
+}
+
+#[test]
+fn the_bridges_own_page_alone_keeps_and_removes_tracks() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("secret.json"), SQUARE).unwrap();
+    let (bridge, own) = (Bridge::with_data_dir("tag", folder.path()), Some("localhost"));
+    for origin in [None, Some("other.example")] {
+        assert!(ask(&bridge, "POST /tracks", origin, SQUARE).starts_with("HTTP/1.1 403"));
+    }
+    assert!(ask(&bridge, "POST /tracks", own, "{}").ends_with("missing field `name`"));
+    assert!(ask(&bridge, "GET /tracks", None, "").ends_with("[]"));
+
+    let id = "square-f6400c156ea88771";
+    assert!(ask(&bridge, "POST /tracks", own, &SQUARE.replace("square", "../Square")).ends_with(id));
+    assert!(ask(&bridge, "GET /tracks", None, "").ends_with(&format!("[\"{id}\"]")));
+    assert!(ask(&bridge, &format!("GET /tracks/{id}"), None, "").contains("\"halfWidth\":8"));
+    assert!(
+        ask(&bridge, &format!("GET /tracks/{id}"), Some("other.example"), "").starts_with("HTTP/1.1 403")
+    );
+    for request in ["GET /tracks/..%2Fsecret", "DELETE /tracks/..%2Fsecret"] {
+        assert!(ask(&bridge, request, own, "").ends_with("no such track is kept"));
+    }
+    assert!(ask(&bridge, &format!("DELETE /tracks/{id}"), own, "").starts_with("HTTP/1.1 200"));
+    assert_eq!(fs::read_dir(folder.path().join("tracks")).unwrap().count(), 0);
+}

@@ -1,0 +1,162 @@
+//! Takes exactly one lap from a path, which may stop short of its start, run past it, or go round many times.
+
+use botyard_core::math::Vec2;
+use botyard_core::race::track::shape::{self, gap, path_length};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use super::{extent, jitter, steps, strays};
+use crate::report::figure;
+use crate::trace::{Unit, median};
+use crate::{Options, Report};
+
+/// A gap is small up to this share of the path's length, or up to about the path's own longest step.
+pub const MAX_GAP_SHARE: f64 = 0.05;
+/// Two passes of one place are within this many metres. Where the unit may be another, that is kept between
+/// these shares of the path's size.
+const SAME_PLACE: f64 = 12.0;
+const SAME_PLACE_SHARES: [f64; 2] = [0.001, 0.01];
+/// The cosine of the angle within which they head the same way.
+const SAME_WAY: f64 = 0.85;
+/// A path that passes this share of its places again has several laps.
+const REPEATED_SHARE: f64 = 0.25;
+const MAX_STATIONS: f64 = 400_000.0;
+const MAX_PROBES: usize = 2000;
+
+/// The loop does not repeat its first point.
+pub fn one(
+    mut path: Vec<Vec2>,
+    unit: Unit,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Vec<Vec2>, String> {
+    let in_metres = matches!(unit, Unit::Degrees | Unit::Metres);
+    let length = |value: f64| format!("{} {}", figure(value), if in_metres { "m" } else { "units" });
+    let is_closed = gap(&path) == 0.0;
+    strays::drop_repeats(&mut path, report);
+    strays::drop_outliers(&mut path, report);
+    strays::check_order(&path)?;
+    if let Some(noise) = jitter::smooth(&mut path) {
+        report.changed.push(format!("Smoothed away jitter of about {}.", length(noise)));
+    }
+    if path.len() < 3 {
+        return Err("a loop needs three different points or more".into());
+    }
+
+    let (whole, gap) = (path_length(&path), gap(&path));
+    let longest_step = steps(&path).fold(0.0, f64::max);
+    let ends_meet = is_closed || gap <= (MAX_GAP_SHARE * whole).max(1.5 * longest_step);
+    let [least, most] = SAME_PLACE_SHARES.map(|share| share * extent(&path));
+    let near = if unit == Unit::Degrees { SAME_PLACE } else { SAME_PLACE.min(most) }.max(least);
+    if let Some(lap) = Stations::along(&path, near).lap(ends_meet) {
+        report.changed.push(match whole / lap.length() {
+            laps @ 1.5.. => format!("Took one lap of about {laps:.0}."),
+            _ => format!("Dropped {} that run past the lap.", length(whole - lap.length())),
+        });
+        path = lap.cut_from(&path);
+    } else if !ends_meet && !options.close {
+        return Err(format!(
+            "the path is not a loop: it is {} long, and ends {} from its start. To join its ends anyway, give --close",
+            length(whole),
+            length(gap)
+        ));
+    } else if gap <= 1e-9 * whole {
+        path.pop();
+    } else if gap > 2.0 * median(steps(&path)).unwrap_or_default() {
+        report.changed.push(format!("Closed a gap of {} between the ends.", length(gap)));
+    }
+    strays::drop_steps_back(&mut path, report);
+    if path.len() < 3 { Err(super::width::OUT_AND_BACK.into()) } else { Ok(path) }
+}
+
+/// Evenly spaced points along a path.
+struct Stations {
+    points: Vec<Vec2>,
+    step: f64,
+    near: f64,
+    tree: RTree<GeomWithData<[f64; 2], usize>>,
+}
+
+/// A stretch of the path, by distance along it, that ends where it began.
+#[derive(Clone, Copy)]
+struct Lap {
+    from: f64,
+    to: f64,
+    start: Vec2,
+    /// From its end to its start, across the road.
+    miss: Vec2,
+}
+
+impl Stations {
+    fn along(path: &[Vec2], near: f64) -> Self {
+        let count = (2.0 * path_length(path) / near).clamp(16.0, MAX_STATIONS) as usize;
+        let (points, step) = (shape::divide(path, count), path_length(path) / count as f64);
+        let entries =
+            points.iter().enumerate().map(|(index, point)| GeomWithData::new(point.to_array(), index));
+        Self { tree: RTree::bulk_load(entries.collect()), points, step, near }
+    }
+
+    fn heading(&self, index: usize) -> Vec2 {
+        (self.points[(index + 1).min(self.points.len() - 1)] - self.points[index.saturating_sub(1)])
+            .normalize_or_zero()
+    }
+
+    /// The lap from a station to the next time that the path passes it.
+    fn lap_from(&self, index: usize) -> Option<Lap> {
+        let (start, reach) = (self.points[index], (self.near / self.step).ceil() as usize);
+        let around =
+            self.tree.locate_within_distance(start.to_array(), self.near * self.near).map(|it| it.data);
+        let passes =
+            |&it: &usize| it > index + 8 * reach && self.heading(it).dot(self.heading(index)) > SAME_WAY;
+        let first = around.filter(passes).min()?;
+        let pass =
+            first + shape::nearest(&self.points[first..self.points.len().min(first + 2 * reach + 1)], start)?;
+        let (way, offset) = (self.heading(pass), start - self.points[pass]);
+        let (from, to) = (index as f64 * self.step, pass as f64 * self.step + offset.dot(way));
+        let whole = (self.points.len() - 1) as f64 * self.step;
+        (to < whole * (1.0 - 1e-6)).then_some(Lap { from, to, start, miss: offset - way * offset.dot(way) })
+    }
+
+    /// `None` unless the path holds more than one whole lap.
+    fn lap(&self, ends_meet: bool) -> Option<Lap> {
+        let probes = (0..self.points.len()).step_by(self.points.len() / MAX_PROBES + 1);
+        let (whole, laps) = (
+            self.points.len() as f64 * self.step,
+            Vec::from_iter(probes.clone().filter_map(|it| self.lap_from(it))),
+        );
+        let long = || laps.iter().filter(|lap| lap.length() > 0.5 * whole);
+        let usual = if laps.len() as f64 > REPEATED_SHARE * probes.len() as f64 {
+            median(laps.iter().map(Lap::length))?
+        } else if ends_meet {
+            // Anywhere but at the path's ends, it is a crossing at a shallow angle.
+            long().find(|lap| lap.from == 0.0 || lap.to > whole - 4.0 * self.step)?.length()
+        } else {
+            median(long().map(Lap::length))?
+        };
+        let typical = laps.iter().filter(|lap| (lap.length() - usual).abs() < 0.02 * usual + self.near);
+        typical.min_by_key(|lap| (20.0 * lap.miss.length() / self.near) as u32).copied()
+    }
+}
+
+impl Lap {
+    fn length(&self) -> f64 {
+        self.to - self.from
+    }
+
+    /// It starts as near as it can to where the path does.
+    fn cut_from(&self, path: &[Vec2]) -> Vec<Vec2> {
+        let along = std::iter::once(0.0).chain(steps(path).scan(0.0, |sum, step| {
+            *sum += step;
+            Some(*sum)
+        }));
+        // The last stretch drifts across to meet the start, where a step would make a kink.
+        let drift = (40.0 * self.miss.length()).clamp(f64::MIN_POSITIVE, self.length() / 4.0);
+        let margin = 1e-4 * self.length();
+        let inside = path.iter().zip(along).filter(|(_, s)| *s > self.from + margin && *s < self.to - margin);
+        let points = inside.map(|(point, s)| point + self.miss * (1.0 - (self.to - s) / drift).max(0.0));
+        let mut lap: Vec<Vec2> = std::iter::once(self.start).chain(points).collect();
+        let first = shape::nearest(&lap, path[0]).unwrap_or(0);
+        lap.rotate_left(first);
+        lap
+    }
+}

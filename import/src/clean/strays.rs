@@ -1,0 +1,80 @@
+//! Points that are not on the way: repeats, outliers, and steps back along the path.
+
+use botyard_core::math::Vec2;
+use botyard_core::race::track::shape::{loop_length, turn};
+
+use super::{extent, steps};
+use crate::Report;
+use crate::report::count;
+use crate::trace::median;
+
+const SAME_POINT_SHARE: f64 = 1e-6;
+/// Radians. A path that turns by more has turned round.
+const REVERSAL: f64 = 2.6;
+/// A longer step back than this share of the lap is a hairpin.
+const MAX_STEP_BACK_SHARE: f64 = 0.02;
+/// Fewer points may be a star that somebody drew.
+const MIN_POINTS_TO_JUDGE: usize = 30;
+
+pub fn drop_repeats(path: &mut Vec<Vec2>, report: &mut Report) {
+    let (before, limit) = (path.len(), SAME_POINT_SHARE * median(steps(path)).unwrap_or_default());
+    path.dedup_by(|point, last| point.distance(*last) <= limit);
+    note_dropped(before - path.len(), "repeated point", report);
+}
+
+/// A receiver's glitch or a slip of the keyboard is one point far from neighbours that are close together.
+pub fn drop_outliers(path: &mut Vec<Vec2>, report: &mut Report) {
+    let step = median(steps(path)).unwrap_or_default();
+    let strays = |a: Vec2, b: Vec2, c: Vec2| {
+        let away = a.distance(b).min(c.distance(b));
+        away > 5.0 * step && a.distance(c) < (4.0 * step).min(away / 3.0)
+    };
+    let (before, points) = (path.len(), std::mem::take(path));
+    let at = |index: usize| points[index % before];
+    path.extend((0..before).filter(|&n| !strays(at(n + before - 1), at(n), at(n + 1))).map(at));
+    note_dropped(before - path.len(), "stray point", report);
+}
+
+/// Rows that were sorted, or columns that are no coordinates, make a path that leaps to and fro.
+pub fn check_order(path: &[Vec2]) -> Result<(), String> {
+    let leap = 0.05 * extent(path);
+    let zigzags = path
+        .windows(3)
+        .filter(|it| steps(it).all(|step| step > leap) && turn(it[0], it[1], it[2]).abs() > 1.7);
+    if path.len() >= MIN_POINTS_TO_JUDGE && 4 * zigzags.count() > path.len() {
+        return Err("the points jump to and fro, and make no loop. They must be in the order of travel; \
+            in a table, --columns names the coordinates"
+            .into());
+    }
+    Ok(())
+}
+
+pub fn drop_steps_back(lap: &mut Vec<Vec2>, report: &mut Report) {
+    let (before, limit) = (lap.len(), MAX_STEP_BACK_SHARE * loop_length(lap));
+    let is_tip = |a: Vec2, b: Vec2, c: Vec2| {
+        b == c || turn(a, b, c).abs() > REVERSAL && a.distance(b).min(c.distance(b)) < limit
+    };
+    let mut kept: Vec<Vec2> = Vec::with_capacity(before);
+    for &point in lap.iter() {
+        while matches!(kept[..], [.., a, b] if is_tip(a, b, point)) {
+            kept.pop();
+        }
+        kept.push(point);
+    }
+    let mut rest = &kept[..];
+    loop {
+        rest = match *rest {
+            [first, _, .., a, b] if is_tip(a, b, first) => &rest[..rest.len() - 1],
+            [first, second, .., _, last] if is_tip(last, first, second) => &rest[1..],
+            _ => break,
+        }
+    }
+    *lap = rest.to_vec();
+    note_dropped(before - lap.len(), "backward step", report);
+}
+
+fn note_dropped(dropped: usize, noun: &str, report: &mut Report) {
+    if dropped > 0 {
+        report.changed.push(format!("Dropped {}.", count(dropped, noun)));
+    }
+}

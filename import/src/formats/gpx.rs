@@ -1,0 +1,56 @@
+//! GPX: its tracks, or else its routes, or else its waypoints. It is read as plain XML, because lap timers
+//! add elements that the schema, and so a GPX parser, refuses.
+
+use botyard_core::math::Vec2;
+use roxmltree::{Document, Node};
+
+use crate::Report;
+use crate::clean::earth;
+use crate::report::{count, quote};
+use crate::trace::{Path, Trace, Unit};
+
+/// The element of a path, that of its points, and what people call those.
+const KINDS: [(&str, &str, &str); 3] =
+    [("trkseg", "trkpt", "track point"), ("rte", "rtept", "route point"), ("gpx", "wpt", "waypoint")];
+
+pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
+    for (path_tag, point_tag, noun) in KINDS {
+        let path = |node: Node| {
+            let points = node.children().filter(|child| is(child, point_tag)).map(place);
+            let owners = node.ancestors().take(2).filter(|it| is(it, "trk") || is(it, "rte"));
+            let name = owners.flat_map(|it| it.children()).find(|it| is(it, "name")).and_then(|it| it.text());
+            Ok(Path { points: points.collect::<Result<_, String>>()?, name: name.map(String::from) })
+        };
+        let paths = document.descendants().filter(|node| is(node, path_tag)).map(path);
+        let trace = Trace::new(paths.collect::<Result<_, String>>()?, Unit::Degrees);
+        if !trace.paths.is_empty() {
+            let labels =
+                document.root_element().children().filter(|it| is(it, "wpt") && point_tag != "wpt").count();
+            let left_out =
+                if labels > 0 { format!(", and {} left out", count(labels, "waypoint")) } else { "".into() };
+            report.read.push(format!("GPX with {}{left_out}.", count(trace.points(), noun)));
+            return Ok(trace);
+        }
+    }
+    Err("the GPX file has no track and no route, and so no loop".into())
+}
+
+fn is(node: &Node, tag: &str) -> bool {
+    node.tag_name().name().eq_ignore_ascii_case(tag)
+}
+
+fn place(node: Node) -> Result<Vec2, String> {
+    let text = |name: &str| {
+        node.attributes().find(|it| it.name().eq_ignore_ascii_case(name)).map_or("", |it| it.value())
+    };
+    // Some loggers write the decimal mark of their locale.
+    let degrees = |name: &str| text(name).trim().replace(',', ".").parse().unwrap_or(f64::NAN);
+    Some(Vec2::new(degrees("lon"), degrees("lat"))).filter(|place| earth::is_place(*place)).ok_or_else(|| {
+        let line = node.document().text_pos_at(node.range().start).row;
+        format!(
+            "line {line}: lat {} and lon {} are no place on Earth",
+            quote(text("lat")),
+            quote(text("lon"))
+        )
+    })
+}

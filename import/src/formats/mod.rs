@@ -1,0 +1,76 @@
+//! Tells a file's format from its content, and hands it to that format's reader.
+
+mod array;
+mod geojson;
+mod gpx;
+mod own;
+mod svg;
+
+use std::collections::BTreeMap;
+
+use botyard_core::race::track::Track;
+use botyard_core::race::track::recipe::Recipe;
+use roxmltree::{Document, ParsingOptions};
+use serde::de::IgnoredAny;
+
+use crate::report::quote;
+use crate::trace::Trace;
+use crate::{Options, Report, table};
+
+const FORMATS: &str = "Botyard reads its own JSON, tables, GeoJSON, GPX, SVG and npy";
+const PICTURE: &str = "it is a picture, which you can trace over in the page's editor";
+const FOREIGN_SIGNATURES: [(&[u8], &str); 6] = [
+    (b"PK\x03\x04", "it is a zip archive, such as xlsx, kmz or npz: save the track as CSV, GPX or npy"),
+    (b"\x1f\x8b", "it is compressed: unpack it first"),
+    (b"\x89PNG", PICTURE),
+    (b"\xff\xd8\xff", PICTURE),
+    (b"GIF8", PICTURE),
+    (b"%PDF", "it is a PDF: save the drawing as SVG"),
+];
+
+pub enum Content {
+    Own(Track, Option<Recipe>),
+    Foreign(Trace),
+}
+
+pub fn read(bytes: &[u8], options: &Options, report: &mut Report) -> Result<Content, String> {
+    if bytes.starts_with(b"\x93NUMPY") {
+        return array::read_npy(bytes, options, report).map(Content::Foreign);
+    }
+    if let Some((_, refusal)) = FOREIGN_SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
+        return Err((*refusal).into());
+    }
+    // Stray bytes in a title or a label do no harm to the numbers.
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        return Err(format!("it is not UTF-8 text. {FORMATS}"));
+    }
+    let start = text.trim_start();
+    let trace = match start.chars().next() {
+        None => Err("it is empty".into()),
+        Some('<') => read_xml(start, report),
+        Some('{') if is_geojson(&text)? => geojson::read(&text, report),
+        Some('{') if malformed => Err("it is not Unicode text: save it as UTF-8".into()),
+        Some('{') => return own::read(&text, options, report),
+        _ => array::read_json(&text, options, report).unwrap_or_else(|| table::read(&text, options, report)),
+    };
+    trace.map(Content::Foreign)
+}
+
+fn is_geojson(text: &str) -> Result<bool, String> {
+    let keys: BTreeMap<String, IgnoredAny> =
+        serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+    let has = |key: &str| keys.keys().any(|it| it.eq_ignore_ascii_case(key));
+    Ok(!has("centerline") && ["features", "geometry", "geometries", "coordinates"].into_iter().any(has))
+}
+
+fn read_xml(text: &str, report: &mut Report) -> Result<Trace, String> {
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document =
+        Document::parse_with_options(text, options).map_err(|error| format!("not valid XML: {error}"))?;
+    match document.root_element().tag_name().name().to_lowercase().as_str() {
+        "gpx" => gpx::read(&document, report),
+        "svg" => svg::read(&document, report),
+        other => Err(format!("it is XML of the kind {}. {FORMATS}", quote(other))),
+    }
+}

@@ -1,0 +1,85 @@
+//! SVG: every visible shape, as lines with y up.
+
+use botyard_core::math::Vec2;
+use botyard_core::race::track::shape::{Cubic, path_length};
+use roxmltree::Document;
+use usvg::tiny_skia_path::{PathSegment, Point};
+use usvg::{Group, ImageHrefResolver, Node, Resolvers, Tree};
+
+use crate::Report;
+use crate::report::count;
+use crate::trace::{Path, Trace, Unit};
+
+const STEPS_PER_CURVE: f64 = 16.0;
+const MAX_DEPTH: u32 = 64;
+/// `use` lets a small file repeat a path without end.
+const MAX_POINTS: usize = 4_000_000;
+
+pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
+    // By default, a drawing could have any file on the disk read as one of its pictures.
+    let image_href = ImageHrefResolver {
+        resolve_data: Box::new(|_, _, _, _| None),
+        resolve_string: Box::new(|_, _, _| None),
+    };
+    let options = usvg::Options { max_depth: MAX_DEPTH, ..usvg::Options::default() };
+    let tree =
+        Tree::from_xmltree(document, &options, &Resolvers { image_href }).map_err(|error| match error {
+            usvg::Error::ParsingFailed(roxmltree::Error::NodesLimitReached) => {
+                format!("the drawing is too large, or nested over {MAX_DEPTH} deep")
+            }
+            _ => format!("not valid SVG: {error}"),
+        })?;
+    let (mut paths, mut room) = (Vec::new(), MAX_POINTS);
+    add_group(tree.root(), &mut paths, &mut room)?;
+    let trace = Trace::new(paths, Unit::Drawing);
+    report.read.push(format!("An SVG drawing with {}.", count(trace.paths.len(), "line")));
+    report.changed.push("Flipped y, which points down in a drawing.".into());
+    Ok(trace)
+}
+
+fn add_group(group: &Group, paths: &mut Vec<Path>, room: &mut usize) -> Result<(), String> {
+    for node in group.children() {
+        match node {
+            Node::Group(group) if group.opacity().get() > 0.0 => add_group(group, paths, room)?,
+            Node::Path(shape) if shape.is_visible() => {
+                let most = shape.data().len() * STEPS_PER_CURVE as usize;
+                *room = room
+                    .checked_sub(most)
+                    .ok_or("the drawing has too many points: leave only the track in it")?;
+                paths.extend(lines(shape).into_iter().map(|points| Path { points, name: None }));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn lines(shape: &usvg::Path) -> Vec<Vec<Vec2>> {
+    let place = |mut point: Point| {
+        shape.abs_transform().map_point(&mut point);
+        Vec2::new(point.x.into(), (-point.y).into())
+    };
+    let mut lines: Vec<Vec<Vec2>> = Vec::new();
+    for segment in shape.data().segments() {
+        if let PathSegment::MoveTo(start) = segment {
+            lines.push(vec![place(start)]);
+        }
+        let Some(line) = lines.last_mut() else { continue };
+        let from = line[line.len() - 1];
+        let mut curve = |points: [Vec2; 4]| {
+            let step = (path_length(&points) / STEPS_PER_CURVE).max(1e-9);
+            line.extend(Cubic(points).points(step).skip(1).chain([points[3]]));
+        };
+        match segment {
+            PathSegment::CubicTo(b, c, to) => curve([from, place(b), place(c), place(to)]),
+            PathSegment::QuadTo(pull, to) => {
+                let (pull, to) = (place(pull), place(to));
+                curve([from, from.lerp(pull, 2.0 / 3.0), to.lerp(pull, 2.0 / 3.0), to]);
+            }
+            PathSegment::LineTo(to) => line.push(place(to)),
+            PathSegment::Close if from != line[0] => line.push(line[0]),
+            PathSegment::Close | PathSegment::MoveTo(_) => {}
+        }
+    }
+    lines
+}

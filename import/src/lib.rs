@@ -1,0 +1,45 @@
+//! Turns a circuit in any format that we read into a track. A reader gives the file's lines as they are,
+//! and one clean-up makes a road of them.
+
+mod clean;
+mod formats;
+mod options;
+mod report;
+mod table;
+mod trace;
+
+use botyard_core::race::track::recipe::Recipe;
+use botyard_core::race::track::{MAX_FILE_BYTES, Track};
+
+use self::formats::Content;
+pub use self::options::{Decimal, Options};
+pub use self::report::Report;
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Import {
+    pub track: Track,
+    pub report: Report,
+    /// What the track was made from, if it is one of Botyard's own and says so.
+    pub recipe: Option<Recipe>,
+    /// Whether it was made from another format.
+    pub converted: bool,
+}
+
+/// The format is told from the content. `file_name` names a track that has no name of its own.
+/// An error gives the cause, and the flag that settles it if there is one.
+pub fn import(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, String> {
+    options.check()?;
+    if bytes.len() > MAX_FILE_BYTES {
+        return Err(format!("it is larger than {} MB", MAX_FILE_BYTES / 1_000_000));
+    }
+    let mut report = Report::default();
+    let (track, recipe, converted) = match formats::read(bytes, options, &mut report)? {
+        Content::Own(track, recipe) => (track, recipe, false),
+        Content::Foreign(trace) => {
+            let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
+            (clean::road(trace, stem, options, &mut report)?, None, true)
+        }
+    };
+    Ok(Import { track, report, recipe, converted })
+}

@@ -1,0 +1,169 @@
+//! Which column holds what, and the trace that those columns make.
+
+use botyard_core::math::Vec2;
+
+use crate::Report;
+use crate::clean::earth;
+use crate::report::count;
+use crate::trace::{Path, Trace, Unit, median, quantile};
+
+/// A circuit spans less than this many degrees.
+const MAX_SPAN_DEGREES: f64 = 0.9;
+/// A column that varies by less than this share of another is not the other's partner.
+pub const MINOR_SHARE: f64 = 0.2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    X,
+    Y,
+    Z,
+    Longitude,
+    Latitude,
+    Width,
+    HalfWidth,
+    /// From the line to the edge of the road.
+    ToRight,
+    ToLeft,
+    EdgeX,
+    EdgeY,
+    OtherEdgeX,
+    OtherEdgeY,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Measure {
+    Unnamed,
+    Pixels,
+    /// How many are in one of the column's units.
+    Metres(f64),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Column {
+    pub role: Role,
+    pub measure: Measure,
+}
+
+/// A meaning for some columns, of which two are coordinates.
+pub struct Layout {
+    columns: Vec<Option<Column>>,
+    axes: [Role; 2],
+}
+
+/// The pairs that can place a point, the best first.
+const AXES: [[Role; 2]; 4] =
+    [[Role::X, Role::Y], [Role::Longitude, Role::Latitude], [Role::X, Role::Z], [Role::EdgeX, Role::EdgeY]];
+
+/// Without the rare outlier.
+pub fn span(values: &[f64]) -> f64 {
+    let end = |share| quantile(values.iter().copied(), share).unwrap_or_default();
+    end(0.98) - end(0.02)
+}
+
+/// Whether a column keeps to a tiny range far from 0, as degrees do and metres never.
+pub fn looks_like_degrees(values: &[f64]) -> bool {
+    let (span, middle) = (span(values), median(values.iter().copied()).unwrap_or_default().abs());
+    span > 0.0 && span < MAX_SPAN_DEGREES && middle > 3.0 * span && middle <= 180.0
+}
+
+impl Layout {
+    /// `None` if the columns place no point.
+    pub fn new(columns: Vec<Option<Column>>) -> Result<Option<Self>, String> {
+        let holders = |role: Role| columns.iter().flatten().filter(|it| it.role == role).count();
+        let Some(axes) = AXES.into_iter().find(|axes| axes.iter().all(|&role| holders(role) > 0)) else {
+            return Ok(None);
+        };
+        if axes.iter().any(|&role| holders(role) > 1) {
+            return Err(
+                "two columns are the same coordinate. Choose with --columns, such as --columns skip,skip,x,y"
+                    .into(),
+            );
+        }
+        Ok(Some(Self { columns, axes }))
+    }
+
+    pub fn used_columns(&self) -> impl Iterator<Item = usize> {
+        let unused_axis =
+            |role| matches!(role, Role::Z | Role::Longitude | Role::Latitude) && !self.axes.contains(&role);
+        (0..self.columns.len()).filter(move |&n| self.columns[n].is_some_and(|it| !unused_axis(it.role)))
+    }
+
+    pub fn coordinate_columns(&self) -> (usize, usize) {
+        self.axes.map(|role| self.find(role).expect("a layout has its axes").0).into()
+    }
+
+    fn find(&self, role: Role) -> Option<(usize, Measure)> {
+        let mut columns = self.columns.iter().enumerate();
+        columns.find_map(|(n, column)| column.filter(|it| it.role == role).map(|it| (n, it.measure)))
+    }
+
+    pub fn trace(&self, table: &[Vec<f64>], report: &mut Report) -> Result<Trace, String> {
+        let measures = self.axes.into_iter().filter_map(|role| Some(self.find(role)?.1));
+        let measure = measures.into_iter().find(|it| *it != Measure::Unnamed).unwrap_or(Measure::Unnamed);
+        // A column that names no unit has that of the coordinates.
+        let values = |role: Role| {
+            let (column, own) = self.find(role)?;
+            let metres = [own, measure]
+                .into_iter()
+                .find_map(|it| if let Measure::Metres(m) = it { Some(m) } else { None });
+            Some(Vec::from_iter(table[column].iter().map(|value| value * metres.unwrap_or(1.0))))
+        };
+        let pairs = |x: &[f64], y: &[f64]| Vec::from_iter(x.iter().zip(y).map(|(&x, &y)| Vec2::new(x, y)));
+        let [x, mut y] = self.axes.map(|role| values(role).unwrap_or_default());
+        if let Some(z) =
+            values(Role::Z).filter(|z| self.axes[1] == Role::Y && span(&y) < MINOR_SHARE * span(z))
+            && !looks_like_degrees(&y)
+        {
+            report.assumed.push("y is the height, since it hardly varies, and z points north.".into());
+            y = z;
+        }
+        let mut points = pairs(&x, &y);
+
+        let edge = |x, y| Some(pairs(&values(x)?, &values(y)?));
+        let edges = edge(Role::EdgeX, Role::EdgeY).zip(edge(Role::OtherEdgeX, Role::OtherEdgeY));
+        if let Some((one, other)) = edges.as_ref().filter(|_| self.axes[0] == Role::EdgeX) {
+            points = one.iter().zip(other).map(|(one, other)| one.midpoint(*other)).collect();
+        }
+        let across = edges.map(|(one, other)| one.iter().zip(other).map(|(a, b)| a.distance(b)).collect());
+        let sides = values(Role::ToRight).zip(values(Role::ToLeft));
+        let sides =
+            sides.map(|(right, left)| right.iter().zip(left).map(|(a, b)| a.abs() + b.abs()).collect());
+        let widths: Option<Vec<f64>> = sides.or(across).or(values(Role::Width));
+        let halves = widths.map(|widths| widths.iter().map(|width| width / 2.0).collect());
+        let halves =
+            halves.or_else(|| [Role::HalfWidth, Role::ToRight, Role::ToLeft].into_iter().find_map(values));
+
+        let unit = match measure {
+            _ if self.axes[0] == Role::Longitude => Unit::Degrees,
+            Measure::Metres(_) => Unit::Metres,
+            Measure::Pixels => {
+                report.changed.push("Flipped y, which points down in a picture.".into());
+                points.iter_mut().for_each(|point| point.y = -point.y);
+                Unit::Drawing
+            }
+            Measure::Unnamed if looks_like_degrees(&x) && looks_like_degrees(&y) => {
+                report
+                    .assumed
+                    .push("x and y are longitude and latitude. If they are swapped, give --columns.".into());
+                Unit::Degrees
+            }
+            Measure::Unnamed => Unit::Unnamed,
+        };
+        let rows = points.len();
+        points.retain(|point| !point.is_nan());
+        if points.len() < rows {
+            report
+                .changed
+                .push(format!("Skipped {} without coordinates.", count(rows - points.len(), "row")));
+        }
+        if let Some(point) = points.iter().find(|point| unit == Unit::Degrees && !earth::is_place(**point)) {
+            return Err(format!(
+                "latitude {} and longitude {} are no place on Earth. Name the columns with --columns",
+                point.y, point.x
+            ));
+        }
+        let half_width =
+            halves.and_then(|halves: Vec<f64>| median(halves.into_iter().filter(|half| *half > 0.0)));
+        Ok(Trace { half_width, ..Trace::new(vec![Path { points, name: None }], unit) })
+    }
+}

@@ -1,0 +1,51 @@
+//! What a reader finds in a file, before any clean-up.
+
+use botyard_core::math::Vec2;
+
+#[derive(Debug)]
+pub struct Trace {
+    pub paths: Vec<Path>,
+    pub unit: Unit,
+    /// The median, in the paths' unit, or in metres where that is degrees.
+    pub half_width: Option<f64>,
+}
+
+/// With y up. A closed path repeats its first point.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    pub points: Vec<Vec2>,
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Metres,
+    /// Metres, most likely.
+    Unnamed,
+    /// Longitude and latitude.
+    Degrees,
+    /// Pixels or the like, which say nothing of the size.
+    Drawing,
+}
+
+impl Trace {
+    pub fn new(mut paths: Vec<Path>, unit: Unit) -> Self {
+        paths.retain(|path| path.points.len() > 1);
+        Self { paths, unit, half_width: None }
+    }
+
+    pub fn points(&self) -> usize {
+        self.paths.iter().map(|path| path.points.len()).sum()
+    }
+}
+
+/// NaN is passed over.
+pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
+    let rank = (values.len().checked_sub(1)? as f64 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    quantile(values, 0.5)
+}

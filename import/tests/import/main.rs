@@ -1,0 +1,5 @@
+mod cleaning;
+mod formats;
+mod properties;
+mod support;
+mod tables;

@@ -1,0 +1,168 @@
+use botyard_core::math::Vec2;
+
+use crate::support::*;
+
+const HEADER: &str = "# x_m,y_m,w_tr_right_m,w_tr_left_m";
+
+/// It lies past 1000 m east, so that its numbers can have thousands.
+fn points() -> Vec<Vec2> {
+    line("sweeper", 9.0)
+        .iter()
+        .map(|point| ((point + Vec2::new(800.0, -90.0)) * 100.0).round() / 100.0)
+        .collect()
+}
+
+fn saved(header: &str, row: impl Fn(usize, f64, f64) -> String) -> String {
+    format!("{header}\n{}", rows(&points(), |n, at| row(n, at.x, at.y)))
+}
+
+fn clean() -> String {
+    saved(HEADER, |_, x, y| format!("{x:.2},{y:.2},6.25,5.75"))
+}
+
+fn headless(text: &str) -> &str {
+    text.split_once('\n').unwrap().1
+}
+
+fn with_line(text: &str, number: usize, line: &str) -> String {
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines.insert(number - 1, line);
+    lines.join("\n")
+}
+
+fn grouped(value: f64, group: &str, mark: &str) -> String {
+    let text = format!("{value:.2}").replace('.', mark);
+    if value >= 1000.0 { format!("{}{group}{}", &text[..1], &text[1..]) } else { text }
+}
+
+#[test]
+fn the_clean_table_gives_its_line_and_its_width() {
+    let import = read(clean());
+    assert!(
+        miss(
+            &import.track,
+            &line("sweeper", 1.0).iter().map(|it| it + Vec2::new(800.0, -90.0)).collect::<Vec<_>>()
+        ) < 0.15
+    );
+    assert_eq!((import.track.half_width(), import.track.name(), turning(&import.track)), (6.0, "sample", 1));
+    assert_eq!(import.track.pose(0.0, 0.0).0, points()[0]);
+}
+
+#[test]
+fn a_table_saved_another_way_gives_the_same_track() {
+    let (clean, semicolons) = (clean(), clean().replace(',', ";"));
+    let commas = semicolons.replace('.', ",");
+    let utf16 = format!("\u{feff}{}", clean.replace(',', "\t"));
+    let mut variants: Vec<Vec<u8>> = [
+        semicolons.clone(),
+        commas.clone(),
+        commas.replace(';', "\t"),
+        commas.replace(';', " "),
+        commas.replace(';', ", "),
+        commas.replace(';', ","),
+        rows(&[Vec2::ZERO], |_, _| {
+            commas.lines().map(|it| format!("\"{}\"\n", it.replace(';', "\",\""))).collect()
+        }),
+        clean.lines().map(|line| format!("\"{line}\"\n")).collect(),
+        clean.replace(',', "|"),
+        clean.replace(',', "   "),
+        clean.replace(',', " , "),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', "\n\n"),
+        clean.replace('\n', ",,\n"),
+        clean.replace('-', "−"),
+        clean.to_uppercase(),
+        format!("\u{feff}{clean}"),
+        format!("sep=;\n{semicolons}"),
+        format!("My \"best circuit, 2024, 3\n\n,,,\n{clean}"),
+        format!("Survey 12;4\n;;;\n{commas};;;\nTotal;12,5\n"),
+        format!("{HEADER}\n{}", headless(&commas)),
+        format!("0,1,2,3\n{}", headless(&clean)),
+        headless(&clean).into(),
+        headless(&commas).into(),
+        with_line(&clean, 30, "# 1.0,2.0,3.0,4.0 was \"wrong"),
+        with_line(&clean, 30, "Sector two"),
+        with_line(&clean, 30, &HEADER[2..]),
+        with_line(&clean, 30, ",,,"),
+        with_line(&clean, 30, "NaN,NaN,6.25,5.75"),
+        saved("Left (m),Y (m),Right (m),X (m)", |_, x, y| format!("5.75,{y},6.25,{x}")),
+        saved(",posY,posX,trackWidth,note", |n, x, y| format!("{n},{y},{x},12,\"a, b\"")),
+        saved("#;x;y;Half width", |n, x, y| format!("{n};{x};{y};6")),
+        saved("East [cm] North [cm] width", |_, x, y| format!("{:.0} {:.0} 1200", x * 100.0, y * 100.0)),
+        saved("x,y,width\nmm,mm,m", |_, x, y| format!("{:.0},{:.0},12", x * 1000.0, y * 1000.0)),
+        saved("x,y,z,width", |n, x, y| format!("{x},{},{y},12", n % 3)),
+        saved("x;y;w", |_, x, y| format!("{};{};12", grouped(x, ".", ","), grouped(y, ".", ","))),
+        saved("x,y,w", |_, x, y| format!("\"{}\",{y},12", grouped(x, ",", "."))),
+        saved("", |n, x, y| format!("{n},{x},0,{y},6.25,5.75")),
+        saved("", |_, x, y| format!("[{x:e}, {y:e}, 6.25, 5.75],")),
+        saved("", |_, x, y| format!("{x},{y},{},{y},{},{y}", x - 6.0, x + 6.0)),
+    ]
+    .map(String::into_bytes)
+    .into();
+    variants.push(utf16.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    variants.push([b"N\xfcrburg\n", clean.as_bytes()].concat());
+
+    let expected = read(&clean).track;
+    for variant in variants {
+        let start = String::from_utf8_lossy(&variant[..120]).into_owned();
+        let track = try_with(&variant, "").unwrap_or_else(|refusal| panic!("{refusal}\n{start}")).track;
+        assert!(track == expected, "{start}");
+    }
+}
+
+#[test]
+fn an_ambiguous_table_names_the_flag_that_settles_it() {
+    let expected = read(clean()).track;
+    let whole = |value: f64| grouped(value.round(), ",", ".").replace(".00", "");
+    for (table, cause, flags) in [
+        (headless(&clean()).replace('.', ","), "--decimal comma", "decimal=comma"),
+        (saved("", |_, x, y| format!("{x},{y},12")), "--columns x,y,width", "columns=x,y,width"),
+        (saved("x,y,w", |n, x, y| format!("{n},{x},{y},12")), "line 1 names 3 columns", "columns=skip,x,y,w"),
+        (saved("x,y,X,Y,w", |_, x, y| format!("{y},{x},{x},{y},12")), "same coordinate", "columns=-,-,x,y,w"),
+        (
+            saved("", |_, x, y| format!("{x},{y},{},12", y - x)),
+            "which columns are x and y",
+            "columns=x,y,-,w",
+        ),
+    ] {
+        assert_refused(&table, "", &[cause]);
+        assert!(try_with(&table, flags).unwrap().track == expected, "{flags}");
+    }
+
+    let thousands = saved("x\ty", |_, x, y| format!("{}\t{}", whole(x), whole(y)));
+    assert_refused(&thousands, "", &["fraction or thousands", "--decimal point"]);
+    assert!(miss(&try_with(&thousands, "decimal=point").unwrap().track, &points()) < 1.0);
+
+    let degrees = saved("", |n, x, y| {
+        format!("{n},{1},{0},{2}", on_earth(Vec2::X * x, 7.0).x, on_earth(Vec2::Y * y, 7.0).y, 500 + n % 9)
+    });
+    assert_refused(&degrees, "", &["--columns skip,lat,lon or --columns skip,lon,lat"]);
+    let track = try_with(&degrees, "columns=skip,lat,lon").unwrap().track;
+    assert!(miss_in_shape(&track, &points()) < 0.5 && (track.length() - expected.length()).abs() < 1.0);
+}
+
+#[test]
+fn a_damaged_row_is_named_by_its_line() {
+    for (line, cause) in [
+        ("9O1.5,20.0,6.25,5.75", "line 30, column 1: “9O1.5” is not a number"),
+        ("901.5,,6.25,5.75", "line 30 has only one"),
+        ("901,5,20.0,6.25,5.75", "line 30 has 5 cells"),
+        ("\"901,5\",20.0,6.25,5.75", "another decimal mark"),
+        ("\"901.5,20.0,6.25,5.75", "quotation mark is never closed"),
+    ] {
+        assert_refused(with_line(&clean(), 30, line).replace('\n', "\r\n"), "", &[cause]);
+    }
+    let mut sorted = points();
+    sorted.sort_by(|a, b| a.x.total_cmp(&b.x));
+    assert_refused(table(&sorted), "", &["order of travel"]);
+    assert_refused(clean(), "columns=x,why", &["does not know “why”"]);
+}
+
+#[test]
+fn our_own_export_comes_back_as_it_was() {
+    let track = botyard_core::race::track::circuits::named("harbour").unwrap().track();
+    let back = read(track.to_tumftm_csv()).track;
+    assert!(miss(&back, &track.file().centerline) < 0.05);
+    assert_eq!((back.half_width(), back.pose(0.0, 0.0).0), (5.0, track.pose(0.0, 0.0).0));
+}

@@ -1,0 +1,205 @@
+import { readFileSync } from "node:fs";
+import { button, expect, pixels, test } from "./fixtures.js";
+import { Driver, dropFile } from "./product.js";
+
+const { centerline } = JSON.parse(readFileSync("tracks/oval.json", "utf8"));
+/** The oval at a tenth of its size, as a German spreadsheet saves it. */
+const MODEL = `Meine Strecke\r\nX;Y\r\n${centerline.map(([x, y]) => `${x / 10};${y / 10}\r\n`.replaceAll(".", ",")).join("")}`;
+const MAGENTA_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVQI12P4z/AfAAQAAf/zKSWvAAAAAElFTkSuQmCC";
+
+const facts = (page) => page.locator("#workshop-facts");
+const lapLength = async (page) => Number(await page.getByLabel("Lap length").inputValue());
+const savedBy = async (page, name) =>
+  readFileSync(
+    await (await Promise.all([page.waitForEvent("download"), button(page, name).click()]))[0].path(),
+    "utf8",
+  );
+
+async function visit(page, address) {
+  await page.goto(address);
+  await expect(page.locator("#tower")).toContainText("Rocket");
+}
+
+async function openEditor(page) {
+  await button(page, "New track").click();
+  await button(page, "Draw").click();
+  await expect(page.locator("#draw-hint")).not.toBeEmpty();
+}
+
+/** Drags through points given in pixels from the middle of the board. */
+async function stroke(page, points) {
+  const { x, y, width, height } = await page.locator("#board").boundingBox();
+  for (const [index, [dx, dy]] of points.entries()) {
+    await page.mouse.move(x + width / 2 + dx, y + height / 2 + dy);
+    if (index === 0) await page.mouse.down();
+  }
+  await page.mouse.up();
+}
+
+/** Anticlockwise on the screen, from the right. */
+const ELLIPSE = Array.from({ length: 42 }, (_, n) => [260 * Math.cos(n / 6.5), -150 * Math.sin(n / 6.5)]);
+
+test("a dropped file is previewed, raced, and kept across a restart", async ({ page, bridge }, info) => {
+  const keepIn = info.outputPath("data");
+  const first = await bridge("race --speed 4", { keepIn });
+  const importerLoads = [];
+  page.context().on("request", (request) => request.url().includes("import_web") && importerLoads.push(request));
+  await visit(page, first.page);
+  expect(importerLoads).toEqual([]);
+
+  await dropFile(page, "<b>Ring.csv", MODEL);
+  await expect(page.locator("#import-notes")).toContainText("decimal commas");
+  await expect(page.locator("#import-notes")).toContainText("Scaled by 10");
+  await expect(facts(page)).toContainText("833 m long and 12 m wide, anticlockwise");
+  await page.getByLabel("Reverse the direction").check();
+  await page.getByLabel("Length (m)", { exact: true }).fill("600");
+  await button(page, "Race it").click();
+  await expect(page.locator("#track-name")).toHaveText("<b>Ring");
+  await expect(page.locator("#race .feed")).toContainText("Rocket: lap 1 in");
+  const driver = new Driver(first.drivers, {});
+  await expect.poll(() => driver.welcome?.track.centerline.length).toBe(240);
+  await page.goto("about:blank");
+  await first.stop();
+
+  await visit(page, (await bridge("race", { keepIn })).page);
+  await button(page, "Track and setup").click();
+  await page.locator("#tracks").getByText("<b>Ring").click();
+  await button(page, "Edit or export").click();
+  await expect(facts(page)).toContainText("600 m long and 12 m wide, clockwise");
+  expect(JSON.parse(await savedBy(page, "Export JSON")).centerline).toEqual(driver.welcome.track.centerline);
+  expect(await savedBy(page, "Export CSV")).toContain(`w_tr_left_m\n${driver.welcome.track.centerline[0]},6,6\n`);
+  await button(page, "Remove").click();
+  await expect(page.locator("#workshop-message")).toContainText("Removed");
+  await page.keyboard.press("Escape");
+  await button(page, "Track and setup").click();
+  await expect(page.locator("#tracks label")).toHaveCount(6);
+});
+
+test("a failed import names its cause and leaves the race alone, and a new track warns first", async ({
+  page,
+  bridge,
+}) => {
+  const venue = await bridge("race");
+  const driver = new Driver(venue.drivers, { name: "Ada" });
+  await visit(page, venue.page);
+  await dropFile(page, "wide.txt", centerline.map(([x, y]) => `${x} ${y} 17\n`).join(""));
+  await expect(page.locator("#workshop-failure")).toContainText("--columns x,y,width");
+  await expect(button(page, "Race it")).toBeDisabled();
+  await expect(page.locator("#track-name")).toHaveText("sweeper");
+
+  await page.getByLabel("Columns").fill("x,y,width");
+  await page.keyboard.press("Tab");
+  await expect(facts(page)).toContainText("17 m wide");
+  await button(page, "Race it").click();
+  await expect(page.locator("#workshop-message")).toContainText("disconnect the connected program");
+  expect(driver.socket.readyState).toBe(driver.socket.OPEN);
+  await button(page, "Disconnect and race").click();
+  expect((await driver.closed).reason).toContain("the track changed");
+});
+
+test("a track is drawn, shared, and raced from its link in a clean profile", async ({ page, browser, bridge }) => {
+  const venue = await bridge("race");
+  await visit(page, venue.page);
+  await openEditor(page);
+  await stroke(page, ELLIPSE);
+  await page.getByLabel("Name").fill("Zoë's loop");
+  await page.getByLabel("Width", { exact: true }).fill("20");
+  await button(page, "Reverse").click();
+  await expect(facts(page)).toContainText("20 m wide, clockwise");
+  await button(page, "Share link").click();
+  const link = new URL(await page.locator("#workshop-link code").textContent());
+  expect(link.href.length).toBeLessThan(250);
+  const drawn = JSON.parse(await savedBy(page, "Export JSON"));
+
+  const [other, stranger] = [await bridge("race"), await browser.newPage()];
+  await stranger.goto(other.page + link.hash);
+  await expect(stranger.getByLabel("Name")).toHaveValue("Zoë's loop");
+  await expect(stranger.locator("#tower")).toContainText("Rocket");
+  await button(stranger, "Race it").click();
+  await expect(stranger.locator("#track-name")).toHaveText("Zoë's loop");
+  const driver = new Driver(other.drivers, {});
+  await expect.poll(() => driver.welcome?.track.centerline).toEqual(drawn.centerline);
+
+  await stranger.goto(other.page + link.hash.slice(0, -9));
+  await expect(stranger.locator("#workshop-failure")).toContainText("cut short");
+  await stranger.close();
+});
+
+test("problems show while a point is dragged, and the draft, its history and its picture survive a reload", async ({
+  page,
+  bridge,
+}) => {
+  await visit(page, (await bridge("race")).page);
+  await openEditor(page);
+  await stroke(page, ELLIPSE);
+  const [length, marks] = [await lapLength(page), () => pixels(page.locator("#board"), [0xff, 0x6b, 0x4a])];
+  expect(await marks()).toBe(0);
+  const { x, y, width, height } = await page.locator("#board").boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2 - 150);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + height / 2 + 138, { steps: 3 });
+  await expect(page.locator("#workshop-problems")).toContainText("overlaps the road");
+  await expect.poll(marks).toBeGreaterThan(50);
+  await page.mouse.up();
+  await dropFile(page, "plan.png", Buffer.from(MAGENTA_PIXEL, "base64"), "image/png");
+  const picture = () => pixels(page.locator("#board"), [0xff, 0, 0xff]);
+  await expect.poll(picture).toBeGreaterThan(50_000);
+
+  await page.reload();
+  await openEditor(page);
+  await expect(page.locator("#workshop-problems")).toContainText("overlaps the road");
+  await expect.poll(picture).toBeGreaterThan(50_000);
+  await page.keyboard.press("Control+z");
+  await button(page, "Undo").click();
+  await expect.poll(picture).toBe(0);
+  expect([await lapLength(page), await page.locator("#workshop-problems li").count()]).toEqual([length, 0]);
+  await button(page, "Redo").click();
+  expect(await lapLength(page)).toBeGreaterThan(length);
+});
+
+test("a version 1 draft opens, and racing it again replaces its kept track and no other", async ({ page, bridge }) => {
+  await visit(page, (await bridge("race")).page);
+  await page.evaluate(
+    async (draft) => (await import("./storage.js")).inBrowser("drafts", (store) => store.put(draft, "track")),
+    JSON.parse(readFileSync("tests/fixtures/draft-v1.json", "utf8")),
+  );
+  for (const width of ["10", "12"]) {
+    await openEditor(page);
+    await page.getByLabel("Width", { exact: true }).fill(width);
+    await button(page, "Race it").click();
+  }
+  await openEditor(page);
+  await button(page, "Start afresh").click();
+  await stroke(page, ELLIPSE);
+  await button(page, "Race it").click();
+  await button(page, "Track and setup").click();
+  await expect(page.locator("#tracks label", { hasText: "Drawn" })).toHaveText([
+    /^My trackDrawn0.9 km long, 12 m wide/,
+    /^My track 2Drawn.*14 m wide/,
+  ]);
+});
+
+test("a random circuit is the same in wasm, and without a bridge the browser keeps it", async ({ page, bridge }) => {
+  await page.route("**/games.json", (route) => route.fulfill({ json: [] }));
+  const venue = await bridge("race --headless --track random:7:hard");
+  await visit(page, venue.page);
+  await button(page, "New track").click();
+  await button(page, "Random").click();
+  await page.getByLabel("Seed").fill("seven");
+  await expect(page.locator("#workshop-failure")).toContainText("whole number");
+  await page.getByLabel("Seed").fill("7");
+  await page.getByLabel("Difficulty").selectOption("hard");
+  const driver = new Driver(venue.drivers, {});
+  await expect
+    .poll(() => driver.welcome?.track.centerline)
+    .toEqual(JSON.parse(await savedBy(page, "Export JSON")).centerline);
+  await button(page, "Keep").click();
+  await expect(page.locator("#workshop-message")).toContainText("Kept as");
+
+  await visit(page, venue.page);
+  await button(page, "Track and setup").click();
+  await page.locator("#tracks").getByText("random:7:hard").click();
+  await button(page, "Apply").click();
+  await expect(page.locator("#track-name")).toHaveText("random:7:hard");
+  expect(await (await fetch(`${venue.page}tracks`)).json()).toEqual([]);
+});

@@ -1,0 +1,214 @@
+//! What the pointer and the controls do to a draft. Places are in metres.
+
+use botyard_core::math::Vec2;
+use botyard_core::race::track::shape::{self, HALF_WIDTH_M};
+use botyard_core::race::track::sketch::{MAX_POINTS, PER_METRE, Sketch, snap};
+use botyard_core::race::track::{MAX_LENGTH_M, Track};
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::draft::{Draft, Step};
+use super::freehand;
+
+/// How near a press must come to a point.
+const REACH_PIXELS: f64 = 16.0;
+const COPY_TOLERANCE_M: f64 = 0.75;
+pub const MIN_LENGTH_M: f64 = 100.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Tool {
+    #[default]
+    Sketch,
+    Points,
+    Line,
+}
+
+#[derive(Debug, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum Edit {
+    Tool(Tool),
+    Undo,
+    Redo,
+    New,
+    Reverse,
+    RemovePoint,
+    /// Selects the point this many places on.
+    Select(isize),
+    /// In pixels, with y up.
+    Nudge([f64; 2]),
+    /// In metres. It is not a step of its own until `commit`, so that a slider makes one.
+    Width(f64),
+    Length(f64),
+    Commit,
+}
+
+#[derive(Default)]
+pub struct Editor {
+    pub draft: Draft,
+    pub tool: Tool,
+    pub selected: Option<usize>,
+    pub stroke: Vec<Vec2>,
+    /// From the pointer to the point that it holds.
+    grip: Vec2,
+}
+
+impl Editor {
+    pub fn of(draft: Draft) -> Self {
+        let mut editor = Self { draft, ..Self::default() };
+        editor.pick_tool();
+        editor
+    }
+
+    pub fn sketch(&self) -> &Sketch {
+        &self.draft.now.sketch
+    }
+
+    /// `pixel` is the size of one in metres.
+    pub fn apply(&mut self, edit: Edit, pixel: f64) {
+        let Step { sketch, picture, .. } = &mut self.draft.now;
+        let count = sketch.points.len();
+        match edit {
+            Edit::Tool(tool) => self.tool = tool,
+            Edit::Undo | Edit::Redo => {
+                self.draft.travel(if matches!(edit, Edit::Undo) { -1 } else { 1 });
+                self.pick_tool();
+            }
+            Edit::New => self.start(Step::default()),
+            Edit::Reverse => {
+                sketch.line = sketch.line.or_else(|| timing_line(sketch));
+                sketch.points.reverse();
+                self.selected = None;
+            }
+            Edit::RemovePoint => drop(self.selected.take().map(|index| sketch.points.remove(index))),
+            Edit::Select(offset) => {
+                let next = self.selected.map_or(0, |index| index as isize + offset);
+                self.selected = next.checked_rem_euclid(count as isize).map(|index| index as usize);
+            }
+            Edit::Nudge(pixels) => {
+                let by = Vec2::from(pixels) * pixel.max(1.0 / PER_METRE);
+                self.selected
+                    .into_iter()
+                    .for_each(|index| sketch.points[index] = snap(sketch.points[index] + by));
+            }
+            Edit::Width(metres) => return sketch.half_width = half_width(metres / 2.0),
+            Edit::Length(metres) => {
+                let Ok(track) = sketch.track() else { return };
+                let scale = metres.clamp(MIN_LENGTH_M, 0.999 * MAX_LENGTH_M) / track.length();
+                sketch
+                    .points
+                    .iter_mut()
+                    .chain(&mut sketch.line)
+                    .for_each(|point| *point = snap(*point * scale));
+                *picture = picture.map(|(centre, height)| (centre * scale, height * scale));
+            }
+            Edit::Commit => {}
+        }
+        self.draft.commit();
+    }
+
+    /// Replaces the draft, in a step that can be undone.
+    pub fn start(&mut self, step: Step) {
+        self.draft.now = step;
+        self.draft.commit();
+        self.pick_tool();
+    }
+
+    /// Whether the press takes hold of anything. If not, dragging pans.
+    pub fn grab(&mut self, at: Vec2, pixel: f64) -> bool {
+        let (sketch, reach) = (&mut self.draft.now.sketch, REACH_PIXELS * pixel);
+        let on_road = sketch.nearest_leg(at).filter(|(_, away)| *away < reach.max(sketch.half_width));
+        match self.tool {
+            Tool::Sketch => self.stroke = vec![at],
+            Tool::Line if on_road.is_some() => sketch.line = Some(snap(at)),
+            Tool::Line => return false,
+            Tool::Points => {
+                let point =
+                    shape::nearest(&sketch.points, at).filter(|&it| sketch.points[it].distance(at) < reach);
+                let Some(index) = point.or_else(|| insert(sketch, on_road?.0 + 1, at)) else { return false };
+                (self.selected, self.grip) = (Some(index), sketch.points[index] - at);
+            }
+        }
+        true
+    }
+
+    pub fn drag(&mut self, to: Vec2) {
+        let sketch = &mut self.draft.now.sketch;
+        match (self.tool, self.selected) {
+            (Tool::Sketch, _) => self.stroke.push(to),
+            (Tool::Line, _) => sketch.line = Some(snap(to)),
+            (Tool::Points, Some(index)) => sketch.points[index] = snap(to + self.grip),
+            (Tool::Points, None) => {}
+        }
+    }
+
+    pub fn release(&mut self, pixel: f64) {
+        let stroke = std::mem::take(&mut self.stroke);
+        if let Some(path) = freehand::tidy(&stroke, pixel) {
+            let Step { sketch, kept_as, .. } = &mut self.draft.now;
+            sketch.follow(&path, freehand::TOLERANCE_PIXELS * pixel);
+            (sketch.line, *kept_as) = (None, None);
+            self.pick_tool();
+        } else if let Some(&at) = stroke.first().filter(|_| self.sketch().points.is_empty()) {
+            self.tool = Tool::Points;
+            self.tap(at);
+        }
+        self.draft.commit();
+    }
+
+    /// A second finger came down, so the first was the start of a pinch.
+    pub fn cancel(&mut self) {
+        (self.stroke, self.selected) = (Vec::new(), None);
+        self.draft.travel(0);
+    }
+
+    /// Off the road, a tap adds a point. It follows a selected last point, so that a row of taps lays out a loop.
+    pub fn tap(&mut self, at: Vec2) {
+        let sketch = &mut self.draft.now.sketch;
+        if self.tool == Tool::Points {
+            let last = self.selected.filter(|index| index + 1 == sketch.points.len());
+            let after = last.or_else(|| Some(sketch.nearest_leg(at)?.0));
+            self.selected = insert(sketch, after.map_or(0, |index| index + 1), at);
+            self.draft.commit();
+        }
+    }
+
+    pub fn hint(&self) -> &'static str {
+        match (self.tool, self.sketch().points.len()) {
+            (Tool::Sketch, 0) => "Draw a loop in one stroke, or click to place its points one by one.",
+            (Tool::Sketch, _) => "Draw a new loop in one stroke. It replaces this one.",
+            (_, ..3) => "Click to place points, in the direction of travel. A loop needs three.",
+            (Tool::Points, _) => "Drag a point, or pull a new one out of the road. Drag the grass to pan.",
+            (Tool::Line, _) => "Click the road where the timing line should be.",
+        }
+    }
+
+    fn pick_tool(&mut self) {
+        self.selected = None;
+        self.tool = if self.sketch().points.is_empty() { Tool::Sketch } else { Tool::Points };
+    }
+}
+
+/// A sketch that follows a track which was not drawn.
+pub fn copy_of(track: &Track) -> Sketch {
+    let (mut sketch, points) = (Sketch::default(), &track.file().centerline);
+    // Map coordinates are too large for a link.
+    let origin = if points[0].length() > MAX_LENGTH_M { points[0] } else { Vec2::ZERO };
+    sketch.follow(&Vec::from_iter(points.iter().map(|point| point - origin)), COPY_TOLERANCE_M);
+    sketch.name = format!("{} edited", String::from_iter(track.name().chars().take(100)));
+    (sketch.half_width, sketch.line) =
+        (half_width(track.half_width()), Some(snap(track.pose(0.0, 0.0).0 - origin)));
+    sketch
+}
+
+fn half_width(metres: f64) -> f64 {
+    ((metres * PER_METRE).round() / PER_METRE).max(*HALF_WIDTH_M.start()).min(*HALF_WIDTH_M.end())
+}
+
+fn timing_line(sketch: &Sketch) -> Option<Vec2> {
+    Some(snap(sketch.track().ok()?.pose(0.0, 0.0).0))
+}
+
+fn insert(sketch: &mut Sketch, index: usize, at: Vec2) -> Option<usize> {
+    (sketch.points.len() < MAX_POINTS).then(|| sketch.points.insert(index, snap(at))).map(|()| index)
+}

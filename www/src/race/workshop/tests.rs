@@ -1,0 +1,110 @@
+use std::f64::consts::TAU;
+
+use botyard_core::math::{Vec2, uniform, unit_vector};
+use botyard_core::race::track::{circuits, shape};
+
+use super::draft::Draft;
+use super::editor::{Edit, Editor, Tool, copy_of};
+
+const PIXEL: f64 = 0.5;
+
+/// An ellipse by a shaky hand that drifts outward, for this share of a turn.
+fn sketched(share: f64) -> Editor {
+    let mut editor = Editor::default();
+    let at = |n: u64| {
+        let shake = Vec2::new(uniform([n, 0, 0, 0]), uniform([n, 1, 0, 0])) * 3.0 * PIXEL;
+        unit_vector(TAU * n as f64 / 400.0) * (Vec2::new(200.0, 120.0) + n as f64 / 60.0) + shake
+    };
+    assert!(editor.grab(at(0), PIXEL));
+    (1..(400.0 * share) as u64).for_each(|n| editor.drag(at(n)));
+    editor.release(PIXEL);
+    editor
+}
+
+fn square() -> Editor {
+    let mut editor = Editor::default();
+    editor.grab(Vec2::ZERO, PIXEL);
+    editor.release(PIXEL);
+    [[200.0, 0.0], [200.0, 200.0], [0.0, 200.0]].into_iter().for_each(|at| editor.tap(at.into()));
+    editor
+}
+
+#[test]
+fn a_shaky_stroke_that_stops_short_or_runs_on_becomes_one_clean_loop_of_few_points() {
+    for share in [0.9, 0.99, 1.0, 1.05, 1.25] {
+        let editor = sketched(share);
+        let track = editor.sketch().track().unwrap();
+        assert!((1000.0..1060.0).contains(&track.length()), "{share}: {}", track.length());
+        assert!(editor.sketch().points.len() < 25 && editor.tool == Tool::Points);
+        assert!(track.survey().tightest.radius > 12.0 && track.crossings().is_empty(), "{share}");
+    }
+}
+
+#[test]
+fn a_row_of_clicks_lays_out_a_loop_and_four_corners_make_a_circle() {
+    let track = square().sketch().track().unwrap();
+    assert!((track.length() - TAU * 141.42).abs() < 1.0, "{}", track.length());
+}
+
+#[test]
+fn a_drag_is_one_step_to_undo_and_a_press_alone_is_none() {
+    let mut editor = square();
+    let before = editor.sketch().clone();
+    assert!(editor.grab(Vec2::new(201.0, 1.0), PIXEL));
+    [[220.0, 0.0], [251.0, 11.0]].into_iter().for_each(|to| editor.drag(to.into()));
+    editor.release(PIXEL);
+    let after = editor.sketch().clone();
+    assert_eq!(after.points[1], Vec2::new(250.0, 10.0));
+
+    editor.apply(Edit::Undo, PIXEL);
+    assert_eq!(*editor.sketch(), before);
+    assert!(editor.grab(Vec2::ZERO, PIXEL) && !editor.grab(Vec2::splat(100.0), PIXEL));
+    editor.release(PIXEL);
+    editor.apply(Edit::Redo, PIXEL);
+    assert_eq!(*editor.sketch(), after);
+}
+
+#[test]
+fn a_press_on_the_road_adds_a_point_there_unless_a_pinch_follows() {
+    let mut editor = square();
+    assert!(editor.grab(Vec2::new(241.0, 100.0), PIXEL));
+    assert_eq!(editor.sketch().points[2], Vec2::new(241.0, 100.0));
+    editor.cancel();
+    assert_eq!(editor.sketch(), square().sketch());
+}
+
+#[test]
+fn reversing_keeps_the_line_and_a_new_length_scales_the_picture_too() {
+    let mut editor = sketched(1.0);
+    let (line, way) = editor.sketch().track().unwrap().pose(0.0, 0.0);
+    editor.apply(Edit::Reverse, PIXEL);
+    let reversed = editor.sketch().track().unwrap();
+    assert!(reversed.pose(0.0, 0.0).0.distance(line) < 1.5 && reversed.pose(0.0, 0.0).1.dot(way) < -0.99);
+
+    editor.draft.now.picture = Some((Vec2::X, 100.0));
+    editor.apply(Edit::Length(3.0 * reversed.length()), PIXEL);
+    assert!((editor.sketch().track().unwrap().length() / reversed.length() - 3.0).abs() < 0.001);
+    assert!((editor.draft.now.picture.unwrap().1 - 300.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_stored_draft_has_its_whole_history() {
+    let mut editor = sketched(1.0);
+    editor.draft.note_kept("mine");
+    [Edit::Width(9.2), Edit::Commit, Edit::New, Edit::Undo]
+        .into_iter()
+        .for_each(|it| editor.apply(it, PIXEL));
+    assert_eq!((editor.sketch().half_width, editor.draft.now.kept_as.as_deref()), (4.6, Some("mine")));
+    assert_eq!(Draft::restore(editor.draft.stored()), Ok(editor.draft));
+}
+
+#[test]
+fn a_copy_of_each_circuit_follows_it_without_a_problem() {
+    for track in circuits::ALL.iter().map(|circuit| circuit.track()) {
+        let copy = copy_of(&track).track().unwrap();
+        let line = &copy.file().centerline;
+        let miss = |point: &Vec2| line[shape::nearest(line, *point).unwrap()].distance(*point);
+        assert!(track.file().centerline.iter().all(|point| miss(point) < 2.0), "{}", track.name());
+        assert!(copy.survey().findings().iter().all(|it| !it.is_problem()), "{}", track.name());
+    }
+}

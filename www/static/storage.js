@@ -1,0 +1,76 @@
+// What outlives the page. The browser's own store always works, and tracks go to the bridge if it takes them.
+
+/**
+ * A place for track files.
+ * @typedef {object} Shelf
+ * @property {() => Promise<string[]>} ids
+ * @property {(id: string) => Promise<string>} read
+ * @property {(id: string, json: string) => Promise<unknown>} keep
+ * @property {(id: string) => Promise<unknown>} remove
+ */
+
+const DATABASE_VERSION = 1;
+/** @type {Promise<IDBDatabase> | undefined} */
+let database;
+
+/** @returns {Promise<IDBDatabase>} */
+const openDatabase = () =>
+  new Promise((resolve, reject) => {
+    const request = indexedDB.open("botyard", DATABASE_VERSION);
+    request.onupgradeneeded = () => ["tracks", "drafts"].forEach((name) => request.result.createObjectStore(name));
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+
+/**
+ * Resolves once the change is stored.
+ * @template T
+ * @param {"tracks" | "drafts"} store
+ * @param {(store: IDBObjectStore) => IDBRequest<T>} use
+ * @returns {Promise<T>}
+ */
+export async function inBrowser(store, use) {
+  const transaction = (await (database ??= openDatabase())).transaction(store, "readwrite");
+  const request = use(transaction.objectStore(store));
+  // Now, or a reload in the next moment would abort it.
+  transaction.commit();
+  return new Promise((resolve, reject) => {
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = () => reject(transaction.error);
+  });
+}
+
+/** @type {Shelf} */
+const browserShelf = {
+  ids: async () => (await inBrowser("tracks", (store) => store.getAllKeys())).map(String),
+  read: (id) => inBrowser("tracks", (store) => store.get(id)),
+  keep: (id, json) => inBrowser("tracks", (store) => store.put(json, id)),
+  remove: (id) => inBrowser("tracks", (store) => store.delete(id)),
+};
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [init]
+ */
+async function ask(path, init) {
+  const response = await fetch(path, init);
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** @type {Shelf} */
+const bridgeShelf = {
+  ids: async () => (await ask("tracks")).json(),
+  read: async (id) => (await ask(`tracks/${encodeURIComponent(id)}`)).text(),
+  keep: (_, body) => ask("tracks", { method: "POST", body }),
+  remove: (id) => ask(`tracks/${encodeURIComponent(id)}`, { method: "DELETE" }),
+};
+
+/**
+ * New tracks go on the first. A page on another machine, or one whose bridge is gone, has only its own.
+ * @param {boolean} fromBridge Whether a bridge served this page.
+ */
+export async function trackShelves(fromBridge) {
+  const answer = fromBridge ? await fetch("tracks").catch(() => undefined) : undefined;
+  return answer && ![403, 404].includes(answer.status) ? [bridgeShelf, browserShelf] : [browserShelf];
+}

@@ -1,0 +1,128 @@
+// The workshop's Draw tab: its tools, keys and picture, and the draft that survives a reload.
+import { buttons, causeOf, find, press, setText } from "../dom.js";
+import { Workshop } from "../pkg/botyard_web.js";
+import { inBrowser } from "../storage.js";
+
+/** @typedef {import("../pkg/botyard_web.js").Edit} Edit */
+
+const NUDGE_PX = 3;
+/** @type {Record<string, Edit>} */
+const KEYS = {
+  Delete: "removePoint",
+  Backspace: "removePoint",
+  ArrowLeft: { nudge: [-NUDGE_PX, 0] },
+  ArrowRight: { nudge: [NUDGE_PX, 0] },
+  ArrowUp: { nudge: [0, NUDGE_PX] },
+  ArrowDown: { nudge: [0, -NUDGE_PX] },
+  PageUp: { select: -1 },
+  PageDown: { select: 1 },
+};
+
+/** @param {import("./workshop.js").Bench} bench */
+export function startDrawing(bench) {
+  const { workshop } = bench;
+  const [width, length, chooser] = ["#draw-width", "#draw-length", "#picture-chooser"].map((id) =>
+    find(id, HTMLInputElement),
+  );
+  const tools = buttons("#draw-tools button");
+  /** A draft that does not open must not be written over. */
+  let mayStore = false;
+  let stored = "";
+  /** @type {Promise<string | undefined> | undefined} */
+  let restoring;
+
+  async function restore() {
+    try {
+      const [draft, picture] = await Promise.all(
+        ["track", "picture"].map((key) => inBrowser("drafts", (store) => store.get(key))),
+      );
+      if (draft) workshop.restoreDraft(draft);
+      if (picture) workshop.setPicture(await createImageBitmap(picture), false);
+      [mayStore, stored] = [true, JSON.stringify(workshop.storedDraft())];
+    } catch (error) {
+      return `Your stored draft does not open, and new changes are not stored: ${causeOf(error)}.`;
+    }
+  }
+
+  /**
+   * @param {string} key
+   * @param {unknown} value
+   */
+  const store = (key, value) =>
+    inBrowser("drafts", (store) => store.put(value, key)).catch((error) =>
+      bench.say(`The draft could not be stored: ${causeOf(error)}`),
+    );
+
+  function save() {
+    const draft = workshop.storedDraft();
+    if (!mayStore || JSON.stringify(draft) === stored) return;
+    stored = JSON.stringify(draft);
+    store("track", draft);
+  }
+
+  /** @param {Edit} edit */
+  function edit(edit) {
+    bench.show(() => workshop.edit(edit));
+    save();
+  }
+
+  for (const button of tools) {
+    button.onclick = () => edit({ tool: /** @type {import("../pkg/botyard_web.js").Tool} */ (button.value) });
+  }
+  for (const button of buttons("#workshop .edit")) button.onclick = () => edit(/** @type {Edit} */ (button.value));
+  width.oninput = () => edit({ width: width.valueAsNumber });
+  width.onchange = () => edit("commit");
+  length.onchange = () => edit(length.value ? { length: length.valueAsNumber } : "commit");
+  find("#picture-add").onclick = () => chooser.click();
+  find("#picture-remove").onclick = () => {
+    bench.show(() => workshop.setPicture(undefined, true));
+    save();
+  };
+  chooser.onchange = () => {
+    const [chosen] = chooser.files ?? [];
+    chooser.value = "";
+    return chosen && trace(chosen);
+  };
+  // On the window, since a button that disables itself drops the focus.
+  addEventListener("keydown", (event) => {
+    const typing = event.target instanceof HTMLInputElement && event.target.type !== "range";
+    if (bench.tab !== "draw" || typing) return;
+    /** @type {Record<string, Edit>} */
+    const history = { z: event.shiftKey ? "redo" : "undo", y: "redo" };
+    const plain = event.target === width ? undefined : KEYS[event.key];
+    const wanted = event.ctrlKey || event.metaKey ? history[event.key.toLowerCase()] : plain;
+    if (!wanted) return;
+    event.preventDefault();
+    edit(wanted);
+  });
+
+  /** @param {File} file */
+  async function trace(file) {
+    const limit = Workshop.maxFileBytes();
+    if (file.size > limit) return bench.say(`${file.name} is larger than ${limit / 1e6} MB.`);
+    const picture = await createImageBitmap(file).catch(() => undefined);
+    if (!picture) return bench.say(`${file.name} is no picture that this browser opens. Try PNG or JPEG.`);
+    bench.show(() => workshop.setPicture(picture, true));
+    save();
+    if (mayStore) await store("picture", new Blob([await file.arrayBuffer()], { type: file.type }));
+  }
+
+  return {
+    save,
+    trace,
+    /** Resolves with what went wrong, if anything did. */
+    restored: () => (restoring ??= restore()),
+    /** @param {import("../pkg/botyard_web.js").WorkshopPanel} panel */
+    showPanel({ editor, track }) {
+      if (!editor) return;
+      press(tools, editor.tool);
+      setText(find("#draw-hint"), editor.hint);
+      setText(find("#draw-width-value"), `${editor.width} m`);
+      Object.assign(width, { min: editor.widths[0], max: editor.widths[1], value: editor.width });
+      Object.assign(length, { value: track?.length ?? "", disabled: !track });
+      const allowed = { undo: editor.canUndo, redo: editor.canRedo, removePoint: editor.hasSelection, reverse: track };
+      for (const [name, may] of Object.entries(allowed)) buttons(`#workshop .edit[value=${name}]`)[0].disabled = !may;
+      find("#picture-remove").hidden = !editor.hasPicture;
+    },
+  };
+}

@@ -1,0 +1,54 @@
+// Imports files in a worker, so that a large one never holds up the page.
+import { Workshop } from "../pkg/botyard_web.js";
+
+/** @typedef {import("../pkg/botyard_import_web.js").Imported} Imported */
+/** @typedef {{ imported?: Imported, refusal?: string }} Outcome */
+
+/** @type {Worker | undefined} */
+let worker;
+/** Settles the import that is running. @type {((outcome?: Outcome) => void) | undefined} */
+let settle;
+
+function stop() {
+  worker?.terminate();
+  worker = undefined;
+}
+
+/** Starts loading the importer. */
+export function warmImporter() {
+  return (worker ??= new Worker(new URL("import-worker.js", import.meta.url), { type: "module" }));
+}
+
+/**
+ * Enough of a file for the importer to read it, or to see that it is too large.
+ * @param {File} file
+ */
+export const readStart = (file) => file.slice(0, Workshop.maxFileBytes() + 1).arrayBuffer();
+
+/**
+ * Resolves with nothing if a later import takes over.
+ * @param {{ bytes: ArrayBuffer, name: string }} file
+ * @param {[string, string][]} options
+ * @returns {Promise<Outcome | undefined>}
+ */
+export function importFile({ bytes, name }, options) {
+  if (settle) stop();
+  settle?.();
+  return new Promise((resolve) => {
+    const done = (settle = (/** @type {Outcome | undefined} */ outcome) => {
+      settle = undefined;
+      resolve(outcome);
+    });
+    const running = warmImporter();
+    running.onmessage = ({ data }) => {
+      if (data.spent) stop();
+      done(data);
+    };
+    running.onerror = (event) => {
+      event.preventDefault();
+      stop();
+      done({ refusal: "the importer could not be loaded" });
+    };
+    running.postMessage({ bytes, name, options });
+  });
+}

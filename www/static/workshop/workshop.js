@@ -1,0 +1,225 @@
+// The track workshop: one dialog that imports, draws, rolls and shows tracks.
+import { buttons, causeOf, create, fill, find, press, rem, setText } from "../dom.js";
+import { watchGestures } from "../gestures.js";
+import { Workshop } from "../pkg/botyard_web.js";
+import { startDrawing } from "./drawing.js";
+import { LINK_PREFIX, startFinishing } from "./finishing.js";
+import { startFromFile } from "./from-file.js";
+
+/** @typedef {"file" | "draw" | "random" | "view"} Tab */
+/** @typedef {{ id: string, json: string, remove?: () => Promise<unknown> }} Picked */
+/**
+ * @typedef {object} Venue
+ * @property {import("../pkg/botyard_web.js").RaceView} view
+ * @property {import("../session.js").Session} session
+ * @property {import("./kept.js").KeptTracks} kept
+ */
+
+const MAX_ROLLED_SEED = 100_000;
+const dialog = find("#workshop", HTMLDialogElement);
+const canvas = find("#board", HTMLCanvasElement);
+const [name, seed] = ["#workshop-name", "#random-seed"].map((id) => find(id, HTMLInputElement));
+const difficulty = find("#random-difficulty", HTMLSelectElement);
+
+export class Bench {
+  workshop = new Workshop(canvas);
+  /** None while the dialog is closed. @type {Tab | undefined} */
+  tab;
+  /** The picker's track that is on show. @type {Picked | undefined} */
+  picked;
+  /** @type {Tab} */
+  #lastTab = "file";
+  #fromFile = startFromFile(this);
+  #drawing = startDrawing(this);
+  #finishing;
+  #drawPending = false;
+  /** @type {PromiseWithResolvers<void> | undefined} */
+  #busy;
+
+  /** @param {Venue} venue */
+  constructor(venue) {
+    this.#finishing = startFinishing(this, venue);
+    this.#watchBoard();
+    const { difficulties, maxNameChars } = this.workshop.panel();
+    name.maxLength = maxNameChars;
+    name.onchange = () => this.rename(name.value.trim() || (this.workshop.panel().track?.name ?? ""));
+    difficulty.replaceChildren(...difficulties.map((level) => create("option", {}, level)));
+    difficulty.selectedIndex = difficulties.length >> 1;
+    seed.oninput = difficulty.onchange = () => this.#showRandom();
+    find("#random-roll").onclick = () => this.#showRandom(true);
+    for (const button of buttons("#workshop-tabs button")) {
+      button.onclick = () => this.open(/** @type {Tab} */ (button.value));
+    }
+    find("#workshop-edit").onclick = async () => {
+      await Promise.all([this.settled(), this.#drawing.restored()]);
+      this.workshop.copyToDraft(this.picked?.remove && this.picked.id);
+      this.#drawing.save();
+      await this.open("draw");
+    };
+    dialog.onclose = () => {
+      if (dialog.open) return;
+      this.tab = undefined;
+      if (location.hash.startsWith(LINK_PREFIX)) history.replaceState(null, "", "#/race");
+    };
+  }
+
+  /** @param {Tab} tab */
+  async open(tab = this.#lastTab) {
+    const fault = tab === "draw" ? await this.#drawing.restored() : undefined;
+    this.#enter(tab);
+    this.#lastTab = tab;
+    if (tab === "draw") this.show((workshop) => workshop.showDraft());
+    if (tab === "random") this.#showRandom(!seed.value);
+    if (tab === "file") await this.#fromFile.enter();
+    if (fault) this.say(fault);
+  }
+
+  /**
+   * A picture is for tracing over, and any other file for importing.
+   * @param {File} file
+   */
+  async openFile(file) {
+    if (file.type.startsWith("image/") && !file.type.includes("svg")) {
+      await this.open("draw");
+      return this.#drawing.trace(file);
+    }
+    const fault = await this.#fromFile.take(file);
+    await this.open("file");
+    if (fault) this.say(fault);
+    else find("#workshop-race").focus();
+  }
+
+  /** @param {string} code */
+  openCode(code) {
+    this.#enter("view");
+    this.show((workshop) => workshop.showCode(code), "The track in this link does not open: ");
+    find("#workshop-race").focus();
+  }
+
+  /** @param {Picked} picked */
+  openPicked(picked) {
+    this.#enter("view");
+    this.picked = picked;
+    this.show((workshop) => workshop.showFile(picked.json));
+  }
+
+  /**
+   * Makes a change, and brings the board and the panel up to date.
+   * @param {(workshop: Workshop) => unknown} change
+   * @param {string} [lead] What comes before the cause, if the change is refused.
+   */
+  show(change, lead = "") {
+    let refusal;
+    try {
+      change(this.workshop);
+    } catch (error) {
+      refusal = `${lead}${causeOf(error)}.`;
+    }
+    const panel = this.workshop.panel();
+    const shownName = panel.editor?.name ?? panel.track?.name;
+    Object.assign(name, { value: shownName ?? "", disabled: shownName === undefined });
+    const items = (/** @type {string[]} */ texts) => texts.map((text) => create("li", {}, text));
+    fill(find("#workshop-facts"), panel.track?.facts ?? [], items);
+    fill(find("#workshop-problems"), panel.track?.problems ?? [], items);
+    this.#drawing.showPanel(panel);
+    this.#finishing.showPanel(panel);
+    this.fail(refusal ?? panel.failure ?? "");
+    this.say("");
+    this.#redraw();
+  }
+
+  /** Follows whether this page may change the race. */
+  showControl() {
+    this.#finishing.showPanel(this.workshop.panel());
+  }
+
+  /** @param {string} to */
+  rename(to) {
+    this.picked = undefined;
+    this.show((workshop) => workshop.rename(to));
+    if (this.tab === "file") this.#fromFile.noteName(to);
+    this.#drawing.save();
+  }
+
+  /** @param {string} id */
+  noteKept(id) {
+    this.workshop.noteKept(id);
+    this.#drawing.save();
+  }
+
+  /**
+   * Says why there is no track, in its place.
+   * @param {string} text
+   */
+  fail(text) {
+    Object.assign(find("#workshop-failure"), { textContent: text, hidden: !text });
+  }
+
+  /** @param {string} text */
+  say(text) {
+    setText(find("#workshop-message"), text);
+  }
+
+  /** @param {boolean} busy */
+  setBusy(busy) {
+    canvas.ariaBusy = String(busy);
+    if (!busy) this.#busy?.resolve();
+    this.#busy = busy ? (this.#busy ?? Promise.withResolvers()) : undefined;
+  }
+
+  async settled() {
+    await this.#busy?.promise;
+  }
+
+  /** @param {Tab} tab */
+  #enter(tab) {
+    [this.tab, this.picked, dialog.dataset.tab] = [tab, undefined, tab];
+    press(buttons("#workshop-tabs button"), tab);
+    for (const other of document.querySelectorAll("dialog"))
+      if (other !== dialog && other.id !== "stopped") other.close();
+    if (!dialog.open) dialog.showModal();
+    this.show((workshop) => workshop.showNothing());
+    // Now, so that the board knows its size before anything is placed on it.
+    this.workshop.draw(rem());
+  }
+
+  #showRandom(roll = false) {
+    if (roll) seed.value = String(Math.floor(Math.random() * MAX_ROLLED_SEED));
+    this.show((workshop) => workshop.showRandom(seed.value, difficulty.value), "No circuit: ");
+  }
+
+  #redraw() {
+    if (this.#drawPending) return;
+    this.#drawPending = true;
+    requestAnimationFrame(() => {
+      this.#drawPending = false;
+      this.workshop.draw(rem());
+    });
+  }
+
+  #watchBoard() {
+    const { workshop } = this;
+    const look = (/** @type {() => void} */ move) => (move(), this.#redraw());
+    const edit = (/** @type {() => unknown} */ change) => this.tab === "draw" && this.show(change);
+    watchGestures(canvas, {
+      pan: (dx, dy) => look(() => workshop.pan(dx, dy)),
+      zoom: (factor, x, y) => look(() => workshop.zoom(factor, x, y)),
+      tap: (x, y) => {
+        edit(() => workshop.tap(x, y));
+        this.#drawing.save();
+      },
+      grab: (x, y) => {
+        let held = false;
+        edit(() => (held = workshop.grab(x, y)));
+        return held;
+      },
+      drag: (x, y) => edit(() => workshop.drag(x, y)),
+      release: (keep) => {
+        edit(() => workshop.release(keep));
+        this.#drawing.save();
+      },
+    });
+    find("#board-fit").onclick = () => look(() => workshop.fit());
+    new ResizeObserver(() => this.#redraw()).observe(canvas);
+  }
+}
