@@ -23,4 +23,14 @@ await photograph("race", "race --track figure-eight --bots 7 --laps 5", async (p
 await photograph("tag", "tag", async (page) => {
   await page.locator("#tag .feed .kill").first().waitFor();
 });
+await photograph("workshop", "race --track highlands", async (page) => {
+  await page.locator("#tower").getByText("Rocket").waitFor();
+  for (const name of ["Track and setup", "Edit or export", "Edit"]) {
+    await page.getByRole("button", { name, exact: true }).click();
+  }
+  await page.locator("#draw-hint").waitFor();
+  const { x, y, width, height } = await page.locator("#board").boundingBox();
+  await page.mouse.click(x + 0.42 * width, y + 0.82 * height);
+  await page.waitForTimeout(300);
+});
 await browser.close();

@@ -51,6 +51,9 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut Report) -> Result<Cont
         Some('<') => read_xml(start, report),
         Some('{') if is_geojson(&text)? => geojson::read(&text, report),
         Some('{') if malformed => Err("it is not Unicode text: save it as UTF-8".into()),
+        Some('`' | '/') if start.lines().take(8).any(|line| line.starts_with('{')) => {
+            Err("not valid JSON: there is text before its opening brace".into())
+        }
         Some('{') => return own::read(&text, options, report),
         _ => array::read_json(&text, options, report).unwrap_or_else(|| table::read(&text, options, report)),
     };

@@ -166,7 +166,7 @@ impl Sheet {
     }
 }
 
-/// The rows from the first point to the last, and the lines of those among and after them that hold no point.
+/// The rows from the first point to the last, and the lines of the others, but for a header or title.
 fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), String> {
     let filled: Vec<&Row> = rows.iter().filter(|row| row.numbers() >= 2).collect();
     let sample: Vec<&Row> = filled.iter().copied().step_by(filled.len() / 100 + 1).collect();
@@ -177,7 +177,12 @@ fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), String> {
     let numeric: Vec<usize> = (0..width).filter(mostly_numbers).collect();
     let numbers = |row: &Row| numeric.iter().filter(|&&column| is_number(row.cell(column))).count();
     let is_point = |row: &Row| {
-        numbers(row) >= 2 && numeric.iter().all(|&it| is_number(row.cell(it)) || is_missing(row.cell(it)))
+        // A title has words where a damaged point has what is left of its numbers.
+        let is_figure = |cell: &str| is_missing(cell) || cell.contains(char::is_numeric);
+        let is_sound = |cell: &str| is_missing(cell) || is_number(cell);
+        let cells = || numeric.iter().map(|&column| row.cell(column));
+        numbers(row) >= 2 && cells().all(is_sound)
+            || numbers(row) >= 1 && row.cells.len() == width && cells().all(is_figure)
     };
 
     let mut first = rows.iter().position(is_point).ok_or("no row of the table has two numbers")?;
@@ -189,8 +194,8 @@ fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), String> {
         first += 1;
     }
     let (mut body, mut skipped) = (Vec::new(), Vec::new());
-    for (index, row) in rows.into_iter().enumerate().skip(first) {
-        if index <= last && numbers(&row) > 0 { body.push(row) } else { skipped.push(row.line) }
+    for (index, row) in rows.into_iter().enumerate().filter(|(index, row)| *index >= first || numbers(row) > 0) {
+        if (first..=last).contains(&index) && numbers(&row) > 0 { body.push(row) } else { skipped.push(row.line) }
     }
     Ok((body, skipped))
 }

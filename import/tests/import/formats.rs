@@ -200,6 +200,7 @@ fn a_file_that_holds_no_track_is_refused_with_the_cause() {
         (b"<gpx/>".into(), "no track"),
         (br#"{"name": "x""#.into(), "not valid JSON"),
         (br#"{"type": "Point", "coordinates": [7, 50]}"#.into(), "no loop"),
+        (format!("// Mine\n{OWN}").into(), "before its opening brace"),
         (svg("").into(), "no loop"),
         (svg(&nested("<g>", "</g>")).into(), "nested"),
         (format!("<gpx>{}</gpx>", nested("<a>", "</a>")).into(), "no track"),

@@ -153,6 +153,9 @@ fn a_damaged_row_is_named_by_its_line() {
     ] {
         assert_refused(with_line(&clean(), 30, line).replace('\n', "\r\n"), "", &[cause]);
     }
+    for line in [2, points().len() + 2] {
+        assert_refused(with_line(&clean(), line, "901.5,20.0-,6.25,5.75"), "", &[&format!("line {line}, column 2")]);
+    }
     let mut sorted = points();
     sorted.sort_by(|a, b| a.x.total_cmp(&b.x));
     assert_refused(table(&sorted), "", &["order of travel"]);

@@ -2,6 +2,13 @@
 import { causeOf, create, find } from "../dom.js";
 import { importFile, readStart, warmImporter } from "./importer.js";
 
+/**
+ * These flags are fields here. The rarer ones have their flag beside them.
+ * @param {string} text
+ */
+const inFormsWords = (text) =>
+  text.replace(/--(scale|length|half-width)/g, (_, flag) => flag[0].toUpperCase() + flag.slice(1).replace("-", " "));
+
 /** @param {import("./workshop.js").Bench} bench */
 export function startFromFile(bench) {
   const form = find("#import-options", HTMLFormElement);
@@ -16,7 +23,7 @@ export function startFromFile(bench) {
   function showNotes(notes) {
     const entries = notes.flatMap(([heading, text], index) => [
       ...(heading === notes[index - 1]?.[0] ? [] : [create("dt", {}, heading)]),
-      create("dd", {}, text),
+      create("dd", {}, inFormsWords(text)),
     ]);
     find("#import-notes").replaceChildren(...entries);
   }
@@ -36,7 +43,7 @@ export function startFromFile(bench) {
     const { imported, refusal } = outcome;
     showNotes(imported?.notes ?? []);
     bench.show((workshop) => (imported ? workshop.showFile(imported.json) : workshop.showNothing()));
-    if (refusal) bench.fail(`${name} was not imported: ${refusal}.`);
+    if (refusal) bench.fail(`${name} was not imported: ${inFormsWords(refusal)}.`);
     const rare = find("#import-rare", HTMLDetailsElement);
     rare.open ||= /--(columns|decimal|path|close)/.test(refusal ?? "");
   }

@@ -21,7 +21,7 @@ const KERB_M: f64 = 1.2;
 const KERB_STRIPE_M: f64 = 3.0;
 /// Bends tighter than this get kerbs.
 const KERB_RADIUS_M: f64 = 100.0;
-const MIN_ROAD_PIXELS: f64 = 5.0;
+const MIN_ROAD_PIXELS: f64 = 6.0;
 const GRID_BOXES: usize = 16;
 
 pub struct Ground {
@@ -77,15 +77,19 @@ impl Ground {
         }
         surface.trace(&road, ASPHALT, width - 2.0 * KERB_M);
 
-        if width * shot.scale < MIN_ROAD_PIXELS {
-            surface.trace(&road, ASPHALT, MIN_ROAD_PIXELS / shot.scale);
+        // From afar the road is drawn wider than life, and keeps a rim against the grass.
+        let (pixel, is_thin) = (1.0 / shot.scale, width * shot.scale < MIN_ROAD_PIXELS);
+        let width = width.max(MIN_ROAD_PIXELS * pixel);
+        if is_thin {
+            surface.trace(&road, "#b4bcc6", width + 2.0 * pixel);
+            surface.trace(&road, ASPHALT, width);
         }
         surface.trace(&self.inner_walls.within(&view), "#eef0f290", EDGE_LINE_M);
 
         surface.set_line_cap("butt");
         surface.trace(&self.decks, "#00000040", width + 7.0);
         surface.trace(&self.decks, "#00000040", width + 4.5);
-        surface.trace(&self.decks, "#b4bcc6", width + 2.0 * WALL_M + 0.6);
+        surface.trace(&self.decks, "#b4bcc6", width + (2.0 * WALL_M + 0.6).max(3.0 * pixel));
         surface.trace(&self.decks, ASPHALT, width);
         self.draw_markings(surface, shot);
     }
