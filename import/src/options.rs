@@ -16,7 +16,7 @@ pub struct Options {
     pub reverse: bool,
     /// Joins the ends of a path however far apart they are.
     pub close: bool,
-    /// Which of a file's paths to take, from 1 for the longest.
+    /// Which of a file's paths to take, from 1 for the likeliest.
     pub path: Option<usize>,
     /// A header for a table, in place of its own.
     pub columns: Option<String>,

@@ -15,6 +15,8 @@ pub struct Trace {
 pub struct Path {
     pub points: Vec<Vec2>,
     pub name: Option<String>,
+    /// Whether the file marks it as a road: stroked in a drawing, or a raceway on a map.
+    pub is_road: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

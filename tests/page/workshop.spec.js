@@ -157,6 +157,20 @@ test("problems show while a point is dragged, and the draft, its history and its
   expect(await lapLength(page)).toBeGreaterThan(length);
 });
 
+test("two tabs share one draft, so neither wipes out the other's drawing", async ({ page, context, bridge }) => {
+  const [venue, other] = [await bridge("race"), await context.newPage()];
+  for (const tab of [page, other]) {
+    await visit(tab, venue.page);
+    await openEditor(tab);
+  }
+  await stroke(other, ELLIPSE);
+  await expect.poll(() => lapLength(page)).toBe(await lapLength(other));
+  await button(page, "Start afresh").click();
+  await expect.poll(() => lapLength(other)).toBe(0);
+  await button(other, "Undo").click();
+  await expect.poll(() => lapLength(page)).toBeGreaterThan(500);
+});
+
 test("a version 1 draft opens, and racing it again replaces its kept track and no other", async ({ page, bridge }) => {
   await visit(page, (await bridge("race")).page);
   await page.evaluate(

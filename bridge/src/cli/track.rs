@@ -47,7 +47,7 @@ pub struct ImportFlags {
     /// Join the ends of the path, however far apart they are
     #[arg(long)]
     close: bool,
-    /// Which of the file's paths to take, where 1 is the longest
+    /// Which of the file's paths to take, by its number in the report
     #[arg(long, value_name = "N")]
     path: Option<usize>,
     /// A table's columns in order, from x, y, lat, lon, width, half_width, left, right and skip

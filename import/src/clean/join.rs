@@ -7,6 +7,8 @@ use super::lap::MAX_GAP_SHARE;
 use crate::trace::Path;
 
 const MAX_OPEN_LINES: usize = 5000;
+/// The cosine of the angle between two lines that leave a joint almost the same way.
+const DOUBLING_BACK: f64 = 0.7;
 
 /// A line, travelled forwards or backwards.
 #[derive(Clone, Copy)]
@@ -37,7 +39,7 @@ pub fn paths(lines: Vec<Path>, touch: f64) -> Result<Vec<(Path, usize)>, String>
     if open.len() > MAX_OPEN_LINES {
         return Err(format!("it has over {MAX_OPEN_LINES} separate lines: leave only the track in it"));
     }
-    let mut joiner = Joiner::new(open);
+    let mut joiner = Joiner::new(open, touch);
     let mut paths: Vec<(Path, usize)> = closed.into_iter().map(|line| (line, 1)).collect();
     paths.extend(joiner.loops(touch, touch));
     let unjoined: f64 = joiner.unjoined().map(|line| joiner.lengths[line]).sum();
@@ -47,10 +49,14 @@ pub fn paths(lines: Vec<Path>, touch: f64) -> Result<Vec<(Path, usize)>, String>
 }
 
 impl Joiner {
-    fn new(lines: Vec<Path>) -> Self {
-        let end = |at: Vec2, rest: &mut dyn Iterator<Item = &Vec2>| End {
-            at,
-            inward: rest.map(|point| point - at).find_map(Vec2::try_normalize).unwrap_or_default(),
+    fn new(lines: Vec<Path>, touch: f64) -> Self {
+        // Over some distance, or noise would decide the direction.
+        let end = |at: Vec2, rest: &mut dyn Iterator<Item = &Vec2>| {
+            let mut way = Vec2::ZERO;
+            while let Some(point) = rest.next().filter(|_| way.length() < 3.0 * touch) {
+                way = point - at;
+            }
+            End { at, inward: way.normalize_or_zero() }
         };
         let ends = |Path { points, .. }: &Path| {
             [end(points[0], &mut points.iter()), end(points[points.len() - 1], &mut points.iter().rev())]
@@ -90,10 +96,14 @@ impl Joiner {
     fn way_on(&self, walk: &[Leg], seen: &[bool], touch: f64, reach: f64) -> Option<Result<Leg, usize>> {
         let last = walk.last()?;
         let tail = self.ends[last.line][usize::from(last.forwards)];
+        let (is_first_search, penalty) = (reach == touch, reach);
         let cost = |leg: Leg, reach: f64| {
             let head = self.ends[leg.line][usize::from(!leg.forwards)];
             let apart = head.at.distance(tail.at);
-            (apart <= reach).then(|| apart + touch * (1.0 + head.inward.dot(tail.inward)))
+            // Doubling back, as on to another lap of the same road, is the last resort of the second search.
+            let turn = head.inward.dot(tail.inward);
+            let allowed = apart <= reach && (turn < DOUBLING_BACK || !is_first_search);
+            allowed.then(|| apart + touch * (1.0 + turn) + if turn < DOUBLING_BACK { 0.0 } else { penalty })
         };
         let mut length = 0.0;
         let closings = walk.iter().enumerate().rev().filter_map(|(start, &leg)| {
@@ -125,6 +135,7 @@ impl Joiner {
         let name = &self.lines[legs[0].line].name;
         Path {
             points,
+            is_road: legs.iter().all(|leg| self.lines[leg.line].is_road),
             name: name.clone().filter(|_| legs.iter().all(|leg| self.lines[leg.line].name == *name)),
         }
     }

@@ -7,7 +7,7 @@ use rstar::primitives::GeomWithData;
 
 use super::{extent, jitter, steps, strays};
 use crate::report::figure;
-use crate::trace::{Unit, median};
+use crate::trace::{Unit, median, quantile};
 use crate::{Options, Report};
 
 /// A gap is small up to this share of the path's length, or up to about the path's own longest step.
@@ -36,6 +36,14 @@ pub fn one(
     strays::drop_repeats(&mut path, report);
     strays::drop_outliers(&mut path, report);
     strays::check_order(&path)?;
+    let usual_step = quantile(steps(&path), 0.95).unwrap_or_default();
+    if let Some(hole) =
+        steps(&path).filter(|step| *step > 8.0 * usual_step && unit != Unit::Drawing).reduce(f64::max)
+    {
+        report
+            .assumed
+            .push(format!("The road runs straight on where the points are {} apart.", length(hole)));
+    }
     if let Some(noise) = jitter::smooth(&mut path) {
         report.changed.push(format!("Smoothed away jitter of about {}.", length(noise)));
     }
@@ -50,7 +58,7 @@ pub fn one(
     let near = if unit == Unit::Degrees { SAME_PLACE } else { SAME_PLACE.min(most) }.max(least);
     if let Some(lap) = Stations::along(&path, near).lap(ends_meet) {
         report.changed.push(match whole / lap.length() {
-            laps @ 1.5.. => format!("Took one lap of about {laps:.0}."),
+            1.5.. => format!("Took one lap from a path {} long.", length(whole)),
             _ => format!("Dropped {} that run past the lap.", length(whole - lap.length())),
         });
         path = lap.cut_from(&path);
@@ -124,14 +132,15 @@ impl Stations {
             self.points.len() as f64 * self.step,
             Vec::from_iter(probes.clone().filter_map(|it| self.lap_from(it))),
         );
-        let long = || laps.iter().filter(|lap| lap.length() > 0.5 * whole);
+        let over = |share: f64| laps.iter().filter(move |lap| lap.length() > share * whole);
         let usual = if laps.len() as f64 > REPEATED_SHARE * probes.len() as f64 {
             median(laps.iter().map(Lap::length))?
         } else if ends_meet {
             // Anywhere but at the path's ends, it is a crossing at a shallow angle.
-            long().find(|lap| lap.from == 0.0 || lap.to > whole - 4.0 * self.step)?.length()
+            over(0.5).find(|lap| lap.from == 0.0 || lap.to > whole - 4.0 * self.step)?.length()
         } else {
-            median(long().map(Lap::length))?
+            // The way to the circuit may be longer than the lap.
+            median(over(0.2).map(Lap::length))?
         };
         let typical = laps.iter().filter(|lap| (lap.length() - usual).abs() < 0.02 * usual + self.near);
         typical.min_by_key(|lap| (20.0 * lap.miss.length() / self.near) as u32).copied()

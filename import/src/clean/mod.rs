@@ -3,9 +3,11 @@
 mod bends;
 mod choose;
 pub mod earth;
+mod edges;
 mod jitter;
 mod join;
 mod lap;
+mod rank;
 mod scale;
 mod strays;
 mod width;

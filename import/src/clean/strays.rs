@@ -1,7 +1,7 @@
 //! Points that are not on the way: repeats, outliers, and steps back along the path.
 
 use botyard_core::math::Vec2;
-use botyard_core::race::track::shape::{loop_length, turn};
+use botyard_core::race::track::shape::{at, loop_length, turn};
 
 use super::{extent, steps};
 use crate::Report;
@@ -13,7 +13,8 @@ const SAME_POINT_SHARE: f64 = 1e-6;
 const REVERSAL: f64 = 2.6;
 /// A longer step back than this share of the lap is a hairpin.
 const MAX_STEP_BACK_SHARE: f64 = 0.02;
-/// Fewer points may be a star that somebody drew.
+const MAX_STRAY_RUN: usize = 3;
+/// With fewer points, each was put there on purpose.
 const MIN_POINTS_TO_JUDGE: usize = 30;
 
 pub fn drop_repeats(path: &mut Vec<Vec2>, report: &mut Report) {
@@ -22,16 +23,26 @@ pub fn drop_repeats(path: &mut Vec<Vec2>, report: &mut Report) {
     note_dropped(before - path.len(), "repeated point", report);
 }
 
-/// A receiver's glitch or a slip of the keyboard is one point far from neighbours that are close together.
+/// A receiver's glitch or a slip of the keyboard leaps far away for a few points, and then back.
 pub fn drop_outliers(path: &mut Vec<Vec2>, report: &mut Report) {
-    let step = median(steps(path)).unwrap_or_default();
-    let strays = |a: Vec2, b: Vec2, c: Vec2| {
-        let away = a.distance(b).min(c.distance(b));
-        away > 5.0 * step && a.distance(c) < (4.0 * step).min(away / 3.0)
-    };
-    let (before, points) = (path.len(), std::mem::take(path));
-    let at = |index: usize| points[index % before];
-    path.extend((0..before).filter(|&n| !strays(at(n + before - 1), at(n), at(n + 1))).map(at));
+    let (before, step) = (path.len(), median(steps(path)).unwrap_or_default());
+    let mut keep = vec![true; before];
+    for start in (0..before).filter(|_| before >= MIN_POINTS_TO_JUDGE) {
+        let point = |offset: usize| at(path, start, offset as isize);
+        let strays = |&run: &usize| {
+            let away = point(0).distance(point(1)).min(point(run).distance(point(run + 1)));
+            away > 5.0 * step
+                && point(0).distance(point(run + 1)) < (2.0 * (run + 1) as f64 * step).min(away / 1.8)
+        };
+        let doubles_back = |&run: &usize| {
+            (point(1) - point(0)).normalize().dot((point(run + 1) - point(run)).normalize()) < -0.8
+        };
+        if let Some(run) = (1..=MAX_STRAY_RUN).filter(strays).find(doubles_back).filter(|_| keep[start]) {
+            (1..=run).for_each(|offset| keep[(start + offset) % before] = false);
+        }
+    }
+    let mut keep = keep.into_iter();
+    path.retain(|_| keep.next().unwrap_or(true));
     note_dropped(before - path.len(), "stray point", report);
 }
 

@@ -16,19 +16,26 @@ struct Found {
 
 pub fn read(text: &str, report: &mut Report) -> Result<Trace, String> {
     let file: GeoJson = serde_json::from_str(text).map_err(|error| format!("not valid GeoJSON: {error}"))?;
-    let (mut found, mut web_mercator) = (Found::default(), false);
-    match &file {
-        GeoJson::Geometry(geometry) => found.add(&geometry.value, None),
-        GeoJson::Feature(feature) => found.add_feature(feature),
+    let mut found = Found::default();
+    let extras = match &file {
+        GeoJson::Geometry(geometry) => {
+            found.add(&geometry.value, &Path::default());
+            &geometry.foreign_members
+        }
+        GeoJson::Feature(feature) => {
+            found.add_feature(feature);
+            &feature.foreign_members
+        }
         GeoJson::FeatureCollection(collection) => {
             collection.features.iter().for_each(|feature| found.add_feature(feature));
-            let system = collection.foreign_members.as_ref().and_then(|members| members.get("crs"));
-            web_mercator = system.is_some_and(|system| system.to_string().contains(":3857"));
+            &collection.foreign_members
         }
-    }
+    };
+    let web_mercator =
+        extras.iter().filter_map(|it| it.get("crs")).any(|it| it.to_string().contains(":3857"));
     let Found { mut paths, markers } = found;
     if paths.is_empty() {
-        paths.push(Path { points: markers, name: None });
+        paths.push(Path { points: markers, ..Path::default() });
     }
     if web_mercator {
         paths.iter_mut().flat_map(|path| &mut path.points).for_each(|at| *at = earth::from_web_mercator(*at));
@@ -45,15 +52,20 @@ pub fn read(text: &str, report: &mut Report) -> Result<Trace, String> {
 
 impl Found {
     fn add_feature(&mut self, feature: &Feature) {
-        let name = feature.properties.as_ref().and_then(name_in);
-        feature.geometry.iter().for_each(|geometry| self.add(&geometry.value, name));
+        let text = |key| feature.properties.as_ref().and_then(|properties| text_in(properties, key));
+        let labels = Path {
+            points: Vec::new(),
+            name: text("name").map(String::from),
+            is_road: text("highway") == Some("raceway"),
+        };
+        feature.geometry.iter().for_each(|geometry| self.add(&geometry.value, &labels));
     }
 
-    fn add(&mut self, geometry: &GeometryValue, name: Option<&str>) {
+    fn add(&mut self, geometry: &GeometryValue, labels: &Path) {
         let point = |position: &Position| position.as_slice().first_chunk().copied().map(Vec2::from);
         let line = |positions: &Vec<Position>| Path {
             points: positions.iter().filter_map(point).collect(),
-            name: name.map(String::from),
+            ..labels.clone()
         };
         let ring = |positions: &Vec<Position>| {
             let mut path = line(positions);
@@ -73,12 +85,12 @@ impl Found {
                 self.paths.extend(coordinates.iter().flatten().map(ring))
             }
             GeometryValue::GeometryCollection { geometries } => {
-                geometries.iter().for_each(|geometry| self.add(&geometry.value, name));
+                geometries.iter().for_each(|geometry| self.add(&geometry.value, labels));
             }
         }
     }
 }
 
-fn name_in(properties: &JsonObject) -> Option<&str> {
-    properties.iter().find(|(key, _)| key.eq_ignore_ascii_case("name"))?.1.as_str()
+fn text_in<'a>(properties: &'a JsonObject, key: &str) -> Option<&'a str> {
+    properties.iter().find(|(written, _)| written.eq_ignore_ascii_case(key))?.1.as_str()
 }

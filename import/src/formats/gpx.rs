@@ -19,7 +19,11 @@ pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
             let points = node.children().filter(|child| is(child, point_tag)).map(place);
             let owners = node.ancestors().take(2).filter(|it| is(it, "trk") || is(it, "rte"));
             let name = owners.flat_map(|it| it.children()).find(|it| is(it, "name")).and_then(|it| it.text());
-            Ok(Path { points: points.collect::<Result<_, String>>()?, name: name.map(String::from) })
+            Ok(Path {
+                points: points.collect::<Result<_, String>>()?,
+                name: name.map(String::from),
+                is_road: false,
+            })
         };
         let paths = document.descendants().filter(|node| is(node, path_tag)).map(path);
         let trace = Trace::new(paths.collect::<Result<_, String>>()?, Unit::Degrees);

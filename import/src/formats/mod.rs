@@ -18,6 +18,7 @@ use crate::trace::Trace;
 use crate::{Options, Report, table};
 
 const FORMATS: &str = "Botyard reads its own JSON, tables, GeoJSON, GPX, SVG and npy";
+const OTHER_JSON: &str = "this JSON is not GeoJSON, a track with a centerline, or a bare list of [x, y]";
 const PICTURE: &str = "it is a picture, which you can trace over in the page's editor";
 const FOREIGN_SIGNATURES: [(&[u8], &str); 6] = [
     (b"PK\x03\x04", "it is a zip archive, such as xlsx, kmz or npz: save the track as CSV, GPX or npy"),
@@ -54,6 +55,7 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut Report) -> Result<Cont
         Some('`' | '/') if start.lines().take(8).any(|line| line.starts_with('{')) => {
             Err("not valid JSON: there is text before its opening brace".into())
         }
+        Some('[') if start[1..].trim_start().starts_with('{') => Err(OTHER_JSON.into()),
         Some('{') => return own::read(&text, options, report),
         _ => array::read_json(&text, options, report).unwrap_or_else(|| table::read(&text, options, report)),
     };
@@ -64,7 +66,12 @@ fn is_geojson(text: &str) -> Result<bool, String> {
     let keys: BTreeMap<String, IgnoredAny> =
         serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
     let has = |key: &str| keys.keys().any(|it| it.eq_ignore_ascii_case(key));
-    Ok(!has("centerline") && ["features", "geometry", "geometries", "coordinates"].into_iter().any(has))
+    let is_own = ["centerline", "center_line", "halfWidth", "track"].into_iter().any(has);
+    if is_own || ["features", "geometry", "geometries", "coordinates"].into_iter().any(has) {
+        Ok(!is_own)
+    } else {
+        Err(OTHER_JSON.into())
+    }
 }
 
 fn read_xml(text: &str, report: &mut Report) -> Result<Trace, String> {

@@ -13,7 +13,7 @@ use crate::trace::{Path, Trace, Unit};
 const STEPS_PER_CURVE: f64 = 16.0;
 const MAX_DEPTH: u32 = 64;
 /// `use` lets a small file repeat a path without end.
-const MAX_POINTS: usize = 4_000_000;
+const MAX_SEGMENTS: usize = 250_000;
 
 pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
     // By default, a drawing could have any file on the disk read as one of its pictures.
@@ -29,29 +29,33 @@ pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
             }
             _ => format!("not valid SVG: {error}"),
         })?;
-    let (mut paths, mut room) = (Vec::new(), MAX_POINTS);
-    add_group(tree.root(), &mut paths, &mut room)?;
-    let trace = Trace::new(paths, Unit::Drawing);
+    let mut shapes = Vec::new();
+    gather(tree.root(), &mut shapes);
+    // A drawing that a web page's style sheet paints has no visible shape of its own.
+    if shapes.iter().any(|shape| shape.is_visible()) {
+        shapes.retain(|shape| shape.is_visible());
+    }
+    if shapes.iter().map(|shape| shape.data().len()).sum::<usize>() > MAX_SEGMENTS {
+        return Err("the drawing has too many points: leave only the track in it".into());
+    }
+    let paths = shapes.into_iter().flat_map(|shape| {
+        let is_road = shape.stroke().is_some() && shape.fill().is_none();
+        lines(shape).into_iter().map(move |points| Path { points, name: None, is_road })
+    });
+    let trace = Trace::new(paths.collect(), Unit::Drawing);
     report.read.push(format!("An SVG drawing with {}.", count(trace.paths.len(), "line")));
     report.changed.push("Flipped y, which points down in a drawing.".into());
     Ok(trace)
 }
 
-fn add_group(group: &Group, paths: &mut Vec<Path>, room: &mut usize) -> Result<(), String> {
+fn gather<'a>(group: &'a Group, shapes: &mut Vec<&'a usvg::Path>) {
     for node in group.children() {
         match node {
-            Node::Group(group) if group.opacity().get() > 0.0 => add_group(group, paths, room)?,
-            Node::Path(shape) if shape.is_visible() => {
-                let most = shape.data().len() * STEPS_PER_CURVE as usize;
-                *room = room
-                    .checked_sub(most)
-                    .ok_or("the drawing has too many points: leave only the track in it")?;
-                paths.extend(lines(shape).into_iter().map(|points| Path { points, name: None }));
-            }
+            Node::Group(group) if group.opacity().get() > 0.0 => gather(group, shapes),
+            Node::Path(shape) => shapes.push(shape),
             _ => {}
         }
     }
-    Ok(())
 }
 
 fn lines(shape: &usvg::Path) -> Vec<Vec<Vec2>> {

@@ -1,6 +1,6 @@
 //! Works out a table's columns from their numbers, where no header names them.
 
-use super::layout::{Column, Layout, MINOR_SHARE, Measure, Role, looks_like_degrees, span};
+use super::layout::{Column, Layout, MINOR_SHARE, Measure, Role, look_like_degrees, span};
 use crate::trace::{median, quantile};
 use crate::{Options, Report};
 
@@ -51,9 +51,7 @@ fn flag(names: &[(usize, &str)]) -> String {
 
 fn coordinates(table: &[Vec<f64>], candidates: &[usize]) -> Result<(Vec<(usize, Role)>, String), String> {
     let (a, b) = (candidates[0], candidates[1]);
-    let (small_a, small_b) = (span(&table[a]) < 0.2, span(&table[b]) < 0.2);
-    // Beside the meridian or the equator, one of the two is near 0.
-    if looks_like_degrees(&table[a]) && small_b || looks_like_degrees(&table[b]) && small_a {
+    if look_like_degrees(&table[a], &table[b]) {
         let (lat, lon) = match [a, b].map(|n| middle(&table[n]).abs() > 90.0) {
             [true, false] => (b, a),
             [false, true] => (a, b),
@@ -79,6 +77,19 @@ fn coordinates(table: &[Vec<f64>], candidates: &[usize]) -> Result<(Vec<(usize, 
             let roles = [Role::X, Role::Y, Role::EdgeX, Role::EdgeY, Role::OtherEdgeX, Role::OtherEdgeY];
             let meaning = "they are DeepRacer's: the centre and the two edges".into();
             return Ok((candidates.iter().copied().zip(roles).collect(), meaning));
+        }
+    }
+    if let &[x1, y1, x2, y2] = candidates {
+        let follows = |one: usize, other: usize| {
+            let apart = table[one].iter().zip(&table[other]).map(|(a, b)| (a - b).abs());
+            quantile(apart, 0.9).is_some_and(|apart| apart < 0.3 * span(&table[one]))
+        };
+        if follows(x1, x2) && follows(y1, y2) {
+            let roles = [Role::EdgeX, Role::EdgeY, Role::OtherEdgeX, Role::OtherEdgeY];
+            return Ok((
+                candidates.iter().copied().zip(roles).collect(),
+                "they are the road's two edges".into(),
+            ));
         }
     }
     let mut by_span: Vec<(f64, usize)> = candidates.iter().map(|&n| (span(&table[n]), n)).collect();

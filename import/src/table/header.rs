@@ -1,67 +1,32 @@
-//! What the names in a header mean.
+//! Finds a table's header, or takes one from a flag.
 
-use super::layout::{Column, Layout, Measure, Role};
+use super::layout::{Column, Layout};
 use super::number;
 use super::separator::SEPARATORS;
 use super::sheet::Sheet;
+use super::vocabulary::{column, letters, loose_column, measure};
 use crate::Report;
 use crate::report::quote;
 
-/// Words that add nothing to a name. Each comes before any that it contains.
-const FILLERS: [&str; 20] = [
-    "centerline",
-    "centreline",
-    "center",
-    "centre",
-    "coordinate",
-    "coord",
-    "position",
-    "pos",
-    "waypoint",
-    "point",
-    "track",
-    "border",
-    "bound",
-    "edge",
-    "world",
-    "local",
-    "gps",
-    "utm",
-    "ref",
-    "tr",
-];
-
-const ROLES: [(Role, &[&str]); 13] = [
-    (Role::X, &["x", "east", "easting"]),
-    (Role::Y, &["y", "north", "northing"]),
-    (Role::Z, &["z"]),
-    (Role::Longitude, &["lon", "lng", "long", "longitude"]),
-    (Role::Latitude, &["lat", "latitude"]),
-    (Role::Width, &["w", "width"]),
-    (Role::HalfWidth, &["hw", "halfwidth"]),
-    (Role::ToRight, &["right", "wr", "wright", "widthright", "rightwidth"]),
-    (Role::ToLeft, &["left", "wl", "wleft", "widthleft", "leftwidth"]),
-    (Role::EdgeX, &["innerx", "xinner", "leftx", "xleft"]),
-    (Role::EdgeY, &["innery", "yinner", "lefty", "yleft"]),
-    (Role::OtherEdgeX, &["outerx", "xouter", "rightx", "xright"]),
-    (Role::OtherEdgeY, &["outery", "youter", "righty", "yright"]),
-];
-
-const MEASURES: [(Measure, &[&str]); 10] = [
-    (Measure::Metres(1.0), &["m", "metres", "meters", "metre", "meter"]),
-    (Measure::Metres(0.001), &["mm"]),
-    (Measure::Metres(0.01), &["cm"]),
-    (Measure::Metres(1000.0), &["km"]),
-    (Measure::Metres(0.0254), &["in", "inch", "inches"]),
-    (Measure::Metres(0.3048), &["ft", "feet"]),
-    (Measure::Metres(0.9144), &["yd", "yards"]),
-    (Measure::Metres(1609.344), &["mi", "miles"]),
-    (Measure::Pixels, &["px", "pixel", "pixels"]),
-    (Measure::Unnamed, &["deg", "degrees", "dd"]),
-];
+const MAX_LISTED: usize = 8;
 
 /// The layout that the table's own header gives. It may be a comment, with another separator than the rows.
 pub fn find(sheet: &Sheet, report: &mut Report) -> Result<Option<Layout>, String> {
+    let mut layout = find_by(column, sheet, report)?;
+    if layout.is_none() {
+        layout = find_by(loose_column, sheet, report)?;
+    }
+    if let Some((line, text)) = sheet.preamble.last().filter(|_| layout.is_none()) {
+        report.assumed.push(format!("Line {line}, {}, is no header that Botyard knows.", quote(text)));
+    }
+    Ok(layout)
+}
+
+fn find_by(
+    column: fn(&str) -> Option<Column>,
+    sheet: &Sheet,
+    report: &mut Report,
+) -> Result<Option<Layout>, String> {
     let width = sheet.columns.len();
     for (index, (line, text)) in sheet.preamble.iter().enumerate().rev() {
         // "#" may also name a column of row numbers.
@@ -82,10 +47,14 @@ pub fn find(sheet: &Sheet, report: &mut Report) -> Result<Option<Layout>, String
                 continue;
             };
             let used: Vec<String> = layout.used_columns().map(|column| quote(names[column])).collect();
-            report.read.push(format!("The columns {}.", used.join(", ")));
+            let unused = names.iter().map(|name| quote(name)).filter(|name| !used.contains(name));
+            let unused: Vec<String> = unused.take(MAX_LISTED).collect();
+            let unused =
+                if unused.is_empty() { String::new() } else { format!(", and not {}", unused.join(", ")) };
+            report.read.push(format!("The columns {}{unused}.", used.join(", ")));
             return Ok(Some(layout));
         }
-        if let Some(count) = count_names(text) {
+        if let Some(count) = count_names(text).filter(|count| *count != width) {
             return Err(format!(
                 "line {line} names {count} columns, but the rows have {width}. \
                 Name each with --columns, such as --columns skip,x,y"
@@ -103,7 +72,8 @@ pub fn given(text: &str, width: usize) -> Result<Layout, String> {
     }
     let skips = |name: &str| name == "-" || name.eq_ignore_ascii_case("skip");
     if let Some(unknown) = names.iter().find(|name| column(name).is_none() && !skips(name)) {
-        let known = "x, y, lat, lon, width, half_width, left, right and skip";
+        let known =
+            "x, y, lat, lon, width, half_width, left, right, inner_x, inner_y, outer_x, outer_y and skip";
         return Err(format!("--columns does not know {}: it takes {known}", quote(unknown)));
     }
     Layout::new(names.into_iter().map(column).collect())?
@@ -113,8 +83,9 @@ pub fn given(text: &str, width: usize) -> Result<Layout, String> {
 /// How many columns a line names, if it is a header. With spaces between them, it may well be a sentence.
 pub fn count_names(line: &str) -> Option<usize> {
     let line = number::comment(line).filter(|rest| !rest.starts_with([',', ';'])).unwrap_or(line);
-    let is_header =
-        |names: &Vec<&str>| !matches!(Layout::new(names.iter().map(|it| column(it)).collect()), Ok(None));
+    let is_header = |names: &Vec<&str>| {
+        !matches!(Layout::new(names.iter().map(|it| loose_column(it)).collect()), Ok(None))
+    };
     let separators = SEPARATORS.iter().filter(|(it, _)| *it != ' ');
     separators.map(|(it, _)| names(line, *it)).find(is_header).map(|names| names.len())
 }
@@ -129,22 +100,4 @@ fn names(line: &str, separator: char) -> Vec<&str> {
     names.retain(|name| separator != ' ' || !name.is_empty());
     names.truncate(names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1));
     names
-}
-
-fn letters(name: &str) -> String {
-    name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-fn measure(word: &str) -> Option<Measure> {
-    MEASURES.iter().find(|(_, words)| words.contains(&word)).map(|(measure, _)| *measure)
-}
-
-/// "x", "X (mm)", "pos_x_m" and "xCoord" all name x.
-fn column(name: &str) -> Option<Column> {
-    let letters = Some(letters(name)).filter(|letters| letters.len() < 64)?;
-    (1..=letters.len()).rev().filter_map(|end| letters.split_at_checked(end)).find_map(|(stem, unit)| {
-        let measure = if unit.is_empty() { Measure::Unnamed } else { measure(unit)? };
-        let stem = FILLERS.iter().fold(stem.to_string(), |stem, filler| stem.replace(filler, ""));
-        ROLES.iter().find(|(_, words)| words.contains(&&*stem)).map(|&(role, _)| Column { role, measure })
-    })
 }

@@ -8,7 +8,7 @@ use crate::report::count;
 use crate::trace::{Path, Trace, Unit, median, quantile};
 
 /// A circuit spans less than this many degrees.
-const MAX_SPAN_DEGREES: f64 = 0.9;
+const MAX_SPAN_DEGREES: f64 = 0.5;
 /// A column that varies by less than this share of another is not the other's partner.
 pub const MINOR_SHARE: f64 = 0.2;
 
@@ -50,9 +50,9 @@ pub struct Layout {
     axes: [Role; 2],
 }
 
-/// The pairs that can place a point, the best first.
+/// The pairs that can place a point, the best first. Beside degrees, x and y are often an accelerometer's.
 const AXES: [[Role; 2]; 4] =
-    [[Role::X, Role::Y], [Role::Longitude, Role::Latitude], [Role::X, Role::Z], [Role::EdgeX, Role::EdgeY]];
+    [[Role::Longitude, Role::Latitude], [Role::X, Role::Y], [Role::X, Role::Z], [Role::EdgeX, Role::EdgeY]];
 
 /// Without the rare outlier.
 pub fn span(values: &[f64]) -> f64 {
@@ -60,10 +60,11 @@ pub fn span(values: &[f64]) -> f64 {
     end(0.98) - end(0.02)
 }
 
-/// Whether a column keeps to a tiny range far from 0, as degrees do and metres never.
-pub fn looks_like_degrees(values: &[f64]) -> bool {
-    let (span, middle) = (span(values), median(values.iter().copied()).unwrap_or_default().abs());
-    span > 0.0 && span < MAX_SPAN_DEGREES && middle > 3.0 * span && middle <= 180.0
+/// Whether two columns keep to a tiny range far from the origin, as degrees do and metres never.
+pub fn look_like_degrees(one: &[f64], other: &[f64]) -> bool {
+    let span = span(one).max(span(other));
+    let [one, other] = [one, other].map(|values| median(values.iter().copied()).unwrap_or_default().abs());
+    span > 0.0 && span < MAX_SPAN_DEGREES && (3.0 * span..=180.0).contains(&one.max(other))
 }
 
 impl Layout {
@@ -83,8 +84,10 @@ impl Layout {
     }
 
     pub fn used_columns(&self) -> impl Iterator<Item = usize> {
-        let unused_axis =
-            |role| matches!(role, Role::Z | Role::Longitude | Role::Latitude) && !self.axes.contains(&role);
+        let unused_axis = |role| {
+            matches!(role, Role::X | Role::Y | Role::Z | Role::Longitude | Role::Latitude)
+                && !self.axes.contains(&role)
+        };
         (0..self.columns.len()).filter(move |&n| self.columns[n].is_some_and(|it| !unused_axis(it.role)))
     }
 
@@ -112,7 +115,7 @@ impl Layout {
         let [x, mut y] = self.axes.map(|role| values(role).unwrap_or_default());
         if let Some(z) =
             values(Role::Z).filter(|z| self.axes[1] == Role::Y && span(&y) < MINOR_SHARE * span(z))
-            && !looks_like_degrees(&y)
+            && !look_like_degrees(&x, &y)
         {
             report.assumed.push("y is the height, since it hardly varies, and z points north.".into());
             y = z;
@@ -141,7 +144,7 @@ impl Layout {
                 points.iter_mut().for_each(|point| point.y = -point.y);
                 Unit::Drawing
             }
-            Measure::Unnamed if looks_like_degrees(&x) && looks_like_degrees(&y) => {
+            Measure::Unnamed if look_like_degrees(&x, &y) => {
                 report
                     .assumed
                     .push("x and y are longitude and latitude. If they are swapped, give --columns.".into());
@@ -164,6 +167,6 @@ impl Layout {
         }
         let half_width =
             halves.and_then(|halves: Vec<f64>| median(halves.into_iter().filter(|half| *half > 0.0)));
-        Ok(Trace { half_width, ..Trace::new(vec![Path { points, name: None }], unit) })
+        Ok(Trace { half_width, ..Trace::new(vec![Path { points, ..Path::default() }], unit) })
     }
 }

@@ -6,6 +6,7 @@ mod layout;
 mod number;
 mod separator;
 mod sheet;
+mod vocabulary;
 
 use self::layout::Layout;
 use self::sheet::Sheet;

@@ -26,6 +26,10 @@ pub fn read(cell: &str, decimal: Decimal) -> Option<f64> {
         return Some(plain);
     }
     let cell = cell.split('#').next()?.trim();
+    // A list pasted from a program starts with its name.
+    let cell = if cell.contains("= [") || cell.contains("=[") { cell.rsplit('[').next()? } else { cell };
+    let (south_or_west, cell) =
+        (cell.ends_with(['S', 'W']), cell.strip_suffix(['N', 'E', 'S', 'W']).unwrap_or(cell).trim());
     // Accountants' brackets, unlike those of a pair, are both in one cell.
     let bracketed = cell.starts_with('(') && cell.ends_with(')');
     let bare =
@@ -43,7 +47,7 @@ pub fn read(cell: &str, decimal: Decimal) -> Option<f64> {
     }
     let value =
         finite(&fraction.map_or(groups.concat(), |fraction| format!("{}.{fraction}", groups.concat())))?;
-    Some(if bracketed || bare.starts_with('-') { -value } else { value })
+    Some(if bracketed || south_or_west || bare.starts_with('-') { -value } else { value })
 }
 
 #[cfg(test)]
@@ -66,6 +70,8 @@ mod tests {
             ("[2.5", Some(2.5), None),
             ("2.5 # apex", Some(2.5), None),
             ("12.03.2024", None, None),
+            ("23.5° S", Some(-23.5), None),
+            ("points = [(2.5", Some(2.5), None),
             ("inf", None, None),
             ("", None, None),
         ] {

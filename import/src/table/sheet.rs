@@ -9,6 +9,7 @@ use crate::{Decimal, Options, Report};
 
 const MAX_HEADER_LINES: usize = 100;
 const MAX_HEADER_BYTES: usize = 32 << 10;
+const MIN_ROWS_FROM_A_PROGRAM: usize = 20;
 const MAX_LINES_IN_A_CELL: usize = 8;
 
 pub struct Sheet {
@@ -43,7 +44,21 @@ impl Sheet {
         sheet.join_decimal_commas(options)?;
         sheet.check_row_lengths()?;
         let decimal = options.decimal.map_or_else(|| sheet.decimal(), Ok)?;
-        let value = |row: &Row, column| number::read(row.cell(column), decimal).unwrap_or(f64::NAN);
+        // Loggers give the hemisphere a column of its own.
+        let lettered = |column: usize| {
+            [["N", "S"], ["E", "W"]]
+                .iter()
+                .any(|it| sheet.rows.iter().all(|row| it.contains(&row.cell(column + 1))))
+        };
+        let has_hemisphere: Vec<bool> = (0..sheet.width()).map(lettered).collect();
+        let value = |row: &Row, column: usize| {
+            let value = number::read(row.cell(column), decimal).unwrap_or(f64::NAN);
+            if has_hemisphere[column] && matches!(row.cell(column + 1), "S" | "W") {
+                -value.abs()
+            } else {
+                value
+            }
+        };
         sheet.columns = (0..sheet.width())
             .map(|column| sheet.rows.iter().map(|row| value(row, column)).collect())
             .collect();
@@ -178,7 +193,7 @@ fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), String> {
     let numbers = |row: &Row| numeric.iter().filter(|&&column| is_number(row.cell(column))).count();
     let is_point = |row: &Row| {
         // A title has words where a damaged point has what is left of its numbers.
-        let is_figure = |cell: &str| is_missing(cell) || cell.contains(char::is_numeric);
+        let is_figure = |cell: &str| is_missing(cell) || cell.len() == 1 || cell.contains(char::is_numeric);
         let is_sound = |cell: &str| is_missing(cell) || is_number(cell);
         let cells = || numeric.iter().map(|&column| row.cell(column));
         numbers(row) >= 2 && cells().all(is_sound)
@@ -190,12 +205,21 @@ fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), String> {
     // pandas numbers the columns that have no names.
     let labels = rows[first].cells.iter().skip_while(|cell| cell.is_empty());
     let counts_columns = labels.enumerate().all(|(n, cell)| cell == n.to_string());
-    if counts_columns && first < last && rows[last].cells.as_slice().contains(['.', ',']) {
+    if counts_columns
+        && first + MIN_ROWS_FROM_A_PROGRAM < last
+        && rows[last].cells.as_slice().contains(['.', ','])
+    {
         first += 1;
     }
     let (mut body, mut skipped) = (Vec::new(), Vec::new());
-    for (index, row) in rows.into_iter().enumerate().filter(|(index, row)| *index >= first || numbers(row) > 0) {
-        if (first..=last).contains(&index) && numbers(&row) > 0 { body.push(row) } else { skipped.push(row.line) }
+    for (index, row) in
+        rows.into_iter().enumerate().filter(|(index, row)| *index >= first || numbers(row) > 0)
+    {
+        if (first..=last).contains(&index) && numbers(&row) > 0 {
+            body.push(row)
+        } else {
+            skipped.push(row.line)
+        }
     }
     Ok((body, skipped))
 }

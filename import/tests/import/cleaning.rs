@@ -50,10 +50,16 @@ fn repeats_strays_overshoots_and_small_gaps_leave_the_same_road() {
     for (path, note) in [
         (with(50, &[points[49]; 3]), "3 repeated points"),
         (with(50, &[Vec2::splat(900.0)]), "1 stray point"),
+        (with(50, &[0.0, 4.0, 8.0].map(|x| Vec2::new(x, 900.0))), "3 stray points"),
+        ([&points[..8], &points[22..]].concat(), "runs straight on"),
+        (
+            [&shape::divide(&[Vec2::splat(-2000.0), points[0]], 600)[..], &points, &points[..20]].concat(),
+            "Took one lap",
+        ),
         (with(10, &[points[9] - Vec2::X]), "backward step"),
         (with(end, &[points[0] + Vec2::X * 0.1]), "past the lap"),
         (with(end, &points[..40]), "past the lap"),
-        (with(end, &[&points[..], &points[..], &points[..9]].concat()), "one lap of about 3"),
+        (with(end, &[&points[..], &points[..], &points[..9]].concat()), "Took one lap"),
         (points[..end - 9].to_vec(), "Closed a gap of 40"),
     ] {
         let import = read(table(&path));
@@ -170,4 +176,19 @@ fn the_longest_track_on_a_survey_grid_leaves_room_in_a_mebibyte() {
     let track = read(table(&Vec::from_iter(circle(15_900.0, 4000).iter().map(|at| at + far)))).track;
     let bytes = serde_json::to_string(&track.file_with_grid(64)).unwrap().len();
     assert!(track.length() > 99_800.0 && bytes < 1_000_000, "{bytes}");
+}
+
+#[test]
+fn a_far_corner_among_a_few_typed_points_is_no_stray() {
+    let typed = "x,y\n0,1\n10,0\n20,0\n30,0\n40,0\n400,10\n40,30\n30,30\n20,30\n10,30\n0,30\n-10,15";
+    assert!(read(typed).track.length() > 700.0);
+}
+
+#[test]
+fn a_lap_timer_that_starts_a_segment_for_each_lap_gives_one_lap() {
+    let lap = line("sweeper", 20.0);
+    let file = gpx(&shaken(&[&lap[..], &lap, &lap].concat(), 2.0));
+    let laps = Vec::from_iter(Vec::from_iter(file.lines()).chunks(lap.len()).map(|it| it.concat()));
+    let track = read(laps.join("</trkseg><trkseg>")).track;
+    assert!(miss_in_shape(&track, &lap) < 7.0 && turning(&track) == 1);
 }

@@ -86,6 +86,11 @@ fn a_map_in_pieces_with_a_pit_lane_and_a_dead_end_gives_the_circuit() {
         piece("Start", &closed[..=16]),
         piece("Esses", &backwards),
         piece("Bend", &closed[16..=40]),
+        (
+            "Site",
+            "Polygon",
+            json!([places(&Vec::from_iter(line("oval", 9.0).iter().map(|at| at * 3.0 - 90.0)), 7.0)]),
+        ),
         ("Tower", "Point", json!([7.0, 50.0])),
     ]));
     assert!(miss_in_shape(&import.track, &points) < 0.5);
@@ -141,6 +146,12 @@ fn a_drawing_gives_its_circuit_with_y_up_whatever_else_it_shows() {
         r#"<rect width="900" height="900"/><circle r="9"/><path d="M0 0H9000V1Z" display="none"/>"#;
     for body in [
         format!(r#"<path d="{}Z"/>"#, pen(&points)),
+        format!(r#"<path d="{}Z" fill="none"/>"#, pen(&points)),
+        format!(r#"<circle r="700"/><path d="{}Z"/>"#, pen(&points)),
+        format!(
+            r#"<path d="M-90 90H900L500-99L900-700H-90Z"/><path d="{}Z" fill="none" stroke="red"/>"#,
+            pen(&points)
+        ),
         format!(
             r#"{furniture}<g transform="scale(2)"><path d="{parts}"/><path d="{parts}" stroke="red"/></g>"#
         ),
@@ -189,6 +200,10 @@ fn an_array_is_read_in_any_order_and_precision() {
 
 #[test]
 fn a_file_that_holds_no_track_is_refused_with_the_cause() {
+    let road = line("sweeper", 4.0);
+    let outline = Vec::from_iter(
+        beside(&road, 9.0).into_iter().skip(4).chain(beside(&road, -9.0).into_iter().skip(4).rev()),
+    );
     let nested = |open: &str, close: &str| open.repeat(100_000) + &close.repeat(100_000);
     for (file, cause) in [
         (Vec::new(), "empty"),
@@ -201,6 +216,9 @@ fn a_file_that_holds_no_track_is_refused_with_the_cause() {
         (br#"{"name": "x""#.into(), "not valid JSON"),
         (br#"{"type": "Point", "coordinates": [7, 50]}"#.into(), "no loop"),
         (format!("// Mine\n{OWN}").into(), "before its opening brace"),
+        (br#"[{"x": 1, "y": 2}]"#.into(), "bare list"),
+        (br#"{"waypoints": [[1, 2]]}"#.into(), "bare list"),
+        (svg(&format!(r#"<path d="{}Z"/>"#, pen(&outline))).into(), "outline of a road"),
         (svg("").into(), "no loop"),
         (svg(&nested("<g>", "</g>")).into(), "nested"),
         (format!("<gpx>{}</gpx>", nested("<a>", "</a>")).into(), "no track"),

@@ -88,6 +88,10 @@ fn a_table_saved_another_way_gives_the_same_track() {
         with_line(&clean, 30, "NaN,NaN,6.25,5.75"),
         saved("Left (m),Y (m),Right (m),X (m)", |_, x, y| format!("5.75,{y},6.25,{x}")),
         saved(",posY,posX,trackWidth,note", |n, x, y| format!("{n},{y},{x},12,\"a, b\"")),
+        saved("Y-Koordinate;X-Koordinate;road_width", |_, x, y| format!("{y};{x};12")),
+        saved("N,E,left_dist,right_dist", |_, x, y| format!("{y},{x},5.75,6.25")),
+        saved("yc_cm,xc_cm,width_l,width_r", |_, x, y| format!("{:.0},{:.0},575,625", y * 100.0, x * 100.0)),
+        saved("", |_, x, y| format!("{},{y},{},{y}", x - 6.0, x + 6.0)),
         saved("#;x;y;Half width", |n, x, y| format!("{n};{x};{y};6")),
         saved("East [cm] North [cm] width", |_, x, y| format!("{:.0} {:.0} 1200", x * 100.0, y * 100.0)),
         saved("x,y,width\nmm,mm,m", |_, x, y| format!("{:.0},{:.0},12", x * 1000.0, y * 1000.0)),
@@ -154,7 +158,11 @@ fn a_damaged_row_is_named_by_its_line() {
         assert_refused(with_line(&clean(), 30, line).replace('\n', "\r\n"), "", &[cause]);
     }
     for line in [2, points().len() + 2] {
-        assert_refused(with_line(&clean(), line, "901.5,20.0-,6.25,5.75"), "", &[&format!("line {line}, column 2")]);
+        assert_refused(
+            with_line(&clean(), line, "901.5,20.0-,6.25,5.75"),
+            "",
+            &[&format!("line {line}, column 2")],
+        );
     }
     let mut sorted = points();
     sorted.sort_by(|a, b| a.x.total_cmp(&b.x));
@@ -168,4 +176,25 @@ fn our_own_export_comes_back_as_it_was() {
     let back = read(track.to_tumftm_csv()).track;
     assert!(miss(&back, &track.file().centerline) < 0.05);
     assert_eq!((back.half_width(), back.pose(0.0, 0.0).0), (5.0, track.pose(0.0, 0.0).0));
+}
+
+#[test]
+fn degrees_in_a_table_are_read_whatever_stands_beside_them() {
+    let at = |x: f64, y: f64, longitude: f64| on_earth(Vec2::new(x, y), longitude);
+    for table in [
+        saved("X,Y,Latitude,Longitude", |n, x, y| {
+            format!("{},0.1,{},{}", n % 3, at(x, y, 7.0).y, at(x, y, 7.0).x)
+        }),
+        saved("LAT,N/S,LON,E/W", |_, x, y| format!("{},N,{},W", at(x, y, -7.0).y, -at(x, y, -7.0).x)),
+        saved("lat;lon", |_, x, y| format!("{}° N;{}° W", at(x, y, -7.0).y, -at(x, y, -7.0).x)),
+        saved("X,Y", |_, x, y| format!("{},{}", at(x, y, -0.014).x, at(x, y, -0.014).y)),
+    ] {
+        let track = read(&table).track;
+        assert!(
+            miss_in_shape(&track, &points()) < 0.5
+                && (track.length() - read(clean()).track.length()).abs() < 2.0,
+            "{}",
+            &table[..80]
+        );
+    }
 }

@@ -49,9 +49,17 @@ export function startDrawing(bench) {
    * @param {unknown} value
    */
   const store = (key, value) =>
-    inBrowser("drafts", (store) => store.put(value, key)).catch((error) =>
-      bench.say(`The draft could not be stored: ${causeOf(error)}`),
+    inBrowser("drafts", (store) => store.put(value, key)).then(
+      () => otherTabs.postMessage(key),
+      (error) => bench.say(`The draft could not be stored: ${causeOf(error)}`),
     );
+
+  // All tabs have one draft and one history, or the last to store would wipe out the others' work.
+  const otherTabs = new BroadcastChannel("draft");
+  otherTabs.onmessage = async () => {
+    restoring = undefined;
+    if (bench.tab === "draw") await bench.open("draw");
+  };
 
   function save() {
     const draft = workshop.storedDraft();

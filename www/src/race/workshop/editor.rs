@@ -13,7 +13,7 @@ use super::freehand;
 /// How near a press must come to a point.
 const REACH_PIXELS: f64 = 16.0;
 const COPY_TOLERANCE_M: f64 = 0.75;
-pub const MIN_LENGTH_M: f64 = 100.0;
+const MIN_LENGTH_M: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
@@ -92,9 +92,11 @@ impl Editor {
                     .for_each(|index| sketch.points[index] = snap(sketch.points[index] + by));
             }
             Edit::Width(metres) => return sketch.half_width = half_width(metres / 2.0),
+            // A slip of the keyboard must not shrink the points onto each other.
+            Edit::Length(metres) if !(MIN_LENGTH_M..MAX_LENGTH_M).contains(&metres) => {}
             Edit::Length(metres) => {
                 let Ok(track) = sketch.track() else { return };
-                let scale = metres.clamp(MIN_LENGTH_M, 0.999 * MAX_LENGTH_M) / track.length();
+                let scale = metres / track.length();
                 sketch
                     .points
                     .iter_mut()

@@ -82,6 +82,7 @@ fn reversing_keeps_the_line_and_a_new_length_scales_the_picture_too() {
     assert!(reversed.pose(0.0, 0.0).0.distance(line) < 1.5 && reversed.pose(0.0, 0.0).1.dot(way) < -0.99);
 
     editor.draft.now.picture = Some((Vec2::X, 100.0));
+    editor.apply(Edit::Length(10.0), PIXEL);
     editor.apply(Edit::Length(3.0 * reversed.length()), PIXEL);
     assert!((editor.sketch().track().unwrap().length() / reversed.length() - 3.0).abs() < 0.001);
     assert!((editor.draft.now.picture.unwrap().1 - 300.0).abs() < 1e-9);
