@@ -103,7 +103,7 @@ impl Joiner {
             // Doubling back, as on to another lap of the same road, is the last resort of the second search.
             let turn = head.inward.dot(tail.inward);
             let allowed = apart <= reach && (turn < DOUBLING_BACK || !is_first_search);
-            allowed.then(|| apart + touch * (1.0 + turn) + if turn < DOUBLING_BACK { 0.0 } else { penalty })
+            allowed.then_some(apart + touch * (1.0 + turn) + if turn < DOUBLING_BACK { 0.0 } else { penalty })
         };
         let mut length = 0.0;
         let closings = walk.iter().enumerate().rev().filter_map(|(start, &leg)| {
