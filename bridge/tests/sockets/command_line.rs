@@ -10,7 +10,8 @@ const TRACK: &str = include_str!("../../../tests/fixtures/track-v1.json");
 fn each_failure_to_start_is_one_line_with_its_cause_and_remedy() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("narrow.json"), TRACK.replace("8,", "1,")).unwrap();
-    std::fs::write(folder.path().join("latin.json"), b"{\"name\": \"N\xfcrburg\"}").unwrap();
+    let latin = Vec::from_iter(TRACK.replace("square", "Nürburg").chars().map(|letter| letter as u8));
+    std::fs::write(folder.path().join("latin.json"), latin).unwrap();
     std::fs::write(folder.path().join("venue.json"), r#"{"sensors": {"v2v": {"rang": 5}}}"#).unwrap();
     let map = include_str!("../../../tracks/urban.txt").replacen("\n#.", "\n..", 1);
     std::fs::write(folder.path().join("holed.txt"), map).unwrap();
