@@ -59,8 +59,9 @@ impl<G: Replayable> Journal<G> {
 
     /// The next batch, if the game `stepped` or has something to send.
     pub fn seal(&mut self, stepped: bool) -> Option<Batch> {
-        let Batch { acknowledged, items, log, .. } = &self.batch;
-        if !stepped && *acknowledged < MAX_UNSENT_INPUTS && items.is_empty() && log.is_empty() {
+        let Batch { acknowledged, items, replays, log, .. } = &self.batch;
+        let quiet = items.is_empty() && replays.is_empty() && log.is_empty();
+        if !stepped && quiet && *acknowledged < MAX_UNSENT_INPUTS {
             return None;
         }
         self.batches += 1;

@@ -6,6 +6,8 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
+use crate::replay::FilePart;
+
 /// One socket, of a bot or of a page. The bridge never reuses one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ConnId(pub u64);
@@ -126,6 +128,8 @@ pub struct Batch {
     pub items: Vec<Item>,
     /// New records, for the disk.
     pub records: Vec<Record>,
+    /// The next bytes of replay files, for the disk.
+    pub replays: Vec<FilePart>,
     /// Lines for the terminal.
     pub log: Vec<String>,
 }

@@ -11,17 +11,75 @@ pub struct Pace {
     pub lockstep: bool,
     /// How long lockstep waits for one bot; `None` is for ever.
     pub timeout_ms: Option<f64>,
+    /// A pause stops every time limit too.
+    pub paused: bool,
 }
+
+pub const MIN_SPEED: f64 = 0.01;
 
 impl Default for Pace {
     fn default() -> Self {
-        Self { speed: 1.0, lockstep: false, timeout_ms: Some(5000.0) }
+        Self { speed: 1.0, lockstep: false, timeout_ms: Some(5000.0), paused: false }
     }
 }
 
-/// The least time between a page's frames. Above real time, it gets no more than a display shows.
-pub(crate) fn frame_interval_ms(speed: f64) -> f64 {
-    if speed > 1.0 { 16.0 } else { 0.0 }
+/// The least time between a page's frames. Unless ticks are far apart, it gets no more than a display shows.
+pub(crate) fn frame_interval_ms(speed: f64, paused: bool) -> f64 {
+    if speed > 1.0 || paused { 16.0 } else { 0.0 }
+}
+
+/// Wall time without the pauses.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameClock {
+    paused_for_ms: f64,
+    paused_at_ms: Option<f64>,
+}
+
+impl GameClock {
+    pub fn read(&mut self, wall_ms: f64, paused: bool) -> f64 {
+        if paused {
+            return *self.paused_at_ms.get_or_insert(wall_ms) - self.paused_for_ms;
+        }
+        self.paused_for_ms += self.paused_at_ms.take().map_or(0.0, |since| wall_ms - since);
+        wall_ms - self.paused_for_ms
+    }
+
+    /// When it will read `game_ms`, unless it is paused.
+    pub fn wall_ms(&self, game_ms: f64) -> Option<f64> {
+        self.paused_at_ms.is_none().then_some(game_ms + self.paused_for_ms)
+    }
+}
+
+/// Hands out the single steps that pages ask for, far enough apart for a bot to answer each.
+#[derive(Clone, Debug)]
+pub(crate) struct Stepper {
+    taken: u64,
+    next_ms: f64,
+}
+
+impl Stepper {
+    const GAP_MS: f64 = 20.0;
+    /// A held key asks on while lockstep waits.
+    const MAX_OWED: u64 = 10;
+
+    /// Owes none of the `asked` steps so far.
+    pub fn new(asked: u64) -> Self {
+        Self { taken: asked, next_ms: f64::NEG_INFINITY }
+    }
+
+    /// In wall time.
+    pub fn due_ms(&self, asked: u64) -> Option<f64> {
+        (asked > self.taken).then_some(self.next_ms)
+    }
+
+    pub fn take(&mut self, asked: u64, wall_ms: f64) -> bool {
+        let due = self.due_ms(asked).is_some_and(|due| due <= wall_ms);
+        if due {
+            self.taken = (self.taken + 1).max(asked.saturating_sub(Self::MAX_OWED));
+            self.next_ms = wall_ms + Self::GAP_MS;
+        }
+        due
+    }
 }
 
 const MAX_CATCH_UP_TICKS: f64 = 5.0;
@@ -40,6 +98,11 @@ impl Metronome {
 
     pub fn deadline_ms(&self, speed: f64) -> f64 {
         self.last_deadline_ms + self.tick_ms / speed
+    }
+
+    /// Forgets the time that was owed at another speed.
+    pub fn restart(&mut self, now_ms: f64) {
+        self.last_deadline_ms = now_ms;
     }
 
     /// Takes one tick if it is due.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DT_S;
 use crate::math::{Vec2, angle_of, unit_vector, wrap_angle};
+use crate::replay::coarse;
 
 /// `welcome.car`, in SI units.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -49,6 +50,11 @@ impl Controls {
             brake: clamp(self.brake, 0.0),
             steer: clamp(self.steer, -1.0),
         }
+    }
+
+    /// Rounded to what is short in a replay.
+    pub(crate) fn coarse(self) -> Self {
+        Self { throttle: coarse(self.throttle), brake: coarse(self.brake), steer: coarse(self.steer) }
     }
 
     /// The pedals that take `speed` to `wanted` in about `within_s`, on a path of this curvature (1/m).

@@ -4,6 +4,7 @@
 pub mod car;
 pub mod event;
 pub mod feed;
+pub mod ghost;
 pub mod golden;
 pub mod host;
 pub mod house;

@@ -73,6 +73,11 @@ impl Contest {
         &self.round
     }
 
+    /// The items that the next round starts with.
+    pub fn bought(&self) -> [Option<Item>; ROBOTS] {
+        self.bought
+    }
+
     pub fn sensors(&mut self, team: Team) -> Sensors {
         self.scanner.read(&self.arena, &self.round, team, self.tally.money[team])
     }

@@ -8,6 +8,7 @@ use super::contest::{Phase, Tally};
 use super::round::Round;
 use super::venue::{Line, Room, RoomNumber, Steering, Wait};
 use super::{Arena, RobotId};
+use crate::console::{ConsoleCommand, ConsoleFeed};
 use crate::link::ConnId;
 
 /// Shorter than the ids that matchmaking hands out.
@@ -23,6 +24,7 @@ pub enum Feed {
     Rooms(Vec<Summary>),
     /// Why this page's command was refused.
     Refusal(String),
+    Console(ConsoleFeed),
 }
 
 /// One room in the list.
@@ -57,6 +59,8 @@ pub struct Frame {
 #[non_exhaustive]
 pub enum Command {
     Watch(RoomNumber),
+    /// For all rooms.
+    Console(ConsoleCommand),
     /// The rest are for the room that the page watches.
     SeatHouse,
     Take(RobotId),

@@ -60,7 +60,7 @@ pub fn run() -> Summary {
                 summary.kills += u32::from(line.topic == Topic::Kill);
                 summary.items += u32::from(line.topic == Topic::Item);
             }
-            Some(Outgoing::Close(..)) => {}
+            Some(_) => {}
         }
     }
     Summary { hash: format!("{:016x}", hash.digest()), ..summary }

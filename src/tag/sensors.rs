@@ -25,7 +25,7 @@ pub enum Seen {
 /// Row by row, from the north-west.
 pub type Grid = [Seen; GRID_CELLS];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sensors {
     pub team: Team,
     pub tick: Tick,
@@ -34,7 +34,7 @@ pub struct Sensors {
     pub robots: [Reading; TEAM_SIZE],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub id: RobotId,
     pub pos: Vec2,

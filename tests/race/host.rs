@@ -8,7 +8,7 @@ use crate::support::*;
 const HELLO: &str = r#"{"type": "hello"}"#;
 
 fn lockstep(timeout_ms: Option<f64>) -> Harness<Host> {
-    hosted(Settings::default(), Pace { speed: f64::INFINITY, lockstep: true, timeout_ms })
+    hosted(Settings::default(), Pace { speed: f64::INFINITY, lockstep: true, timeout_ms, paused: false })
 }
 
 fn echo(harness: &mut Harness<Host>, conn: u64, steer: f64) {

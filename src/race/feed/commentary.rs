@@ -5,14 +5,18 @@ use serde::{Deserialize, Serialize};
 use crate::race::event::{Event, Obstacle, Offence, Phase, RaceResult};
 use crate::race::settings::Mode;
 use crate::race::venue::{Outgoing, Seat, Venue};
-use crate::race::{CarId, seconds};
+use crate::race::{CarId, Tick, seconds};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Line {
     pub topic: Topic,
-    /// Of the car that the line is about.
+    pub tick: Tick,
+    /// The car that the line is about, and its livery.
+    pub car: Option<CarId>,
     pub livery: Option<usize>,
+    /// The time of the lap that it reports.
+    pub lap: Option<Tick>,
     pub text: String,
 }
 
@@ -110,7 +114,9 @@ impl Line {
     }
 
     fn new(topic: Topic, car: Option<CarId>, text: String, venue: &Venue) -> Self {
-        Self { topic, livery: car.and_then(|car| venue.seat(car)).map(|seat| seat.livery), text }
+        let livery = car.and_then(|car| venue.seat(car)).map(|seat| seat.livery);
+        let lap = car.filter(|_| topic == Topic::Lap).and_then(|car| venue.world().car(car)?.laps.last());
+        Self { topic, tick: venue.tick(), car, livery, lap, text }
     }
 }
 

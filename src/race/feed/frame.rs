@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::Vec2;
 use crate::race::event::Phase;
 use crate::race::settings::{Mode, V2v};
-use crate::race::venue::{DriverKind, Gap, Seat, Venue};
+use crate::race::venue::{DriverKind, Gap, Lab, Seat, Venue};
 use crate::race::view::You;
 use crate::race::world::Car;
 use crate::race::{CarId, Tick};
@@ -39,6 +39,9 @@ pub struct CarFrame {
     pub gap: Option<Gap>,
     pub penalty_owed: Tick,
     pub penalty_issued: Tick,
+    /// Since its lap began.
+    pub lap_ticks: Option<Tick>,
+    pub lab: Lab,
     pub say: Option<Arc<str>>,
     /// In single precision, which is plenty to draw.
     pub rays: Vec<f32>,
@@ -131,6 +134,8 @@ impl CarFrame {
             gap: None,
             penalty_owed: car.penalties.owed,
             penalty_issued: car.penalties.issued,
+            lap_ticks: car.laps.started().map(|started| venue.tick() - started),
+            lab: seat.lab(),
             say: seat.saying(venue.tick()).cloned(),
             rays: view.rays.iter().map(|&metres| metres as f32).collect(),
             heard,

@@ -1,6 +1,7 @@
 //! What pages are shown of a venue, and the controls that they send back.
 
 mod commentary;
+mod explanation;
 mod frame;
 
 use std::sync::Arc;
@@ -8,13 +9,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::commentary::{Line, Topic, lap_time};
+pub use self::explanation::{Arrow, Explanation};
 pub use self::frame::{CarFrame, Frame, Heard, Standing};
+use super::CarId;
 use super::event::RaceResult;
 use super::settings::Setup;
 use super::track::Track;
-use super::venue::Entry;
+use super::venue::{Entry, Lab};
 use super::wheel::WheelInput;
-use crate::pace::Pace;
+use crate::console::{ConsoleCommand, ConsoleFeed};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -27,6 +30,7 @@ pub enum Feed {
     Results(Results),
     /// Why this page's command was refused.
     Refusal(String),
+    Console(ConsoleFeed),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +41,6 @@ pub struct Stage {
     pub opening_track: Arc<Track>,
     pub capacity: usize,
     pub min_drivers: usize,
-    pub pace: Pace,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,4 +61,6 @@ pub enum Command {
     TurnWheel(WheelInput),
     LeaveWheel,
     Rescue,
+    SetLab(CarId, Lab),
+    Console(ConsoleCommand),
 }

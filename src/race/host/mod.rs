@@ -8,7 +8,7 @@ use super::venue::Venue;
 use super::{DT_S, Tick};
 use crate::journal::Journal;
 use crate::link::{Batch, Checkpoint, Hosting, Inbound};
-use crate::pace::{self, Metronome, Pace};
+use crate::pace::{self, GameClock, Metronome, Pace, Stepper};
 
 /// After this long, lockstep says whom it is waiting for.
 const REMINDER_MS: f64 = 1500.0;
@@ -16,11 +16,16 @@ const REMINDER_MS: f64 = 1500.0;
 #[derive(Debug)]
 pub struct Host {
     journal: Journal<Game>,
+    clock: GameClock,
+    stepper: Stepper,
+    /// This and the next two keep the game clock's time.
     metronome: Metronome,
     stepped_at_ms: f64,
     remind_at_ms: Option<f64>,
-    /// The tick that pages last saw, and when.
-    framed: (Tick, f64),
+    /// The speed that the metronome has been keeping.
+    kept_speed: f64,
+    /// The tick that pages last saw, unless it has changed since, and when.
+    framed: (Option<Tick>, f64),
 }
 
 impl Hosting for Host {
@@ -29,12 +34,16 @@ impl Hosting for Host {
     }
 
     fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String> {
+        let journal = Journal::<Game>::resume(checkpoint, journal)?;
         Ok(Self {
-            journal: Journal::resume(checkpoint, journal)?,
+            clock: GameClock::default(),
+            stepper: Stepper::new(journal.game.console.steps),
             metronome: Metronome::new(DT_S * 1000.0, now_ms),
             stepped_at_ms: now_ms,
             remind_at_ms: None,
-            framed: (0, f64::NEG_INFINITY),
+            kept_speed: journal.game.console.pace.speed,
+            framed: (Some(0), f64::NEG_INFINITY),
+            journal,
         })
     }
 
@@ -45,32 +54,39 @@ impl Hosting for Host {
 
     fn handle_local(&mut self, inbound: Inbound) {
         self.journal.apply(Input::Inbound(inbound));
+        if self.pace().paused {
+            self.framed.0 = None;
+        }
     }
 
     fn poll(&mut self, now_ms: f64) -> Option<Batch> {
-        if self.is_waiting() && self.timeout_at_ms().is_some_and(|limit| now_ms >= limit) {
+        let game_ms = self.clock.read(now_ms, self.pace().paused);
+        if self.is_waiting() && self.timeout_at_ms().is_some_and(|limit| game_ms >= limit) {
             self.journal.apply(Input::TimeOut);
         }
-        if self.is_waiting() && self.remind_at_ms.take_if(|due| now_ms >= *due).is_some() {
+        if self.is_waiting() && self.remind_at_ms.take_if(|due| game_ms >= *due).is_some() {
             self.journal.apply(Input::Remind);
         }
-        let stepped = !self.is_waiting() && self.metronome.take(now_ms, self.speed());
+        let stepped = !self.is_waiting() && self.take_tick(now_ms, game_ms);
         if stepped {
             self.journal.apply(Input::Step);
-            (self.stepped_at_ms, self.remind_at_ms) = (now_ms, Some(now_ms + REMINDER_MS));
+            (self.stepped_at_ms, self.remind_at_ms) = (game_ms, Some(game_ms + REMINDER_MS));
         }
         if self.frame_due_ms().is_some_and(|due| due <= now_ms) {
-            self.journal.game.show_frame(&mut self.journal.batch);
-            self.framed = (self.tick(), now_ms);
+            self.journal.apply(Input::Frame);
+            self.framed = (Some(self.tick()), now_ms);
         }
         self.journal.seal(stepped)
     }
 
     fn deadline_ms(&self) -> Option<f64> {
         let step_ms = if self.is_waiting() {
-            self.timeout_at_ms().into_iter().chain(self.remind_at_ms).reduce(f64::min)
+            let limit_ms = self.timeout_at_ms().into_iter().chain(self.remind_at_ms).reduce(f64::min);
+            limit_ms.and_then(|game_ms| self.clock.wall_ms(game_ms))
+        } else if self.pace().paused {
+            self.stepper.due_ms(self.journal.game.console.steps)
         } else {
-            Some(self.metronome.deadline_ms(self.speed()))
+            self.clock.wall_ms(self.metronome.deadline_ms(self.speed()))
         };
         step_ms.into_iter().chain(self.frame_due_ms()).reduce(f64::min)
     }
@@ -90,21 +106,40 @@ impl Host {
         self.venue().tick()
     }
 
+    fn pace(&self) -> Pace {
+        self.journal.game.console.pace
+    }
+
+    fn take_tick(&mut self, wall_ms: f64, game_ms: f64) -> bool {
+        let (pace, asked) = (self.pace(), self.journal.game.console.steps);
+        if pace.paused {
+            // The first tick after the pause is a whole tick away, so that bots have time to answer.
+            self.metronome.restart(game_ms);
+            return self.stepper.take(asked, wall_ms);
+        }
+        self.stepper = Stepper::new(asked);
+        if std::mem::replace(&mut self.kept_speed, pace.speed) != pace.speed {
+            self.metronome.restart(game_ms);
+        }
+        self.metronome.take(game_ms, self.speed())
+    }
+
     fn is_waiting(&self) -> bool {
-        self.journal.game.pace.lockstep && self.venue().awaited().next().is_some()
+        self.pace().lockstep && self.venue().awaited().next().is_some()
     }
 
     /// With nobody to wait for, lockstep would race through the time in which drivers connect.
     fn speed(&self) -> f64 {
-        let Game { pace, venue, .. } = &self.journal.game;
-        if pace.lockstep && venue.views().next().is_none() { pace.speed.min(1.0) } else { pace.speed }
+        let alone = || self.venue().seats().iter().all(|seat| seat.conn().is_none());
+        if self.pace().lockstep && alone() { self.pace().speed.min(1.0) } else { self.pace().speed }
     }
 
     fn frame_due_ms(&self) -> Option<f64> {
-        (self.framed.0 != self.tick()).then(|| self.framed.1 + pace::frame_interval_ms(self.speed()))
+        (self.journal.game.is_watched() && self.framed.0 != Some(self.tick()))
+            .then(|| self.framed.1 + pace::frame_interval_ms(self.speed(), self.pace().paused))
     }
 
     fn timeout_at_ms(&self) -> Option<f64> {
-        self.journal.game.pace.timeout_ms.map(|timeout| self.stepped_at_ms + timeout)
+        self.pace().timeout_ms.map(|timeout| self.stepped_at_ms + timeout)
     }
 }

@@ -11,13 +11,15 @@ use self::style::{Occasion, STYLES, Style};
 use self::traffic::{CREEP_SPEED, Traffic, room_to_creep};
 use super::car::{Controls, pursuit_curvature};
 use super::event::{Event, Obstacle, Phase};
-use super::view::View;
+use super::view::{View, You};
 use super::{CarId, DT_S, TICK_RATE_HZ, Tick};
+use crate::draw::{Drawing, Point, Shape};
 use crate::math::uniform;
 
 /// How far a lap's pace can fall short of the driver's best, so that no two races are alike.
 const FORM_SPREAD: f64 = 0.07;
 const PATIENCE_TICKS: Tick = 20 * TICK_RATE_HZ;
+const PLAN_POINTS: u8 = 5;
 const QUIET_TICKS: Tick = 9 * TICK_RATE_HZ;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,6 +30,8 @@ pub struct HouseDriver {
     lane: f64,
     /// The share of its planned speed that the car drives at, and the lap that this is for.
     form: (f64, Option<i32>),
+    /// The speed that it last aimed for.
+    wanted_speed: f64,
     passing: Option<CarId>,
     moving_at: Tick,
     urge_to_speak: Option<Occasion>,
@@ -40,6 +44,7 @@ impl HouseDriver {
             number,
             lane: 0.0,
             form: (1.0, None),
+            wanted_speed: 0.0,
             passing: None,
             moving_at: 0,
             urge_to_speak: None,
@@ -72,8 +77,20 @@ impl HouseDriver {
         self.lane += (traffic.lane - self.lane).clamp(-slew, slew);
         let target = plan.point(you.s + look_ahead, self.lane);
         let curvature = pursuit_curvature(you.pos, you.heading, target);
-        let speed = pace.min(traffic.safe_speed.max(self.creep(view, &traffic, curvature)));
-        Controls::aiming_for(you.speed, speed, 0.06, curvature)
+        self.wanted_speed = pace.min(traffic.safe_speed.max(self.creep(view, &traffic, curvature)));
+        Controls::aiming_for(you.speed, self.wanted_speed, 0.06, curvature)
+    }
+
+    /// The way that it means to go, from its lane back to its line, and the speed that it wants.
+    pub fn draw(&self, plan: &Plan, you: &You) -> Drawing {
+        let (step, share) = (3.0 + 0.2 * you.speed, self.style().line_share);
+        let aside = self.lane - plan.line(you.s + step) * share;
+        let path = (1..=PLAN_POINTS).map(f64::from).map(|n| {
+            let (s, kept) = (you.s + step * n, if self.passing.is_some() { 1.0 } else { 1.0 / n });
+            Point::new(plan.point(s, plan.line(s) * share + aside * kept))
+        });
+        let plots = vec![("target speed".into(), self.wanted_speed as f32)];
+        Drawing { layer: 0, shapes: vec![(Shape::Line(path.collect()), None)], plots }
     }
 
     /// The speed at which to edge past cars that are too close to follow. With no reverse gear, a car

@@ -10,15 +10,15 @@ const MAX_CLAMPS: usize = 32;
 const MAX_BLEED: f64 = 0.8;
 
 impl Track {
-    /// Projects a body and holds it on the road. Returns whether it would have crossed the edge.
-    pub(crate) fn confine(&self, body: &mut Body, place: &mut Place) -> bool {
+    /// Projects a body and holds it on the road. Returns the outward normal of the edge that it would have crossed.
+    pub(crate) fn confine(&self, body: &mut Body, place: &mut Place) -> Option<Vec2> {
         *place = self.project(body.pos, *place);
-        let mut touched = false;
+        let mut touched = None;
         for _ in 0..MAX_CLAMPS {
             let Some((outward, depth)) = self.overhang(body, *place) else { break };
-            if !touched {
+            if touched.is_none() {
                 body.speed *= 1.0 - body.forward().dot(outward).abs().min(MAX_BLEED);
-                touched = true;
+                touched = Some(outward);
             }
             body.pos -= outward * depth;
             *place = self.project(body.pos, *place);

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::driving::SAY_INTERVAL;
 use super::seats::Driver;
 use super::{Hello, Outgoing, Request, Role, Venue, Welcome};
+use crate::draw::Easel;
 use crate::link::{ConnId, MAX_NAME_CHARS, close_code};
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
-const MAX_SAY_BYTES: usize = 128;
+pub(super) const MAX_SAY_BYTES: usize = 128;
 const MAX_SPECTATORS: usize = 64;
 const ERRORS_PER_SECOND: usize = 5;
 
@@ -52,18 +54,25 @@ impl Venue {
                 );
             }
             (Standing::Driver(car), Request::Say(text)) => {
-                let tick = self.tick();
-                self.seat_mut(car).speak(&text, tick);
+                if !self.say(car, &text) {
+                    self.ignore(conn, format!("a say within {SAY_INTERVAL} ticks of the last"));
+                }
             }
-            (Standing::Spectator, _) | (_, Request::Unknown) => {}
+            (Standing::Driver(_), Request::Draw(Err(cause))) => self.complain(conn, format!("draw: {cause}")),
+            (Standing::Driver(car), Request::Draw(Ok(drawing))) => {
+                if !self.draw(car, drawing) {
+                    self.ignore(conn, Easel::OVERDRAWN.into());
+                }
+            }
+            (_, Request::Unknown) => self.ignore(conn, "a type other than hello, control, say and draw".into()),
+            (Standing::Spectator, _) => self.ignore(conn, "a spectator has no car".into()),
         }
     }
 
     /// A socket ended, cleanly or not. Its car drives on, and can be resumed for a while.
     pub fn handle_close(&mut self, conn: ConnId) {
         if let Some(Peer { standing: Standing::Driver(car), .. }) = self.peers.remove(&conn) {
-            let tick = self.tick();
-            self.seat_mut(car).disconnect(tick);
+            self.drop_driver(car);
             self.report_connection(car, "disconnected");
         }
     }
@@ -88,8 +97,7 @@ impl Venue {
     pub(super) fn dismiss(&mut self, conn: ConnId, reason: &str) {
         self.outbox.push_back(Outgoing::Close { conn, code: close_code::NORMAL, reason: reason.into() });
         if let Some(Peer { standing: Standing::Driver(car), .. }) = self.peers.remove(&conn) {
-            let tick = self.tick();
-            self.seat_mut(car).disconnect(tick);
+            self.drop_driver(car);
         }
     }
 
@@ -108,7 +116,7 @@ impl Venue {
             if let Some(old) = self.seat_mut(car).conn() {
                 self.dismiss(old, "another connection resumed this car");
             }
-            self.seat_mut(car).driver = Driver::outside(conn, token.clone());
+            self.restore_driver(car, Driver::outside(conn, token.clone()));
             self.welcome(conn, Some((car, token)));
             self.report_connection(car, "reconnected");
         } else {
@@ -133,6 +141,7 @@ impl Venue {
 
     /// A non-fatal error, unless the socket has had its share this second.
     fn complain(&mut self, conn: ConnId, message: String) {
+        self.ignore(conn, message.clone());
         let tick = self.tick();
         let Some(Peer { errors_at, .. }) = self.peers.get_mut(&conn) else { return };
         if errors_at[0].is_none_or(|oldest| tick - oldest >= TICK_RATE_HZ) {
@@ -142,7 +151,11 @@ impl Venue {
         }
     }
 
-    fn report_connection(&mut self, car: CarId, news: &'static str) {
+    fn ignore(&mut self, conn: ConnId, why: String) {
+        self.outbox.push_back(Outgoing::Ignored { conn, why });
+    }
+
+    pub(super) fn report_connection(&mut self, car: CarId, news: &'static str) {
         let name = self.seat_mut(car).name.clone();
         self.outbox.push_back(Outgoing::Connection { car, name, news });
     }

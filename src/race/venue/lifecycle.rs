@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::recording::Entry;
 use super::{DriverKind, Outgoing, Race, Venue};
 use crate::race::event::{Event, Phase};
 use crate::race::settings::Setup;
 use crate::race::world::Status;
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
+use crate::replay::file::End;
 
 const COUNTDOWN: Tick = 3 * TICK_RATE_HZ;
 
@@ -67,9 +69,10 @@ impl Venue {
         Ok(())
     }
 
-    /// Changes the setup and returns to practice.
+    /// Changes the setup and returns to practice. No entry records that, so a tape must start afresh.
     pub fn change_setup(&mut self, setup: Setup) -> Result<(), String> {
         setup.check(self.settings.rules.capacity)?;
+        self.recorder.end_file(End::Unfinished);
         if let Some(reason) = self.settings.setup.closes_bots(&setup) {
             for conn in self.audience() {
                 self.dismiss(conn, reason);
@@ -78,6 +81,7 @@ impl Venue {
                 self.remove_seat(seat.car);
             }
             self.plan.take();
+            self.seats.iter_mut().for_each(|seat| seat.easel = Default::default());
         }
         self.world.change_course(setup.track.clone(), setup.mode);
         self.settings.setup = setup;
@@ -94,20 +98,10 @@ impl Venue {
         }
     }
 
-    pub(super) fn advance_session(&mut self) {
+    /// From the grid to the flag.
+    pub(super) fn advance_race(&mut self) {
         let tick = self.tick();
-        if self.phase() == Phase::Open {
-            self.seat_house_cars();
-        }
-        let quorum = self.seats.iter().filter(|seat| seat.dropped_at().is_none()).count()
-            >= self.settings.min_drivers.max(1);
         match &mut self.session {
-            Session::Open { quorum_since } => {
-                *quorum_since = quorum.then(|| quorum_since.unwrap_or(tick));
-                if self.phase_ends_at().is_some_and(|start| tick >= start) {
-                    self.begin_countdown();
-                }
-            }
             &mut Session::Countdown { green_at } => {
                 if (green_at - tick).is_multiple_of(TICK_RATE_HZ) {
                     self.broadcast(Event::Countdown { n: ((green_at - tick) / TICK_RATE_HZ) as u8 });
@@ -125,8 +119,27 @@ impl Venue {
                     self.finish(race);
                 }
             }
-            &mut Session::Finished { reopen_at, .. } if tick >= reopen_at => self.reopen(),
-            Session::Finished { .. } => {}
+            Session::Open { .. } | Session::Finished { .. } => {}
+        }
+    }
+
+    /// From one race to the next. Each phase is in at least one state.
+    pub(super) fn advance_programme(&mut self) {
+        let tick = self.tick();
+        match self.session {
+            Session::Open { quorum_since } => {
+                self.seat_house_cars();
+                let present = self.seats.iter().filter(|seat| seat.dropped_at().is_none()).count();
+                let quorum = present >= self.settings.min_drivers.max(1);
+                self.session = Session::Open { quorum_since: quorum.then(|| quorum_since.unwrap_or(tick)) };
+                if self.phase_ends_at().is_some_and(|start| tick >= start) {
+                    self.begin_countdown();
+                }
+            }
+            Session::Finished { reopen_at, .. } if tick >= reopen_at && self.shown_phase == Phase::Finished => {
+                self.reopen();
+            }
+            _ => {}
         }
     }
 
@@ -148,7 +161,8 @@ impl Venue {
         }
     }
 
-    fn begin_countdown(&mut self) {
+    pub(super) fn begin_countdown(&mut self) {
+        self.record_line_up();
         self.world.line_up(Status::Racing);
         self.enter(Session::Countdown { green_at: self.tick() + COUNTDOWN });
         self.broadcast(Event::Countdown { n: (COUNTDOWN / TICK_RATE_HZ) as u8 });
@@ -157,15 +171,18 @@ impl Venue {
     fn show_green(&mut self) {
         let race = Race::new(&self.world, &self.seats, self.settings.setup.laps, self.settings.setup.mode);
         self.enter(Session::Racing(race));
+        self.record_green_flag();
     }
 
     fn finish(&mut self, mut race: Race) {
         self.broadcast(Event::Finish { results: race.classify(self.tick()) });
         self.set_statuses(|status| if status == Status::Disqualified { status } else { Status::CoolDown });
         self.enter(Session::Finished { race, reopen_at: self.tick() + self.settings.cooldown });
+        self.recorder.end_file(End::Finished);
     }
 
-    fn reopen(&mut self) {
+    pub(super) fn reopen(&mut self) {
+        self.recorder.log(|| Entry::Reopened);
         self.set_statuses(|_| Status::Practice);
         self.enter(Session::Open { quorum_since: None });
     }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Entry;
+use crate::draw::Drawing;
 use crate::link::{ConnId, Record};
 use crate::race::car::Controls;
 use crate::race::event::{Event, Phase};
@@ -18,6 +19,8 @@ pub enum Request {
         tick: Option<Tick>,
     },
     Say(String),
+    /// A `draw` message, or what is wrong with it.
+    Draw(Result<Drawing, String>),
     /// A message of a type that we do not know.
     Unknown,
     /// A frame that is no message, and why.
@@ -83,6 +86,11 @@ pub enum Outgoing {
         car: CarId,
         passed: CarId,
         pos: usize,
+    },
+    /// Likewise: why the last request of this socket changed nothing.
+    Ignored {
+        conn: ConnId,
+        why: String,
     },
     /// Likewise: what happened to a driver's connection, in a few words.
     Connection {

@@ -1,10 +1,15 @@
 //! A venue: connections, seats and sessions around one world. Requests go in and messages come out.
 
 mod board;
+mod branch;
 mod connections;
+mod driving;
+mod lab;
 mod lifecycle;
 mod messages;
+mod playback;
 mod race;
+pub mod recording;
 mod seats;
 mod views;
 
@@ -15,9 +20,12 @@ use serde::{Deserialize, Serialize};
 
 use self::board::Boards;
 pub use self::board::Entry;
+pub use self::branch::Branch;
 use self::connections::Peer;
+pub use self::lab::Lab;
 use self::lifecycle::Session;
 pub use self::messages::{Hello, Outgoing, Request, Role, Welcome};
+pub use self::playback::RacePlayback;
 pub use self::race::{Entrant, Gap, Race};
 pub use self::seats::{DriverKind, Seat};
 use super::Tick;
@@ -26,6 +34,7 @@ use super::house::Plan;
 use super::settings::Settings;
 use super::view::Transmission;
 use super::world::World;
+use crate::replay::Recorder;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Venue {
@@ -40,16 +49,31 @@ pub struct Venue {
     air: Vec<Transmission>,
     /// The phase that the last state named. A transition follows the state of its tick.
     shown_phase: Phase,
+    purpose: Purpose,
+    recorder: Recorder,
     #[serde(skip)]
     plan: OnceLock<Arc<Plan>>,
     #[serde(skip)]
     outbox: VecDeque<Outgoing>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Purpose {
+    Live,
+    Playback,
+    Branch,
+}
+
 impl Venue {
     pub fn new(settings: Settings) -> Result<Self, String> {
+        let mut venue = Self::empty(settings, Purpose::Live)?;
+        venue.seat_house_cars();
+        Ok(venue)
+    }
+
+    fn empty(settings: Settings, purpose: Purpose) -> Result<Self, String> {
         settings.check()?;
-        let mut venue = Self {
+        Ok(Self {
             world: World::new(settings.setup.track.clone(), settings.rules, settings.setup.mode),
             settings,
             seats: Vec::new(),
@@ -58,24 +82,35 @@ impl Venue {
             boards: Boards::default(),
             air: Vec::new(),
             shown_phase: Phase::Open,
+            purpose,
+            recorder: Recorder::default(),
             plan: OnceLock::new(),
             outbox: VecDeque::new(),
-        };
-        venue.seat_house_cars();
-        Ok(venue)
+        })
     }
 
     /// One tick. Poll its messages before the next.
     pub fn step(&mut self) {
-        self.drive_inside_cars();
+        self.gather_controls();
+        self.run_world();
+        self.enter_records();
+        self.advance_race();
+        self.remove_expired_cars();
+        self.advance_programme();
+    }
+
+    /// With [`Self::advance_race`], all that a playback runs. It takes the venue's other decisions as recorded.
+    fn run_world(&mut self) {
         self.ghost_absent_cars();
         self.world.step();
         self.score_race();
+        self.record_tick();
         self.capture_views();
         self.announce_world_events();
-        self.enter_records();
-        self.remove_expired_cars();
-        self.advance_session();
+    }
+
+    pub fn recorder(&mut self) -> &mut Recorder {
+        &mut self.recorder
     }
 
     pub fn poll(&mut self) -> Option<Outgoing> {

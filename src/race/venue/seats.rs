@@ -5,18 +5,21 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Venue;
+use super::lab::Link;
+use super::recording::{Entry, Kind};
+use crate::draw::Easel;
 use crate::link::ConnId;
-use crate::race::car::Controls;
-use crate::race::event::{Event, Phase};
-use crate::race::house::{HouseDriver, Plan};
-use crate::race::view::{View, You};
-use crate::race::wheel::{Wheel, WheelInput};
+use crate::race::event::Event;
+use crate::race::house::HouseDriver;
+use crate::race::view::You;
+use crate::race::wheel::Wheel;
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
 const GHOST_AFTER_DROP: Tick = 3 * TICK_RATE_HZ;
 const REMOVE_AFTER_DROP: Tick = 30 * TICK_RATE_HZ;
 const SAY_SHOWN: Tick = 100;
-const SAY_INTERVAL: Tick = 25;
+/// The page of a person in a playback, which is no page's own.
+const NO_PAGE: ConnId = ConnId(u64::MAX);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Seat {
@@ -24,9 +27,11 @@ pub struct Seat {
     pub name: Arc<str>,
     /// The lowest number that no other car had, which picks its colours.
     pub livery: usize,
+    pub easel: Easel,
     pub(super) driver: Driver,
+    pub(super) link: Link,
     pub(super) echo: Option<Tick>,
-    said: Option<(Arc<str>, Tick)>,
+    pub(super) said: Option<(Arc<str>, Tick)>,
     pub(super) you: You,
     pub(super) rays: Vec<f64>,
 }
@@ -48,6 +53,8 @@ pub(super) enum Driver {
         page: ConnId,
         wheel: Wheel,
     },
+    /// In a playback, where the recording drives.
+    Recorded(Kind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -71,9 +78,10 @@ impl Driver {
 impl Seat {
     pub fn kind(&self) -> DriverKind {
         match self.driver {
-            Driver::Connected { .. } => DriverKind::Connected,
+            Driver::Connected { .. } | Driver::Recorded(Kind::Outside) => DriverKind::Connected,
             Driver::Dropped { .. } => DriverKind::Dropped,
-            Driver::House(_) => DriverKind::House,
+            Driver::House(_) | Driver::Recorded(Kind::House) => DriverKind::House,
+            Driver::Recorded(Kind::Person) => DriverKind::Person { page: NO_PAGE },
             Driver::Person { page, .. } => DriverKind::Person { page },
         }
     }
@@ -96,31 +104,19 @@ impl Seat {
         self.echo.map(|echo| tick - echo)
     }
 
-    pub(super) fn conn(&self) -> Option<ConnId> {
+    pub fn conn(&self) -> Option<ConnId> {
         if let Driver::Connected { conn, .. } = self.driver { Some(conn) } else { None }
     }
 
     pub(super) fn token(&self) -> Option<&str> {
         match &self.driver {
             Driver::Connected { token, .. } | Driver::Dropped { token, .. } => Some(token),
-            Driver::House(_) | Driver::Person { .. } => None,
+            Driver::House(_) | Driver::Person { .. } | Driver::Recorded(_) => None,
         }
     }
 
     pub(super) fn dropped_at(&self) -> Option<Tick> {
         if let Driver::Dropped { since, .. } = self.driver { Some(since) } else { None }
-    }
-
-    pub(super) fn disconnect(&mut self, since: Tick) {
-        if let Driver::Connected { token, .. } = &mut self.driver {
-            self.driver = Driver::Dropped { since, token: std::mem::take(token) };
-        }
-    }
-
-    pub(super) fn speak(&mut self, text: &str, tick: Tick) {
-        if self.said.as_ref().is_none_or(|(_, at)| tick - at >= SAY_INTERVAL) {
-            self.said = Some((text.into(), tick));
-        }
     }
 
     pub(super) fn overhear(&mut self, event: &Event) {
@@ -131,82 +127,6 @@ impl Seat {
 }
 
 impl Venue {
-    /// Gives a page a car to drive by hand, unless it has one.
-    pub fn take_wheel(&mut self, page: ConnId) -> Result<(), String> {
-        if self.car_of_page(page).is_none() {
-            self.make_room()?;
-            let taken = |name: &String| self.seats.iter().any(|seat| *seat.name == **name);
-            let name = (1..)
-                .map(|n| if n == 1 { "Player".into() } else { format!("Player {n}") })
-                .find(|name| !taken(name));
-            let car = self.add_seat(name, Driver::Person { page, wheel: Wheel::default() });
-            self.announce_arrival(car);
-        }
-        Ok(())
-    }
-
-    pub fn turn_wheel(&mut self, page: ConnId, input: WheelInput) {
-        if let Some(car) = self.car_of_page(page)
-            && let Driver::Person { wheel, .. } = &mut self.seat_mut(car).driver
-        {
-            wheel.input = input;
-        }
-    }
-
-    pub fn leave_wheel(&mut self, page: ConnId) {
-        if let Some(car) = self.car_of_page(page) {
-            self.remove_seat(car);
-        }
-    }
-
-    /// Puts a page's car back on the road, unless it is in a race.
-    pub fn rescue(&mut self, page: ConnId) -> Result<(), String> {
-        let Some(car) = self.car_of_page(page) else { return Ok(()) };
-        if self.phase() == Phase::Countdown || self.race().is_some_and(|race| race.is_running(car)) {
-            return Err(
-                "A race has no resets. Hold the throttle and steer away from the wall, or restart.".into()
-            );
-        }
-        self.world.rescue(car);
-        Ok(())
-    }
-
-    /// The connected drivers that have yet to echo the last state.
-    pub fn awaited(&self) -> impl Iterator<Item = ConnId> {
-        let awaited = |seat: &&Seat| matches!(seat.driver, Driver::Connected { awaited: true, .. });
-        self.seats.iter().filter(awaited).filter_map(Seat::conn)
-    }
-
-    pub(super) fn control(&mut self, car: CarId, controls: Controls, echo: Option<Tick>) {
-        let tick = self.tick();
-        self.world.set_controls(car, controls);
-        let seat = self.seat_mut(car);
-        seat.echo = echo.filter(|&echo| echo <= tick).or(seat.echo);
-        if let Driver::Connected { awaited, .. } = &mut seat.driver {
-            *awaited &= echo != Some(tick);
-        }
-    }
-
-    /// House drivers and people answer the last state, as a prompt outside driver would.
-    pub(super) fn drive_inside_cars(&mut self) {
-        let (tick, track) = (self.world.tick(), self.world.track().clone());
-        let plan = || self.plan.get_or_init(|| Arc::new(Plan::new(track.clone())));
-        let (phase, range) = (self.shown_phase, self.settings.setup.sensors.v2v.range);
-        for seat in &mut self.seats {
-            let view = View { tick, phase, you: &seat.you, rays: &seat.rays, air: &self.air, range };
-            let (controls, remark) = match &mut seat.driver {
-                Driver::House(driver) => (driver.drive(plan(), &view), driver.remark(tick)),
-                Driver::Person { wheel, .. } => (wheel.drive(plan(), view.you), None),
-                Driver::Connected { .. } | Driver::Dropped { .. } => continue,
-            };
-            self.world.set_controls(seat.car, controls);
-            seat.echo = Some(tick);
-            if let Some(remark) = remark {
-                seat.speak(remark, tick);
-            }
-        }
-    }
-
     pub(super) fn ghost_absent_cars(&mut self) {
         let next_tick = self.tick() + 1;
         for seat in &self.seats {
@@ -255,10 +175,11 @@ impl Venue {
 
     pub(super) fn add_seat(&mut self, name: Option<String>, driver: Driver) -> CarId {
         let car = self.world.add_car(self.session.status_of_newcomer());
-        let name = name.unwrap_or_else(|| default_name(car)).into();
+        let name: Arc<str> = name.unwrap_or_else(|| default_name(car)).into();
+        self.recorder.log(|| Entry::Joined(name.to_string(), Kind::of(&driver)));
         let livery = (0..).find(|&n| self.seats.iter().all(|seat| seat.livery != n)).unwrap_or_default();
-        let (you, rays) = Default::default();
-        self.seats.push(Seat { car, name, livery, driver, echo: None, said: None, you, rays });
+        let (easel, link, you, rays) = Default::default();
+        self.seats.push(Seat { car, name, livery, easel, driver, link, echo: None, said: None, you, rays });
         self.put_newcomer_on_air();
         car
     }
@@ -274,6 +195,7 @@ impl Venue {
 
     pub(super) fn remove_seat(&mut self, car: CarId) {
         let name = self.seat_mut(car).name.clone();
+        self.recorder.log(|| Entry::Left(car));
         self.seats.retain(|seat| seat.car != car);
         self.air.retain(|sent| sent.beacon.car_id != car);
         self.world.remove_car(car);
@@ -285,15 +207,28 @@ impl Venue {
     }
 
     pub(super) fn seat_mut(&mut self, car: CarId) -> &mut Seat {
-        self.seats.iter_mut().find(|seat| seat.car == car).expect("a car's socket ends before its seat does")
+        let index = self.seat_index(car);
+        &mut self.seats[index]
+    }
+
+    pub(super) fn seat_index(&self, car: CarId) -> usize {
+        self.seats.binary_search_by_key(&car, |seat| seat.car).expect("a car's socket ends before its seat does")
+    }
+
+    /// Its car drives on, and can be resumed for a while.
+    pub(super) fn drop_driver(&mut self, car: CarId) {
+        self.recorder.log(|| Entry::Dropped(car));
+        let (since, seat) = (self.tick(), self.seat_mut(car));
+        seat.driver = Driver::Dropped { since, token: seat.token().unwrap_or_default().into() };
+    }
+
+    pub(super) fn restore_driver(&mut self, car: CarId, driver: Driver) {
+        self.recorder.log(|| Entry::Resumed(car));
+        self.seat_mut(car).driver = driver;
     }
 
     pub(super) fn car_with_token(&self, token: &str) -> Option<CarId> {
         self.seats.iter().find(|seat| seat.token() == Some(token)).map(|seat| seat.car)
-    }
-
-    fn car_of_page(&self, page: ConnId) -> Option<CarId> {
-        self.seats.iter().find(|seat| seat.kind() == DriverKind::Person { page }).map(|seat| seat.car)
     }
 
     fn newest_house_car(&self) -> Option<CarId> {

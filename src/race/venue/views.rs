@@ -1,7 +1,7 @@
 //! The sensors: turns the world into what each driver is told.
 
 use super::seats::Driver;
-use super::{Outgoing, Seat, Venue};
+use super::{Outgoing, Purpose, Seat, Venue};
 use crate::link::ConnId;
 use crate::math::{normal_pair, unit_vector};
 use crate::race::event::Phase;
@@ -12,9 +12,10 @@ use crate::race::world::Car;
 use crate::race::{TICK_RATE_HZ, Tick, seconds};
 
 impl Venue {
-    /// Each connected driver's view of the last tick.
+    /// Each connected driver's view of the last tick, unless the latency lab dropped it.
     pub fn views(&self) -> impl Iterator<Item = (ConnId, View<'_>)> {
-        self.seats.iter().filter_map(|seat| Some((seat.conn()?, self.view(seat))))
+        let reached = self.seats.iter().filter(|seat| !seat.link.missed_state);
+        reached.filter_map(|seat| Some((seat.conn()?, self.view(seat))))
     }
 
     pub fn view<'a>(&'a self, seat: &'a Seat) -> View<'a> {
@@ -45,9 +46,10 @@ impl Venue {
             self.air.clear();
         }
         self.read_sensors(0);
+        self.drop_states();
         for seat in &mut self.seats {
             if let Driver::Connected { awaited, .. } = &mut seat.driver {
-                *awaited = true;
+                *awaited = !seat.link.missed_state;
             }
         }
         self.outbox.push_back(Outgoing::States);
@@ -63,12 +65,21 @@ impl Venue {
         let tick = self.world.tick();
         for (index, (seat, car)) in self.seats.iter_mut().zip(self.world.cars()).enumerate().skip(first) {
             seat.you = telemetry(car, seat.latency(tick).unwrap_or(0), std::mem::take(&mut seat.you.flags));
+            if index >= self.air.len() {
+                self.air.push(transmit(seat, car, &self.settings, tick));
+            }
+        }
+        // Rays are costly, and a playback needs them only for the tick on show.
+        if self.purpose != Purpose::Playback {
+            self.cast_rays(first);
+        }
+    }
+
+    pub(super) fn cast_rays(&mut self, first: usize) {
+        for (seat, car) in self.seats.iter_mut().zip(self.world.cars()).skip(first) {
             seat.rays.clear();
             if let Some(raycast) = &self.settings.setup.sensors.raycast {
                 seat.rays.extend(rays(car, self.world.track(), raycast));
-            }
-            if index >= self.air.len() {
-                self.air.push(transmit(seat, car, &self.settings, tick));
             }
         }
     }

@@ -1,8 +1,10 @@
 //! Protocol 0 as JSON: the only place where the game meets text.
 
+mod notes;
 mod read;
 mod write;
 
+pub use self::notes::control_notes;
 pub use self::read::read_request;
 pub use self::write::write_outgoing;
 

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::PROTOCOL;
+use crate::draw::read_drawing;
 use crate::json::standardise;
 use crate::race::Tick;
 use crate::race::car::Controls;
@@ -39,6 +40,7 @@ fn try_read(frame: &str) -> Result<Request, String> {
         Some("hello") => hello(&fields).map(Request::Hello),
         Some("control") => control(&fields),
         Some("say") => Ok(Request::Say(string("text", fields.text)?.ok_or("say needs a text")?)),
+        Some("draw") => Ok(Request::Draw(read_drawing(frame))),
         Some(_) => Ok(Request::Unknown),
         None => Err("a message needs a type".into()),
     }

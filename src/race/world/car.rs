@@ -74,6 +74,15 @@ impl Car {
         f64::from(self.laps.position()) * track.length() + self.place.s
     }
 
+    /// The inputs of the next step.
+    pub fn register(&self) -> Controls {
+        self.register
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.absent
+    }
+
     pub(super) fn set_status(&mut self, status: Status) {
         self.status = status;
         if status != Status::Racing {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Car, Status, World, overlap};
+use super::{Car, Incident, Status, World, overlap};
 use crate::math::Vec2;
 use crate::race::event::{Event, Obstacle, Offence};
 use crate::race::{CarId, Tick};
@@ -40,6 +40,7 @@ impl World {
         let approach = [a.body.vel().dot(normal), -b.body.vel().dot(normal)];
         let depth = -overlap::gap(&a.body, &b.body, normal);
         let closing = (approach[0] + approach[1]).max(0.0);
+        let bodies = [a.body, b.body];
         a.take_half_the_bump(-normal, depth, closing);
         b.take_half_the_bump(normal, depth, closing);
 
@@ -50,12 +51,14 @@ impl World {
         }
         self.episodes.push(episode);
         let excused = [&b, &a].map(|other| other.penalties.just_slowed(self.tick, &self.rules));
+        let at_fault = [0, 1].map(|side| at_fault(approach[side], approach[1 - side]));
+        self.incidents.push(Incident::Contact { cars: episode.pair, bodies, normal, approach, at_fault, excused });
         for (car, other) in [(&mut *a, episode.pair[1]), (&mut *b, episode.pair[0])] {
             car.collisions += u32::from(car.status == Status::Racing);
             self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Car(other) });
         }
         for (side, car) in [a, b].into_iter().enumerate() {
-            if at_fault(approach[side], approach[1 - side]) && !excused[side] {
+            if at_fault[side] && !excused[side] {
                 car.penalise(Offence::Contact, &self.rules, &mut self.events);
             }
         }

@@ -55,6 +55,11 @@ impl LapTimer {
         self.best
     }
 
+    /// When the lap in progress began, unless the car has backed over the line since.
+    pub fn started(&self) -> Option<Tick> {
+        self.current.filter(|_| self.crossings_owed == 0).map(|lap| lap.started)
+    }
+
     /// Whole laps since the start of lap 1; -1 on the grid.
     pub(super) fn position(&self) -> i32 {
         self.completed() - i32::from(self.current.is_none())

@@ -3,6 +3,7 @@
 mod car;
 mod contact;
 mod ghosting;
+mod incident;
 mod laps;
 mod overlap;
 mod penalties;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::car::{Car, Status};
 use self::contact::Episode;
+pub use self::incident::Incident;
 pub use self::laps::{LapTimer, LineCrossing};
 pub(crate) use self::overlap::overlap;
 pub use self::penalties::{PENALTY_SPEED_CAP, Penalties};
@@ -36,17 +38,25 @@ pub struct World {
     episodes: Vec<Episode>,
     #[serde(skip)]
     events: Vec<Event>,
+    #[serde(skip)]
+    incidents: Vec<Incident>,
 }
 
 impl World {
     pub fn new(track: Arc<Track>, rules: Rules, mode: Mode) -> Self {
-        let (cars, episodes, events) = Default::default();
-        Self { track, rules, mode, tick: 0, frozen: false, cars, next_id: 0, episodes, events }
+        let (cars, episodes, events, incidents) = Default::default();
+        Self { track, rules, mode, tick: 0, frozen: false, cars, next_id: 0, episodes, events, incidents }
+    }
+
+    /// Moves on to a later tick, or to a later id for the next car.
+    pub(super) fn skip_to(&mut self, tick: Tick, next_id: CarId) {
+        (self.tick, self.next_id) = (tick, next_id);
     }
 
     pub fn step(&mut self) {
         self.tick += 1;
         self.events.clear();
+        self.incidents.clear();
         if self.frozen {
             self.cars.iter_mut().for_each(|car| car.laps.hold_clock(self.tick));
         } else {
@@ -71,8 +81,10 @@ impl World {
     fn confine_to_road(&mut self) {
         let tick = self.tick;
         for car in &mut self.cars {
-            if self.track.confine(&mut car.body, &mut car.place) {
+            let body = car.body;
+            if let Some(outward) = self.track.confine(&mut car.body, &mut car.place) {
                 if !car.in_excursion(tick, &self.rules) {
+                    self.incidents.push(Incident::Wall { car: car.id, body, outward });
                     self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Wall });
                     car.penalise(Offence::OffTrack, &self.rules, &mut self.events);
                 }
@@ -126,6 +138,15 @@ impl World {
         &self.events
     }
 
+    /// The geometry behind the last step's collisions.
+    pub fn incidents(&self) -> &[Incident] {
+        &self.incidents
+    }
+
+    pub(super) fn next_id(&self) -> CarId {
+        self.next_id
+    }
+
     /// Adds a car on the first free grid slot, or else on the line.
     pub fn add_car(&mut self, status: Status) -> CarId {
         let id = self.next_id;
@@ -137,6 +158,7 @@ impl World {
         // Room for every pair to touch at once.
         self.episodes.reserve(self.cars.len() * self.cars.len() / 2);
         self.events.reserve(self.cars.len() * (2 * self.cars.len() + 4));
+        self.incidents.reserve(self.cars.len() * (self.cars.len() + 1) / 2);
         self.update_ghosts();
         id
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde::{Deserialize, Serialize};
 
+use crate::console::ConsoleFeed;
 use crate::link::{self, Batch, Class, ConnId};
 use crate::tag::feed::{Feed, Frame, Summary};
 use crate::tag::venue::{Line, Room, RoomNumber, Venue, Wait};
@@ -30,8 +31,12 @@ impl Audience {
         self.pages.remove(&page);
     }
 
-    pub fn refuse(page: ConnId, refusal: String, batch: &mut Batch) {
-        show(vec![page], &Feed::Refusal(refusal), batch);
+    pub fn has_pages(&self) -> bool {
+        !self.pages.is_empty()
+    }
+
+    pub fn all_pages(&self) -> Vec<ConnId> {
+        self.pages.keys().copied().collect()
     }
 
     pub fn room_of(&self, page: ConnId) -> Option<RoomNumber> {
@@ -43,12 +48,26 @@ impl Audience {
     }
 
     pub fn watch(&mut self, page: ConnId, number: RoomNumber, venue: &mut Venue, batch: &mut Batch) {
-        let (Some(room), Some(watched)) = (venue.room(number), self.pages.get_mut(&page)) else { return };
-        if std::mem::replace(watched, number) != number {
-            let lines = self.lines.get(&number).into_iter().flatten().cloned().map(Feed::Line);
-            let so_far = [Feed::Stage(room.contest().arena().clone()), Feed::Frame(Frame::of(room).into())];
-            so_far.into_iter().chain(lines).for_each(|feed| show(vec![page], &feed, batch));
-            venue.release(page);
+        if self.room_of(page).is_none_or(|watched| watched == number) {
+            return;
+        }
+        self.show_entries(number, true, venue, batch);
+        let Some(room) = venue.room(number) else { return };
+        self.pages.insert(page, number);
+        let lines = self.lines.get(&number).into_iter().flatten().cloned().map(Feed::Line);
+        let so_far = [
+            Feed::Stage(room.contest().arena().clone()),
+            Feed::Console(ConsoleFeed::Tape(Some(link::encode(&room.playback()).into()))),
+            Feed::Frame(Frame::of(room).into()),
+        ];
+        so_far.into_iter().chain(lines).for_each(|feed| show(vec![page], &feed, batch));
+        venue.release(page);
+    }
+
+    /// Stops recording a room for pages once none watches it.
+    pub fn drop_unwatched_entries(&self, number: RoomNumber, venue: &mut Venue) {
+        if let (None, Some(recorder)) = (self.viewers(number).next(), venue.recorder(number)) {
+            recorder.take_stream(false);
         }
     }
 
@@ -83,7 +102,7 @@ impl Audience {
 
     /// A line of no room goes to every page.
     pub fn tell(&mut self, room: Option<RoomNumber>, line: Line, venue: &Venue, batch: &mut Batch) {
-        let pages = room.map_or(self.pages.keys().copied().collect(), |room| self.viewers(room).collect());
+        let pages = room.map_or(self.all_pages(), |room| self.viewers(room).collect());
         show(pages, &Feed::Line(line.clone()), batch);
         if let Some(room) = room {
             let lines = self.lines.entry(room).or_default();
@@ -94,21 +113,32 @@ impl Audience {
         }
     }
 
-    pub fn show_frame(&self, room: &Room, batch: &mut Batch) {
-        show(self.viewers(room.number()).collect(), &Feed::Frame(Frame::of(room).into()), batch);
+    /// With the entries that led to it.
+    pub fn show_frame(&self, number: RoomNumber, venue: &mut Venue, batch: &mut Batch) {
+        self.show_entries(number, self.viewers(number).next().is_some(), venue, batch);
+        if let Some(room) = venue.room(number) {
+            show(self.viewers(number).collect(), &Feed::Frame(Frame::of(room).into()), batch);
+        }
+    }
+
+    fn show_entries(&self, number: RoomNumber, go_on: bool, venue: &mut Venue, batch: &mut Batch) {
+        let entries = venue.recorder(number).map(|recorder| recorder.take_stream(go_on));
+        if let Some(entries) = entries.filter(|entries| !entries.is_empty()) {
+            show(self.viewers(number).collect(), &Feed::Console(ConsoleFeed::Entries(entries)), batch);
+        }
     }
 
     fn renew_list(&mut self, venue: &Venue, batch: &mut Batch) {
         self.lines.retain(|&number, _| venue.room(number).is_some());
         let list: Vec<Summary> = venue.rooms().map(Summary::of).collect();
         if list != self.list {
-            show(self.pages.keys().copied().collect(), &Feed::Rooms(list.clone()), batch);
+            show(self.all_pages(), &Feed::Rooms(list.clone()), batch);
             self.list = list;
         }
     }
 }
 
-fn show(pages: Vec<ConnId>, feed: &Feed, batch: &mut Batch) {
+pub fn show(pages: Vec<ConnId>, feed: &Feed, batch: &mut Batch) {
     let class = if matches!(feed, Feed::Frame(_)) { Class::Newest } else { Class::Reliable };
     batch.send(pages, class, |out| out.extend(link::encode(feed)));
 }

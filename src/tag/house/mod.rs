@@ -8,11 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use self::memory::Memory;
 use self::pilot::Pilot;
+use super::map::centre_of;
 use super::round::Command;
 use super::sensors::Sensors;
 use super::shop::{Item, Order};
 use super::{Arena, TEAM_SIZE, Team, robots_of};
+use crate::draw::{Drawing, Length, Point, Shape};
 
+const PLAN_POINTS: usize = 8;
 /// It saves up for each of these in turn.
 const SHOPPING_LIST: [Item; 4] = [Item::Decoy, Item::Smoke, Item::Invisibility, Item::LaserTrack];
 
@@ -55,5 +58,17 @@ impl HouseTeam {
             }
         }
         commands
+    }
+
+    /// Each robot's way to its goal, and the foes that the team remembers.
+    pub fn draw(&self, sensors: &Sensors) -> Drawing {
+        let living = sensors.robots.iter().zip(&self.pilots).filter(|(robot, _)| robot.alive());
+        let paths = living.map(|(robot, pilot)| {
+            Shape::Line(pilot.path(robot.pos).step_by(2).take(PLAN_POINTS).map(Point::new).collect())
+        });
+        let contacts = self.memory.contacts.iter().map(|contact| centre_of(contact.cell));
+        let rings = contacts.map(|at| Shape::Circle { at: Point::new(at), radius: Length::new(1.0) });
+        let plots = vec![("foes remembered".into(), self.memory.contacts.len() as f32)];
+        Drawing { layer: 0, shapes: paths.chain(rings).map(|shape| (shape, None)).collect(), plots }
     }
 }

@@ -28,6 +28,12 @@ impl Pilot {
         Self { goal, ..Self::default() }
     }
 
+    /// The cells' centres on the way that it last worked out.
+    pub fn path(&self, from: Vec2) -> impl Iterator<Item = Vec2> {
+        let next = |cell| self.route.as_ref().filter(|route| Some(route.goal) == self.goal)?.next(cell);
+        successors(next(cell_of(from)), move |&cell| next(cell)).map(centre_of)
+    }
+
     /// Stands still on purpose.
     pub fn halt(&mut self, robot: &Reading, tick: Tick) -> (f64, f64) {
         self.progress = (robot.pos, tick);

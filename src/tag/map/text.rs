@@ -53,6 +53,15 @@ impl Map {
             None => Ok(map),
         }
     }
+
+    /// The rows of a file that gives this map again.
+    pub fn to_rows(&self) -> Vec<String> {
+        let mark = |cell: Cell| match self.spawns.iter().position(|&spawn| spawn == cell) {
+            Some(robot) => ['A', 'B'][robot / TEAM_SIZE],
+            None => ['.', '#', ':'][self.at(cell) as usize],
+        };
+        (0..WORLD_SIZE).map(|z| (0..WORLD_SIZE).map(|x| mark(Cell::new(x, z))).collect()).collect()
+    }
 }
 
 fn read_rows(text: &str) -> Result<Vec<Row>, String> {

@@ -48,6 +48,7 @@ impl Round {
     }
 
     pub fn step(&mut self, arena: &Arena, commands: &Commands) {
+        let commands = &commands.map(Command::clamped);
         self.tick += 1;
         self.turn_and_slew(arena, commands);
         self.drive(arena, commands);

@@ -9,17 +9,12 @@ use crate::tag::{Arena, DT_S};
 const MAX_CORRECTIONS: usize = 4;
 const TOUCH: f64 = 1e-9;
 
-/// Within [-1, 1], with NaN as 0.
-fn clamped(input: f64) -> f64 {
-    if input.is_nan() { 0.0 } else { input.clamp(-1.0, 1.0) }
-}
-
 impl Round {
     pub(super) fn turn_and_slew(&mut self, Arena { config, .. }: &Arena, commands: &Commands) {
         let slew = config.turret_slew_rate * DT_S;
         for (robot, command) in self.robots.iter_mut().zip(commands).filter(|(robot, _)| robot.alive()) {
-            robot.own_yaw = wrap_angle(robot.own_yaw + clamped(command.turn) * config.robot_turn_rate * DT_S);
-            if let Some(aim) = command.aim.filter(|aim| aim.is_finite()) {
+            robot.own_yaw = wrap_angle(robot.own_yaw + command.turn * config.robot_turn_rate * DT_S);
+            if let Some(aim) = command.aim {
                 let short_way = wrap_angle(wrap_angle(aim) - robot.half_turn() - robot.own_turret_yaw);
                 robot.own_turret_yaw = wrap_angle(robot.own_turret_yaw + short_way.clamp(-slew, slew));
             }
@@ -29,7 +24,7 @@ impl Round {
     /// Every move is judged against where the others stood, so the order of ids does not matter.
     pub(super) fn drive(&mut self, arena: &Arena, commands: &Commands) {
         let offsets = self.robots.each_ref().map(|robot| {
-            let distance = clamped(commands[robot.id].drive) * arena.config.robot_speed * DT_S;
+            let distance = commands[robot.id].drive * arena.config.robot_speed * DT_S;
             if !robot.alive() || distance == 0.0 {
                 return robot.offset;
             }

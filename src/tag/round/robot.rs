@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Deploy, Shot};
 use crate::math::{Vec2, angle_of, unit_vector, wrap_angle};
+use crate::replay::coarse;
 use crate::tag::map::{Cell, MIDDLE, cell_of, centre_of};
 use crate::tag::shop::Item;
 use crate::tag::{Arena, RobotId, Team, Tick, team_of};
@@ -22,6 +23,19 @@ pub struct Command {
     pub aim: Option<f64>,
     pub shoot: bool,
     pub deploy: Option<Deploy>,
+}
+
+impl Command {
+    /// With the same effect, and each number in its range.
+    pub fn clamped(self) -> Self {
+        let clamped = |input: f64| if input.is_nan() { 0.0 } else { input.clamp(-1.0, 1.0) };
+        Self { drive: clamped(self.drive), turn: clamped(self.turn), aim: self.aim.filter(|aim| aim.is_finite()), ..self }
+    }
+
+    /// Rounded to what is short in a replay.
+    pub(crate) fn coarse(self) -> Self {
+        Self { drive: coarse(self.drive), turn: coarse(self.turn), aim: self.aim.map(coarse), ..self }
+    }
 }
 
 /// Its place is kept from the arena's middle, and team 1's angles half a turn round. So mirrored play

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::RoomNumber;
+use crate::console::Note;
+use crate::draw::Drawing;
 use crate::link::ConnId;
+use crate::replay::FilePart;
 use crate::tag::contest::Tally;
 use crate::tag::round::Command;
 use crate::tag::sensors::Sensors;
@@ -21,6 +24,8 @@ pub enum Request {
     },
     Buy(Vec<Result<Order, String>>),
     Commands(Vec<Result<(RobotId, Command), String>>),
+    /// A `draw` message, or what is wrong with it.
+    Draw(Result<Drawing, String>),
     /// A frame that is no message of this game, and why.
     Invalid(String),
 }
@@ -46,12 +51,17 @@ pub enum Outgoing {
     Close(ConnId, String),
     /// News for people, of one room or of none.
     Line(Option<RoomNumber>, Line),
+    /// For the wire inspector, about the last request of this socket.
+    Note(ConnId, Note),
+    Replay(FilePart),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Line {
     pub topic: Topic,
+    /// Of its room, counted through all rounds.
+    pub tick: u64,
     /// The robot that the line is about.
     pub robot: Option<RobotId>,
     pub text: String,

@@ -1,7 +1,10 @@
 //! A venue: connections, and the rooms that they play in side by side. Requests go in and messages come out.
 
+mod branch;
 pub mod commentary;
 mod messages;
+mod playback;
+pub mod recording;
 mod requests;
 mod room;
 mod seat;
@@ -12,14 +15,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::branch::Branch;
 pub use self::messages::{Line, Message, Outgoing, Request, Topic};
+pub use self::playback::TagPlayback;
 pub use self::room::{Room, Wait};
 pub use self::seat::Steering;
 use self::seat::{Hold, Seat};
 use super::config::Config;
 use super::map::Map;
-use super::{Arena, ROBOTS, RobotId, team_of};
+use super::{Arena, ROBOTS, RobotId, Team, team_of};
 use crate::link::{ConnId, RoomChoice};
+use crate::replay::{Recorder, Saving};
 
 /// Counts a venue's rooms from 1.
 pub type RoomNumber = u32;
@@ -45,6 +51,8 @@ impl Default for Settings {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Venue {
+    /// For the rooms that open from now on.
+    pub saving: Saving,
     settings: Settings,
     peers: BTreeMap<ConnId, Peer>,
     rooms: BTreeMap<RoomNumber, Room>,
@@ -57,7 +65,7 @@ pub struct Venue {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Peer {
     Unregistered(Option<RoomChoice>),
-    Seated(RoomNumber, super::Team),
+    Seated(RoomNumber, Team),
 }
 
 impl Venue {
@@ -66,8 +74,8 @@ impl Venue {
         if settings.maps.is_empty() {
             return Err("a venue needs a map".into());
         }
-        let (peers, rooms, rooms_opened, demonstrations, outbox) = Default::default();
-        Ok(Self { settings, peers, rooms, rooms_opened, demonstrations, outbox })
+        let (saving, peers, rooms, rooms_opened, demonstrations, outbox) = Default::default();
+        Ok(Self { saving, settings, peers, rooms, rooms_opened, demonstrations, outbox })
     }
 
     pub fn poll(&mut self) -> Option<Outgoing> {
@@ -81,6 +89,16 @@ impl Venue {
 
     pub fn room(&self, number: RoomNumber) -> Option<&Room> {
         self.rooms.get(&number)
+    }
+
+    /// The room and the slot of a socket that has registered.
+    pub fn seat_of(&self, conn: ConnId) -> Option<(&Room, Team)> {
+        let &Peer::Seated(number, team) = self.peers.get(&conn)? else { return None };
+        Some((self.room(number)?, team))
+    }
+
+    pub fn recorder(&mut self, number: RoomNumber) -> Option<&mut Recorder> {
+        Some(&mut self.rooms.get_mut(&number)?.recorder)
     }
 
     /// Ends a room's wait, because its time has come: plays the tick, gives up on an agent, or puts a result away.
@@ -137,7 +155,7 @@ impl Venue {
         } else if room.steered().any(|(other, taken)| other != page && taken == robot) {
             return Err("Another page is steering that robot.");
         }
-        room.steering.insert(page, Hold { robot, held: Steering::default(), next: Steering::default() });
+        room.steering.insert(page, Hold::new(robot));
         Ok(())
     }
 
@@ -155,7 +173,7 @@ impl Venue {
 
     fn open_room(&mut self, id: Option<String>, arena: Arena) -> RoomNumber {
         self.rooms_opened += 1;
-        self.rooms.insert(self.rooms_opened, Room::new(self.rooms_opened, id, Arc::new(arena)));
+        self.rooms.insert(self.rooms_opened, Room::new(self.rooms_opened, id, Arc::new(arena), self.saving));
         let stale = self
             .rooms()
             .rev()
@@ -176,10 +194,11 @@ impl Venue {
             let wanted = match &outgoing {
                 Outgoing::Send(conn, _) => self.peers.contains_key(conn),
                 Outgoing::Close(conn, _) => self.peers.remove(conn).is_some(),
-                Outgoing::Line(..) => true,
+                Outgoing::Line(..) | Outgoing::Note(..) | Outgoing::Replay(_) => true,
             };
             self.outbox.extend(wanted.then_some(outgoing));
         }
+        self.outbox.extend(room.recorder.take_parts().into_iter().map(Outgoing::Replay));
         if room.seats.is_empty() {
             self.rooms.remove(&number);
         }

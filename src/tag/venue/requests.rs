@@ -1,7 +1,9 @@
 //! A seated agent's requests. The protocol cannot tell it what was ignored, so people are told.
 
 use super::seat::{Agent, Player, Seat};
-use super::{Request, Room, Topic, Wait};
+use super::{Outgoing, Request, Room, Topic, Wait};
+use crate::console::{Note, Verdict};
+use crate::draw::Easel;
 use crate::tag::round::Command;
 use crate::tag::shop::Order;
 use crate::tag::{RobotId, TEAM_SIZE, Team, robots_of};
@@ -15,7 +17,7 @@ impl Room {
             (Request::Buy(_), Wait::Orders, false) => {
                 self.ignore(team, "a second buy: the first is final".into())
             }
-            (Request::Buy(_), ..) => self.ignore(team, "a buy outside the buy phase".into()),
+            (Request::Buy(_), ..) => self.report(team, Verdict::Late, "a buy outside the buy phase".into()),
             (Request::Commands(commands), Wait::Commands, true) => self.take_commands(team, commands),
             (Request::Commands(_), Wait::Commands | Wait::Step, _) => {
                 self.ignore(
@@ -23,8 +25,14 @@ impl Room {
                     "a second commands for one tick: send all five robots' in one message".into(),
                 );
             }
-            (Request::Commands(_), ..) => self.ignore(team, "commands that answer no tick".into()),
+            (Request::Commands(_), ..) => self.report(team, Verdict::Late, "commands that answer no tick".into()),
             (Request::Register { .. }, ..) => self.ignore(team, "a second register".into()),
+            (Request::Draw(Err(cause)), ..) => self.ignore(team, format!("a draw: {cause}")),
+            (Request::Draw(Ok(drawing)), ..) => {
+                if !self.draw(team, drawing) {
+                    self.note(team, Note::new(Verdict::Ignored, Easel::OVERDRAWN));
+                }
+            }
             (Request::Invalid(what), ..) => self.ignore(team, what),
         }
     }
@@ -76,6 +84,16 @@ impl Room {
     }
 
     fn ignore(&mut self, team: Team, what: String) {
+        self.report(team, Verdict::Ignored, what);
+    }
+
+    fn note(&mut self, team: Team, note: Note) {
+        let conn = self.agent(team).conn;
+        self.outbox.push_back(Outgoing::Note(conn, note));
+    }
+
+    fn report(&mut self, team: Team, verdict: Verdict, what: String) {
+        self.note(team, Note::new(verdict, &what));
         let reported = &mut self.agent(team).reported;
         if reported.len() < MAX_REPORTS_PER_ROUND && reported.insert(what.clone()) {
             self.say(Topic::Fault, None, format!("{}: ignored {what}", self.seats[team].name));

@@ -5,12 +5,18 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::recording::Entry;
 use super::seat::{Hold, Player, Seat};
 use super::{Line, Message, Outgoing, RoomNumber, Topic, commentary};
+use crate::draw::{Drawing, Easel};
 use crate::link::ConnId;
+use crate::replay::file::End;
+use crate::replay::{Recorder, Saving};
 use crate::tag::contest::{Contest, Phase};
-use crate::tag::round::Commands;
+use crate::tag::round::{Command, Commands};
 use crate::tag::{Arena, RobotId, Team, robots_of};
+
+const HOUSE_DRAWS_EVERY: u64 = 20;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Room {
@@ -27,6 +33,10 @@ pub struct Room {
     /// Whether its result has had its time on show. It stays in the list.
     pub(super) archived: bool,
     pub(super) steering: BTreeMap<ConnId, Hold>,
+    /// The ticks played in all rounds, and the commands of the last.
+    pub(super) ticks: u64,
+    pub(super) applied: Commands,
+    pub(super) recorder: Recorder,
     #[serde(skip)]
     pub(super) outbox: VecDeque<Outgoing>,
 }
@@ -44,9 +54,10 @@ pub enum Wait {
 }
 
 impl Room {
-    pub(super) fn new(number: RoomNumber, id: Option<String>, arena: Arc<Arena>) -> Self {
-        let (seats, ending, beat, archived, steering, outbox) = Default::default();
-        Self { number, id, seats, contest: Contest::new(arena), ending, beat, archived, steering, outbox }
+    pub(super) fn new(number: RoomNumber, id: Option<String>, arena: Arc<Arena>, saving: Saving) -> Self {
+        let (seats, ending, beat, archived, steering, ticks, applied, outbox) = Default::default();
+        let (contest, recorder) = (Contest::new(arena), Recorder::new(saving, number));
+        Self { number, id, seats, contest, ending, beat, archived, steering, ticks, applied, recorder, outbox }
     }
 
     pub fn number(&self) -> RoomNumber {
@@ -59,6 +70,15 @@ impl Room {
 
     pub fn beat(&self) -> u64 {
         self.beat
+    }
+
+    /// The ticks played in all rounds.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    pub fn easel(&self, team: Team) -> Option<&Easel> {
+        Some(&self.seats.get(team)?.easel)
     }
 
     pub fn id(&self) -> Option<&str> {
@@ -79,7 +99,7 @@ impl Room {
     }
 
     pub fn is_house(&self, team: Team) -> bool {
-        self.seats.get(team).is_some_and(|seat| seat.conn().is_none())
+        self.seats.get(team).is_some_and(Seat::is_house)
     }
 
     pub fn is_demonstration(&self) -> bool {
@@ -104,6 +124,7 @@ impl Room {
     /// The second seat starts the match.
     pub(super) fn seat(&mut self, seat: Seat) {
         self.say(Topic::Presence, None, format!("{} takes slot {}", seat.name, self.seats.len()));
+        self.recorder.log(|| Entry::Seated { name: seat.name.clone(), house: seat.is_house() });
         self.seats.push(seat);
         if self.seats.len() == 2 {
             self.send_each(|room, slot| Message::Welcome { slot, arena: room.contest.arena().clone() });
@@ -112,8 +133,14 @@ impl Room {
     }
 
     pub(super) fn step(&mut self) {
-        let commands = self.gather_commands();
+        let commands = self.gather_commands(self.recorder.is_on());
+        self.play(commands);
+    }
+
+    pub(super) fn play(&mut self, commands: Commands) {
         let verdict = self.contest.step(&commands);
+        (self.ticks, self.applied) = (self.ticks + 1, commands);
+        self.record_tick();
         for (topic, robot, text) in commentary::on_step(self.contest.round(), &self.names()) {
             self.say(topic, Some(robot), text);
         }
@@ -129,10 +156,12 @@ impl Room {
             names: room.names(),
             tally: room.contest.tally().clone(),
         });
+        self.recorder.end_file(End::Finished);
         self.end(Topic::Results, commentary::on_match(self.contest.tally(), &self.names()));
     }
 
     pub(super) fn start_round(&mut self) {
+        self.record_round_start();
         self.contest.start_round();
         self.send_tick();
     }
@@ -140,23 +169,49 @@ impl Room {
     /// Sends `error` to whoever is still there, and ends the match. People are told `detail` too.
     pub(super) fn abort(&mut self, error: &str, detail: &str) {
         self.send_each(|_, _| Message::Error(error.into()));
-        self.end(Topic::Fault, format!("{error}{detail}"));
+        let ending = format!("{error}{detail}");
+        self.recorder.log(|| Entry::Aborted(ending.clone()));
+        self.recorder.end_file(End::Unfinished);
+        self.end(Topic::Fault, ending);
     }
 
     pub(super) fn say(&mut self, topic: Topic, robot: Option<RobotId>, text: String) {
-        self.outbox.push_back(Outgoing::Line(Some(self.number), Line { topic, robot, text }));
+        self.outbox.push_back(Outgoing::Line(Some(self.number), Line { topic, tick: self.ticks, robot, text }));
     }
 
-    fn gather_commands(&mut self) -> Commands {
+    /// Returns `false` if the drawing is past its allowance.
+    pub(super) fn draw(&mut self, team: Team, drawing: Drawing) -> bool {
+        let easel = &mut self.seats[team].easel;
+        if easel.shows(&drawing) {
+            return true;
+        }
+        easel.affords(&drawing, self.ticks).then(|| self.put_up(team, drawing.into())).is_some()
+    }
+
+    pub(super) fn put_up(&mut self, team: Team, drawing: Arc<Drawing>) {
+        self.recorder.log(|| Entry::Drew(team, drawing.clone()));
+        self.seats[team].easel.put_up(drawing);
+    }
+
+    /// A recorded team's are left empty. House teams draw only if that can be `seen`.
+    pub(super) fn gather_commands(&mut self, seen: bool) -> Commands {
         let (mut commands, arena) = (Commands::default(), self.contest.arena().clone());
-        for (team, seat) in self.seats.iter_mut().enumerate() {
-            commands[robots_of(team)].copy_from_slice(&match &mut seat.player {
-                Player::Agent(agent) => std::mem::take(&mut agent.commands),
-                Player::House(house) => house.play(&arena, &self.contest.sensors(team)),
-            });
+        let draws = seen && self.ticks.is_multiple_of(HOUSE_DRAWS_EVERY);
+        for team in 0..self.seats.len() {
+            let (given, drawing) = match &mut self.seats[team].player {
+                Player::Agent(agent) => (std::mem::take(&mut agent.commands).map(Command::clamped), None),
+                Player::House(house) => {
+                    let sensors = self.contest.sensors(team);
+                    let given = house.play(&arena, &sensors).map(|command| command.clamped().coarse());
+                    (given, draws.then(|| house.draw(&sensors)))
+                }
+                Player::Recorded { .. } => continue,
+            };
+            commands[robots_of(team)].copy_from_slice(&given);
+            drawing.into_iter().for_each(|drawing| _ = self.draw(team, drawing));
         }
         for hold in self.steering.values_mut() {
-            commands[hold.robot] = hold.take_command(&self.contest.round().robots[hold.robot]);
+            commands[hold.robot] = hold.take_command(&self.contest.round().robots[hold.robot]).clamped().coarse();
         }
         commands
     }
@@ -177,6 +232,7 @@ impl Room {
                 Player::House(house) => house.buy(team, tally.money[team]).into_iter().for_each(|order| {
                     self.contest.buy(team, order).expect("the house orders only what it can have");
                 }),
+                Player::Recorded { .. } => {}
             }
         }
         self.await_answers();

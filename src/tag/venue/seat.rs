@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::draw::Easel;
 use crate::link::ConnId;
 use crate::math::{Vec2, angle_of};
 use crate::tag::house::HouseTeam;
@@ -14,12 +15,15 @@ use crate::tag::{RobotId, TEAM_SIZE};
 pub struct Seat {
     pub name: String,
     pub player: Player,
+    pub easel: Easel,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Player {
     Agent(Agent),
     House(HouseTeam),
+    /// In a playback, where the recording plays.
+    Recorded { house: bool },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,11 +59,19 @@ pub struct Hold {
 impl Seat {
     pub fn agent(conn: ConnId, name: String) -> Self {
         let (answered, commands, reported) = Default::default();
-        Self { name, player: Player::Agent(Agent { conn, answered, commands, reported }) }
+        Self::new(name, Player::Agent(Agent { conn, answered, commands, reported }))
     }
 
     pub fn house(name: &str, seed: u64) -> Self {
-        Self { name: name.into(), player: Player::House(HouseTeam::new(seed)) }
+        Self::new(name.into(), Player::House(HouseTeam::new(seed)))
+    }
+
+    pub fn new(name: String, player: Player) -> Self {
+        Self { name, player, easel: Easel::default() }
+    }
+
+    pub fn is_house(&self) -> bool {
+        matches!(self.player, Player::House(_) | Player::Recorded { house: true })
     }
 
     pub fn conn(&self) -> Option<ConnId> {
@@ -72,6 +84,10 @@ impl Seat {
 }
 
 impl Hold {
+    pub fn new(robot: RobotId) -> Self {
+        Self { robot, held: Steering::default(), next: Steering::default() }
+    }
+
     /// A click can end before the next tick, and must still count.
     pub fn set(&mut self, held: Steering) {
         let (shoot, deploy) = (held.shoot || self.next.shoot, held.deploy || self.next.deploy);

@@ -1,8 +1,10 @@
 //! The protocol as JSON: the only place where the game meets text.
 
 mod casts;
+mod notes;
 mod read;
 mod write;
 
+pub use self::notes::command_notes;
 pub use self::read::read_request;
 pub use self::write::write_message;

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::casts::{self, number, truthy, uncast_number};
+use crate::draw::read_drawing;
 use crate::json::standardise;
 use crate::math::Vec2;
 use crate::tag::RobotId;
@@ -81,6 +82,7 @@ fn try_read(frame: &str) -> Result<Request, String> {
             }
             Ok(Request::Commands(commands))
         }
+        Some("draw") => Ok(Request::Draw(read_drawing(frame))),
         _ => Err(format!("a message whose type is {}", message.quote("type"))),
     }
 }

@@ -1,0 +1,96 @@
+//! What a room writes down. Replay files store these types: an enum may gain a last variant, and an opening a
+//! field with a default.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Room, TagPlayback};
+use crate::draw::Drawing;
+use crate::math::Vec2;
+use crate::replay::file::Label;
+use crate::replay::{Exact, Saving, StateHash, state_hash};
+use crate::tag::config::Config;
+use crate::tag::contest::Contest;
+use crate::tag::round::{Command, Deploy};
+use crate::tag::shop::Item;
+use crate::tag::{ROBOTS, Team};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Entry {
+    /// Each robot's command, unless it had none, and the state that they led to.
+    Tick(Box<[Option<Input>; ROBOTS]>, StateHash),
+    /// With what each robot bought.
+    RoundStarted([Option<Item>; ROBOTS]),
+    Seated { name: String, house: bool },
+    Drew(Team, Arc<Drawing>),
+    Aborted(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    pub drive: Exact,
+    pub turn: Exact,
+    pub aim: Option<Exact>,
+    pub shoot: bool,
+    pub deploy: Option<(Item, [f64; 2])>,
+}
+
+/// All that a match starts from.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Opening {
+    pub config: Config,
+    pub names: [String; 2],
+    pub house: [bool; 2],
+    pub map_id: String,
+    /// As in a map file.
+    pub map: Vec<String>,
+}
+
+impl From<Command> for Input {
+    fn from(Command { drive, turn, aim, shoot, deploy }: Command) -> Self {
+        let deploy = deploy.map(|deploy| (deploy.item, deploy.at.to_array()));
+        Self { drive: drive.into(), turn: turn.into(), aim: aim.map(Exact::from), shoot, deploy }
+    }
+}
+
+impl From<Input> for Command {
+    fn from(Input { drive, turn, aim, shoot, deploy }: Input) -> Self {
+        let deploy = deploy.map(|(item, at)| Deploy { item, at: Vec2::from_array(at) });
+        Self { drive: drive.into(), turn: turn.into(), aim: aim.map(f64::from), shoot, deploy }
+    }
+}
+
+impl Room {
+    pub(super) fn record_tick(&mut self) {
+        let inputs = || self.applied.map(|command| (command != Command::default()).then(|| command.into()));
+        self.recorder.log_tick(|| Entry::Tick(inputs().into(), hash(&self.contest)));
+    }
+
+    pub(super) fn record_round_start(&mut self) {
+        if self.ticks == 0 && self.recorder.saving != Saving::Nothing {
+            let (arena, names) = (self.contest.arena(), self.names());
+            let label = Label::of::<TagPlayback>(arena.map.id(), &[&names[0], &names[1]]);
+            let (house, map_id) = ([0, 1].map(|team| self.is_house(team)), arena.map.id().into());
+            let opening = Opening { config: arena.config, names, house, map_id, map: arena.map.to_rows() };
+            let drawn = (self.seats.iter().enumerate())
+                .flat_map(|(team, seat)| seat.easel.drawings().map(move |drawing| Entry::Drew(team, drawing.clone())));
+            self.recorder.begin_file(serde_json::to_string(&opening).expect("an opening is plain data"), drawn);
+            self.recorder.confirm_file(&label, house == [true; 2]);
+        }
+        self.recorder.log(|| Entry::RoundStarted(self.contest.bought()));
+    }
+}
+
+pub(super) fn hash(contest: &Contest) -> StateHash {
+    let round = contest.round();
+    state_hash(round.robots.iter().zip(round.props).map(|(robot, prop)| {
+        let (pos, prop) = (robot.pos(), prop.map_or(Vec2::ZERO, |prop| prop.at));
+        let [x, z, yaw, turret, prop_x, prop_z] =
+            [pos.x, pos.y, robot.yaw(), robot.turret_yaw(), prop.x, prop.y].map(f64::to_bits);
+        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
+        let (money, item) = (contest.tally().money[robot.team()], robot.item.map_or(0, |item| item as u32 + 1));
+        [x, z, yaw, turret, prop_x, prop_z, pair(robot.health, robot.cooldown), pair(money, item)]
+    }))
+}
