@@ -1,9 +1,10 @@
-//! Sets up each game: its settings, its relay and its port.
+//! Sets up each game: its settings, its relay, its port and what it saves.
 
 use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
 
 use anyhow::Result;
-use botyard_core::link::Doors;
+use botyard_core::link::{Checkpoint, Doors, Hosting};
 use botyard_core::race::track::Track;
 use botyard_core::{race, tag};
 use futures_util::FutureExt;
@@ -13,47 +14,67 @@ use crate::cli::{Cli, Race, Tag};
 use crate::headless;
 use crate::lobby::Lobby;
 use crate::net::{Server, agents, drivers};
-use crate::relay::Relay;
+use crate::relay::{Disk, Relay};
+use crate::replays::{Folder, Writer};
 use crate::store::Store;
 
-/// The simulation, if the bridge runs it itself.
-pub type Headless = Option<LocalBoxFuture<'static, ()>>;
-
-/// `flag` is the option that picks the port.
-pub fn race(
-    cli: &Cli,
-    options: &Race,
-    track: Track,
-    flag: &str,
-    server: &mut Server,
-) -> Result<(Headless, Store)> {
-    use race::host::Host;
-    let opening = Host::opening(options.settings(track)?, cli.pace(options.lockstep, options.timeout));
-    let (port, (records, to_store)) = (server.bind_game(options.port, flag)?, mpsc::channel());
-    let relay = Arc::new(Relay::new(
-        "racing",
-        opening.map_err(anyhow::Error::msg)?,
-        server.doors(&port),
-        Some(records),
-    ));
-    server.add_game(&drivers::GAME, port, &relay, drivers::router);
-    let store = Store::new(cli.data_dir()?, to_store, relay.clone());
-    Ok((cli.headless.then(|| headless::host::<Host>(relay).boxed_local()), store))
+/// A game that is ready to start.
+pub struct Game {
+    /// The simulation, if the bridge runs it itself.
+    headless: Option<LocalBoxFuture<'static, ()>>,
+    store: Option<Store>,
+    writer: Option<Writer>,
 }
 
-pub fn tag(cli: &Cli, options: &Tag, flag: &str, server: &mut Server) -> Result<Headless> {
-    use tag::host::Host;
-    let settings = options.settings()?;
-    let lobby = Lobby::new(&settings, options.api_keys()?);
-    let opening = Host::opening(settings, cli.pace(true, options.timeout)).map_err(anyhow::Error::msg)?;
-    let port = server.bind_game(options.port, flag)?;
-    let doors = Doors { needs_key: lobby.has_keys(), ..server.doors(&port) };
-    let relay = Arc::new(Relay::new("laser tag", opening, doors, None));
-    server.add_game(&agents::GAME, port, &relay, |door| agents::router(door, lobby));
-    Ok(cli.headless.then(|| headless::host::<Host>(relay).boxed_local()))
+impl Game {
+    /// `flag` is the option that picks the port.
+    pub fn race(cli: &Cli, options: &Race, track: Track, flag: &str, server: &mut Server) -> Result<Self> {
+        use race::host::Host;
+        let opening = Host::opening(options.settings(track)?, cli.pace(options.lockstep, options.timeout));
+        let (opening, port) = (opening.map_err(anyhow::Error::msg)?, server.bind_game(options.port, flag)?);
+        let (records, to_store) = mpsc::channel();
+        let disk = Disk { records: Some(records), replays: None };
+        let (mut game, relay) = Self::new::<Host>(cli, "racing", opening, server.doors(&port), disk)?;
+        server.add_game(&drivers::GAME, port, &relay, drivers::router);
+        game.store = Some(Store::new(cli.data_dir()?, to_store, relay));
+        Ok(game)
+    }
+
+    pub fn tag(cli: &Cli, options: &Tag, flag: &str, server: &mut Server) -> Result<Self> {
+        use tag::host::Host;
+        let settings = options.settings()?;
+        let lobby = Lobby::new(&settings, options.api_keys()?);
+        let opening = Host::opening(settings, cli.pace(true, options.timeout)).map_err(anyhow::Error::msg)?;
+        let port = server.bind_game(options.port, flag)?;
+        let doors = Doors { needs_key: lobby.has_keys(), ..server.doors(&port) };
+        let (game, relay) = Self::new::<Host>(cli, "laser tag", opening, doors, Disk::default())?;
+        server.add_game(&agents::GAME, port, &relay, |door| agents::router(door, lobby));
+        Ok(game)
+    }
+
+    fn new<H: Hosting + 'static>(
+        cli: &Cli,
+        title: &'static str,
+        opening: Checkpoint,
+        doors: Doors,
+        disk: Disk,
+    ) -> Result<(Self, Arc<Relay>)> {
+        let folder = (!cli.no_replays).then(|| cli.data_dir()).transpose()?.map(|it| Folder::in_data_dir(&it));
+        let (replays, to_writer) = folder.as_ref().map(|_| mpsc::channel()).unzip();
+        let relay = Arc::new(Relay::new(title, opening, doors, Disk { replays, ..disk }));
+        let writer = folder.zip(to_writer).map(|(folder, parts)| Writer::new(folder, parts, relay.clone()));
+        let headless = cli.headless.then(|| headless::host::<H>(relay.clone()).boxed_local());
+        Ok((Self { headless, store: None, writer }, relay))
+    }
+
+    /// Starts the threads that write to the disk. They end when the relay shuts down.
+    pub fn start_saving(&mut self) -> Vec<JoinHandle<()>> {
+        let threads = [self.store.take().map(Store::start), self.writer.take().map(Writer::start)];
+        threads.into_iter().flatten().collect()
+    }
 }
 
 /// Never ends.
-pub async fn run(game: Option<Headless>) {
-    game.flatten().unwrap_or_else(|| std::future::pending().boxed_local()).await;
+pub async fn run(game: Option<Game>) {
+    game.and_then(|game| game.headless).unwrap_or_else(|| std::future::pending().boxed_local()).await;
 }

@@ -7,6 +7,7 @@ mod headless;
 mod lobby;
 mod net;
 mod relay;
+mod replays;
 mod store;
 mod terminal;
 mod tracks;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::cli::{Cli, Games, Job};
+use crate::games::Game;
 use crate::net::Server;
 use crate::tracks::Shelf;
 
@@ -26,6 +28,7 @@ fn main() -> ExitCode {
             let outcome = match job {
                 Job::Host(games) => host(&cli, &games, shelf),
                 Job::Track(command) => tracks::run(&command, shelf.as_ref()),
+                Job::Replay(command) => replays::run(&command),
             };
             (outcome, ExitCode::FAILURE)
         }
@@ -45,27 +48,27 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, shelf: Option<Shelf>) -> R
     let mut server = Server::bind(cli)?;
     let flags = if race.is_some() && tag.is_some() { ["--race-port", "--tag-port"] } else { ["--port"; 2] };
     let race = race.as_ref().zip(opened.as_ref().map(|(import, _)| import.track.clone()));
-    let race = race.map(|(race, track)| games::race(cli, race, track, flags[0], &mut server)).transpose()?;
-    let tag = tag.as_ref().map(|tag| games::tag(cli, tag, flags[1], &mut server)).transpose()?;
+    let mut race = race.map(|(race, track)| Game::race(cli, race, track, flags[0], &mut server)).transpose()?;
+    let mut tag = tag.as_ref().map(|tag| Game::tag(cli, tag, flags[1], &mut server)).transpose()?;
     let stop = stop_requested()?;
 
     let _terminal = terminal::open();
-    server.announce(cli.headless);
+    server.announce(cli);
     if let Some((import, true)) = &opened {
         tracks::announce(import, shelf.as_ref());
     }
-    let (race, store) = race.map(|(hosting, store)| (hosting, store.start())).unzip();
+    let saving = Vec::from_iter(race.iter_mut().chain(&mut tag).flat_map(Game::start_saving));
     if !cli.no_open && !cli.headless {
         open_browser(server.page_address());
     }
-    let serving = server.serve(shelf);
+    let serving = server.serve(cli.data_dir().ok().as_deref());
     tokio::select! {
         () = stop => {}
         () = games::run(race) => {}
         () = games::run(tag) => {}
     }
     serving.finish().await;
-    store.map_or(Ok(()), |store| store.join().map_err(|_| anyhow::anyhow!("the record store failed")))
+    saving.into_iter().try_for_each(|thread| thread.join().map_err(|_| anyhow::anyhow!("saving to the disk failed")))
 }
 
 fn open_browser(address: String) {

@@ -60,6 +60,11 @@ impl Label {
         Self { game: G::GAME.into(), rules: G::RULES_VERSION, place: place.into(), players: named.join(", ") + &more }
     }
 
+    /// The game and the place, as far as any file system takes them.
+    pub fn file_stem(&self) -> String {
+        crate::names::file_stem(&format!("{} {}", self.game, self.place), "replay")
+    }
+
     /// Reads it from the first [`LABEL_BYTES`] of a file, or more.
     pub fn read(start: &[u8]) -> Result<Self, String> {
         match records(start)?.next().transpose()? {

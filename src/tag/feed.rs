@@ -1,13 +1,11 @@
 //! What pages are shown of a venue, and the controls that they send back.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::contest::{Phase, Tally};
 use super::round::Round;
 use super::venue::{Line, Room, RoomNumber, Steering, Wait};
-use super::{Arena, RobotId};
+use super::RobotId;
 use crate::console::{ConsoleCommand, ConsoleFeed};
 use crate::link::ConnId;
 
@@ -17,8 +15,8 @@ const MAX_LABEL_CHARS: usize = 24;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Feed {
-    /// The page now watches a room with this arena. Its frames and lines follow.
-    Stage(Arc<Arena>),
+    /// The page now watches another room. Its tape, frames and lines follow.
+    Stage,
     Frame(Box<Frame>),
     Line(Line),
     Rooms(Vec<Summary>),

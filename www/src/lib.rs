@@ -1,6 +1,8 @@
 //! The page's wasm. In a worker it hosts a game; on the main thread it draws one and fills its panels.
 
 mod camera;
+mod chart;
+mod deck;
 mod labels;
 mod livery;
 mod playhead;
@@ -29,10 +31,4 @@ fn report_panics() {
 
 fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("panels hold plain data")
-}
-
-/// `send` is a script's function that posts to a game's worker.
-fn send_command(send: &js_sys::Function, command: &impl Serialize) {
-    let bytes = js_sys::Uint8Array::from(&botyard_core::link::encode(command)[..]);
-    send.call1(&JsValue::NULL, &bytes).expect("posting to a worker does not throw");
 }

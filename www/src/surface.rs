@@ -41,15 +41,23 @@ impl Surface {
         Self { canvas, context, size: Vec2::ZERO, density: 0.0 }
     }
 
-    /// Follows the element's size and the screen's density. Returns whether that wiped the picture.
+    /// For a canvas that is drawn afresh each time.
+    pub fn fitted(canvas: HtmlCanvasElement) -> Self {
+        let mut surface = Self::new(canvas);
+        surface.fit();
+        surface
+    }
+
+    /// Follows the element's size and the screen's density. Returns whether the picture must be drawn again.
     pub fn fit(&mut self) -> bool {
         let size = Vec2::new(self.canvas.client_width().into(), self.canvas.client_height().into());
         let density = web_sys::window().map_or(1.0, |window| window.device_pixel_ratio());
         let changed = (size, density) != (self.size, self.density);
-        if changed {
-            (self.size, self.density) = (size, density);
-            self.canvas.set_width((size.x * density).round() as u32);
-            self.canvas.set_height((size.y * density).round() as u32);
+        (self.size, self.density) = (size, density);
+        let [width, height] = (size * density).round().to_array().map(|pixels| pixels as u32);
+        if (width, height) != (self.canvas.width(), self.canvas.height()) {
+            self.canvas.set_width(width);
+            self.canvas.set_height(height);
         }
         changed
     }

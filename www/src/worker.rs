@@ -18,7 +18,8 @@ const SLICE_MS: f64 = 12.0;
 const MAX_BUFFERED_BYTES: u32 = 1 << 20;
 const LINK_DRAIN_MS: f64 = 4.0;
 
-/// Where this page stands. The worker posts one of these on each change, and bytes for the view.
+/// Where this page stands. The worker posts one of these on each change, bytes for the view, and
+/// without a bridge the parts of replay files.
 #[derive(Clone, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct LinkStatus {
@@ -136,6 +137,9 @@ impl<H: Hosting> Worker<H> {
     fn dispatch(&self, batch: Batch) {
         let own = batch.items.iter().filter(|item| item.to.contains(&ConnId(self.status.page)));
         let feeds: Vec<Vec<u8>> = own.filter_map(|item| batch.message(item)).collect();
+        if self.status.role == Role::Alone {
+            batch.replays.iter().for_each(|part| self.post(&crate::to_js(part)));
+        }
         // Bots first: their latency is what counts.
         self.send(&FromPage::Batch(batch));
         feeds.iter().for_each(|feed| self.show(feed));

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod race;
+mod replay;
 mod tag;
 mod track;
 
@@ -8,11 +9,12 @@ use std::net::IpAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
-use botyard_core::pace::Pace;
+use botyard_core::pace::{MIN_SPEED, Pace};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use self::race::Race;
+pub use self::replay::ReplayCommand;
 pub use self::tag::Tag;
 pub use self::track::{Source, TrackCommand};
 
@@ -37,12 +39,18 @@ pub struct Cli {
     /// Run the simulation in this process; pages only watch
     #[arg(long, global = true)]
     pub headless: bool,
-    /// Where lap records and tracks are kept [default: the platform's data folder]
+    /// Where lap records, tracks and replays are kept [default: the platform's data folder]
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     /// A multiple of real time, or max [default: 1, or max for tag --headless]
     #[arg(long, global = true, value_name = "N|max", value_parser = speed)]
     speed: Option<f64>,
+    /// Start paused, until a page presses Play
+    #[arg(long, global = true)]
+    pub paused: bool,
+    /// Do not save a replay of each race and match
+    #[arg(long, global = true)]
+    pub no_replays: bool,
     /// Also listen on this IP address, for other machines; 0.0.0.0 is every address
     #[arg(long, global = true, value_name = "ADDR")]
     pub bind: Option<IpAddr>,
@@ -60,11 +68,15 @@ enum Command {
     /// Import or check a track
     #[command(subcommand)]
     Track(TrackCommand),
+    /// Verify or export a replay
+    #[command(subcommand)]
+    Replay(ReplayCommand),
 }
 
 pub enum Job {
     Host(Box<Games>),
     Track(Box<TrackCommand>),
+    Replay(ReplayCommand),
 }
 
 /// The options of each game that is to be hosted.
@@ -84,6 +96,7 @@ impl Cli {
         );
         let games = match cli.command.take() {
             Some(Command::Track(command)) => return Ok((cli, Job::Track(command.into()))),
+            Some(Command::Replay(command)) => return Ok((cli, Job::Replay(command))),
             Some(Command::Race(race)) => Games { race: Some(race), tag: None },
             Some(Command::Tag(tag)) => {
                 cli.speed = cli.speed.or(cli.headless.then_some(f64::INFINITY));
@@ -101,7 +114,7 @@ impl Cli {
 
     pub fn pace(&self, lockstep: bool, timeout_ms: u32) -> Pace {
         let speed = self.speed.unwrap_or(Pace::default().speed);
-        Pace { speed, lockstep, timeout_ms: (timeout_ms > 0).then_some(timeout_ms.into()) }
+        Pace { speed, lockstep, timeout_ms: (timeout_ms > 0).then_some(timeout_ms.into()), paused: self.paused }
     }
 
     pub fn data_dir(&self) -> Result<PathBuf> {
@@ -109,7 +122,7 @@ impl Cli {
         self.data_dir
             .clone()
             .or_else(platform)
-            .context("there is no home folder for records: give --data-dir")
+            .context("there is no home folder to keep files in: give --data-dir")
     }
 }
 
@@ -138,7 +151,7 @@ fn speed(text: &str) -> Result<f64, &'static str> {
     if text.eq_ignore_ascii_case("max") {
         return Ok(f64::INFINITY);
     }
-    text.parse().ok().filter(|speed| *speed >= 0.01).ok_or("give a number from 0.01 up, or max")
+    text.parse().ok().filter(|speed| *speed >= MIN_SPEED).ok_or("give a number from 0.01 up, or max")
 }
 
 /// As a browser writes it in `Origin`, where a page opened from a file is `null`.

@@ -1,7 +1,8 @@
-//! The routes by which a page on the bridge's machine lists, keeps and removes tracks.
+//! The routes by which a page on the bridge's machine lists, keeps and removes tracks and replays.
 
 use anyhow::Result;
-use axum::extract::{DefaultBodyLimit, Path, Request, State};
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, Path, Request};
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
@@ -9,23 +10,50 @@ use axum::routing::get;
 use axum::{Extension, Json, Router};
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::{MAX_FILE_BYTES, Track};
+use botyard_core::replay;
 
 use super::accept::Machine;
 use super::guard;
+use crate::replays::Folder;
 use crate::tracks::Shelf;
 
-pub fn router(shelf: Shelf) -> Router {
+pub fn router(data_dir: &std::path::Path) -> Router {
+    let (tracks, replays) = (tracks(Shelf::in_data_dir(data_dir)), replays(Folder::in_data_dir(data_dir)));
+    tracks.merge(replays).route_layer(middleware::from_fn(admit))
+}
+
+fn tracks(shelf: Shelf) -> Router {
+    type Own = Extension<Shelf>;
+    let list = |shelf: Own| answer(move || shelf.ids().map(Json));
+    let read = |shelf: Own, Path(id): Path<String>| answer(move || shelf.read(&id));
+    let remove = |shelf: Own, Path(id): Path<String>| answer(move || shelf.remove(&id));
+    let keep = |shelf: Own, json: String| {
+        answer(move || {
+            let track = Track::from_json(&json).map_err(anyhow::Error::msg)?;
+            shelf.keep(&track, Recipe::in_file(&json, &track).as_ref())
+        })
+    };
     Router::new()
         .route("/tracks", get(list).post(keep))
         .route("/tracks/{id}", get(read).delete(remove))
-        .route_layer(middleware::from_fn(admit))
-        .layer(DefaultBodyLimit::max(MAX_FILE_BYTES))
-        .with_state(shelf)
+        .layer((DefaultBodyLimit::max(MAX_FILE_BYTES), Extension(shelf)))
+}
+
+fn replays(folder: Folder) -> Router {
+    type Own = Extension<Folder>;
+    let list = |folder: Own| answer(move || folder.list().map(Json));
+    let read = |folder: Own, Path(name): Path<String>| answer(move || folder.read(&name));
+    let remove = |folder: Own, Path(name): Path<String>| answer(move || folder.remove(&name));
+    let keep = |folder: Own, bytes: Bytes| answer(move || folder.keep(&bytes));
+    Router::new()
+        .route("/replays", get(list).post(keep))
+        .route("/replays/{name}", get(read).delete(remove))
+        .layer((DefaultBodyLimit::max(replay::file::MAX_BYTES), Extension(folder)))
 }
 
 async fn admit(Extension(Machine(machine)): Extension<Machine>, request: Request, next: Next) -> Response {
     let local =
-        machine.map_or(Ok(()), |_| Err("Only a page on the bridge's own machine may use its tracks.\n"));
+        machine.map_or(Ok(()), |_| Err("Only a page on the bridge's own machine may use its files.\n"));
     match local.and(guard::check_page(request.headers(), request.method() != Method::GET)) {
         Ok(()) => {
             let headers = [(header::CACHE_CONTROL, "no-store"), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
@@ -33,26 +61,6 @@ async fn admit(Extension(Machine(machine)): Extension<Machine>, request: Request
         }
         Err(refusal) => (StatusCode::FORBIDDEN, refusal).into_response(),
     }
-}
-
-async fn list(State(shelf): State<Shelf>) -> Response {
-    answer(move || shelf.ids().map(Json)).await
-}
-
-async fn read(State(shelf): State<Shelf>, Path(id): Path<String>) -> Response {
-    answer(move || shelf.read(&id)).await
-}
-
-async fn keep(State(shelf): State<Shelf>, json: String) -> Response {
-    answer(move || {
-        let track = Track::from_json(&json).map_err(anyhow::Error::msg)?;
-        shelf.keep(&track, Recipe::in_file(&json, &track).as_ref())
-    })
-    .await
-}
-
-async fn remove(State(shelf): State<Shelf>, Path(id): Path<String>) -> Response {
-    answer(move || shelf.remove(&id)).await
 }
 
 /// On another thread, since this one relays the race.

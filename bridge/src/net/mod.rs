@@ -12,6 +12,7 @@ mod pages;
 mod socket;
 
 use std::net::IpAddr;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -26,7 +27,6 @@ use self::listen::Port;
 use crate::cli::Cli;
 use crate::relay::Relay;
 use crate::terminal;
-use crate::tracks::Shelf;
 
 const MAX_BOT_SOCKETS: usize = 256;
 const MAX_PAGE_SOCKETS: usize = 512;
@@ -84,7 +84,7 @@ impl Server {
         format!("http://127.0.0.1:{}/", self.pages.number)
     }
 
-    pub fn announce(&self, headless: bool) {
+    pub fn announce(&self, cli: &Cli) {
         let list = |indent: &str, page_host: &str, bot_host: &str| {
             terminal::say(&format!("{indent}Page:    http://{page_host}:{}/", self.pages.number));
             for (door, port, _) in &self.games {
@@ -105,14 +105,17 @@ impl Server {
                 "API keys are on: an agent POSTs its key to /api/matchmaking on that port, and connects to the roomUrl.",
             );
         }
-        terminal::say(if headless {
+        if cli.paused {
+            terminal::say("The game starts paused: press Play in the page.");
+        }
+        terminal::say(if cli.headless {
             "The simulation runs in this process. Ctrl-C stops it."
         } else {
             "The simulation runs in the page, so keep it open. Ctrl-C stops the bridge."
         });
     }
 
-    pub fn serve(self, shelf: Option<Shelf>) -> Serving {
+    pub fn serve(self, data_dir: Option<&Path>) -> Serving {
         let (mut accepting, mut linked) = (JoinSet::new(), Vec::new());
         for (door, port, router) in self.games {
             accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
@@ -121,7 +124,7 @@ impl Server {
         accept::start(
             &mut accepting,
             self.pages,
-            pages::router(linked.clone(), &self.open).merge(shelf.map(kept::router).unwrap_or_default()),
+            pages::router(linked.clone(), &self.open).merge(data_dir.map(kept::router).unwrap_or_default()),
             MAX_PAGE_SOCKETS,
         );
         Serving { accepting, relays: linked.into_iter().map(|(_, relay)| relay).collect(), open: self.open }

@@ -1,11 +1,12 @@
 //! Passes messages between the sockets and the host, and hands the game on when a host goes.
 
+mod alarm;
 mod backlog;
 mod flood;
 mod outbox;
 mod switchboard;
 
-use std::sync::{Arc, Mutex, MutexGuard, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Instant;
 
 use botyard_core::link::{
@@ -13,8 +14,10 @@ use botyard_core::link::{
 };
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
+pub use self::alarm::Alarm;
 use self::flood::FloodMeter;
 pub use self::outbox::Outbox;
+pub use self::switchboard::Disk;
 use self::switchboard::{Host, Peer, Switchboard};
 use crate::terminal;
 
@@ -30,9 +33,9 @@ impl Relay {
         title: &'static str,
         opening: Checkpoint,
         doors: Doors,
-        records: Option<mpsc::Sender<Record>>,
+        disk: Disk,
     ) -> Self {
-        Self { board: Mutex::new(Switchboard::new(title, opening, records)), doors }
+        Self { board: Mutex::new(Switchboard::new(title, opening, disk)), doors }
     }
 
     /// Makes the bridge itself the host, for good.
@@ -63,8 +66,7 @@ impl Relay {
         });
         let headless = matches!(board.host, Some(Host::Bridge(_)));
         board.show(conn, &ToPage::Greeting(Greeting { conn, doors: self.doors.clone(), trusted, headless }));
-        let warning = board.warning.clone();
-        board.show(conn, &ToPage::Warning(warning));
+        board.show(conn, &board.warning());
         board.tell_host(Inbound::PageOpened { conn });
         board.find_host();
         let hosted = board.host.is_some();
@@ -123,14 +125,14 @@ impl Relay {
         self.board().tell_host(Inbound::Records(records));
     }
 
-    /// Shows a fault on every page until it is replaced; `None` withdraws it.
-    pub fn warn(&self, warning: Option<String>) {
+    /// Shows a fault on every page until another of its subject replaces it; `None` withdraws it.
+    fn warn(&self, subject: &'static str, warning: Option<String>) {
         let mut board = self.board();
-        board.show_all(&ToPage::Warning(warning.clone()));
-        board.warning = warning;
+        board.warnings.insert(subject, warning);
+        board.show_all(&board.warning());
     }
 
-    /// Closes every socket, and the channel of records.
+    /// Closes every socket, and the channels to the disk.
     pub fn shut_down(&self) {
         self.board().shut_down(Class::Close(close_code::GOING_AWAY), "the bridge is shutting down");
     }
@@ -146,7 +148,7 @@ mod tests {
 
     #[test]
     fn a_page_on_another_machine_neither_hosts_nor_commands() {
-        let relay = Relay::new("", Checkpoint::default(), Doors::default(), None);
+        let relay = Relay::new("", Checkpoint::default(), Doors::default(), Disk::default());
         let (conn, _) = relay.open_page(false);
         assert!(relay.board().host.is_none());
         relay.deliver(Some(conn), Batch { snapshot: Some(vec![1].into()), ..Batch::default() });

@@ -5,6 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use botyard_core::json::write_error;
 use botyard_core::link::{self, Batch, Checkpoint, Class, ConnId, Inbound, Record, ToPage, close_code};
+use botyard_core::replay::FilePart;
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::backlog::Backlog;
@@ -27,21 +28,32 @@ pub enum Host {
     Bridge(UnboundedSender<Inbound>),
 }
 
+/// The ways to the threads that save what a game gives.
+#[derive(Default)]
+pub struct Disk {
+    pub records: Option<mpsc::Sender<Record>>,
+    pub replays: Option<mpsc::Sender<FilePart>>,
+}
+
 pub struct Switchboard {
     pub host: Option<Host>,
     pub checkpoint: Checkpoint,
-    pub warning: Option<String>,
+    pub warnings: BTreeMap<&'static str, Option<String>>,
     title: &'static str,
     backlog: Backlog,
     sockets: BTreeMap<ConnId, (Peer, Arc<Outbox>)>,
     next_conn: u64,
-    records: Option<mpsc::Sender<Record>>,
+    disk: Disk,
 }
 
 impl Switchboard {
-    pub fn new(title: &'static str, checkpoint: Checkpoint, records: Option<mpsc::Sender<Record>>) -> Self {
-        let (host, warning, backlog, sockets, next_conn) = Default::default();
-        Self { host, checkpoint, warning, backlog, sockets, next_conn, title, records }
+    pub fn new(title: &'static str, checkpoint: Checkpoint, disk: Disk) -> Self {
+        let (host, warnings, backlog, sockets, next_conn) = Default::default();
+        Self { host, checkpoint, warnings, backlog, sockets, next_conn, title, disk }
+    }
+
+    pub fn warning(&self) -> ToPage {
+        ToPage::Warning(self.warnings.values().flatten().cloned().reduce(|all, next| format!("{all} {next}")))
     }
 
     pub fn add(&mut self, peer: Peer) -> (ConnId, Arc<Outbox>) {
@@ -122,9 +134,12 @@ impl Switchboard {
             self.backlog.acknowledge(batch.acknowledged);
             self.checkpoint.keep(&mut batch);
         }
-        if let Some(store) = &self.records {
-            // If the store's thread has failed, `main` reports that.
+        // If one of these threads has failed, `main` reports that.
+        if let Some(store) = &self.disk.records {
             batch.records.drain(..).for_each(|record| drop(store.send(record)));
+        }
+        if let Some(writer) = &self.disk.replays {
+            batch.replays.drain(..).for_each(|part| drop(writer.send(part)));
         }
         batch.log.iter().for_each(|line| terminal::say(line));
         for item in &batch.items {
@@ -175,7 +190,7 @@ impl Switchboard {
     }
 
     pub fn shut_down(&mut self, close: Class, reason: &str) {
-        self.records = None;
+        self.disk = Disk::default();
         for (_, outbox) in std::mem::take(&mut self.sockets).into_values() {
             outbox.push(close, reason.into());
         }

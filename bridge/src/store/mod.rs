@@ -13,8 +13,7 @@ use anyhow::Result;
 use botyard_core::link::{MAX_BOARD_ENTRIES, Record};
 
 use self::database::Database;
-use crate::relay::Relay;
-use crate::terminal;
+use crate::relay::{Alarm, Relay};
 
 const FILE_NAME: &str = "records.sqlite3";
 /// How often it looks for another bridge's records, and tries again after a fault.
@@ -27,14 +26,15 @@ pub struct Store {
     unsaved: Vec<Record>,
     /// All that this bridge has loaded or saved, for a file that goes missing.
     known: BTreeMap<(String, String), u32>,
-    fault: Option<String>,
+    alarm: Alarm,
     relay: Arc<Relay>,
 }
 
 impl Store {
     pub fn new(folder: PathBuf, records: Receiver<Record>, relay: Arc<Relay>) -> Self {
-        let (database, unsaved, known, fault) = Default::default();
-        Self { records, folder, database, unsaved, known, fault, relay }
+        let (database, unsaved, known) = Default::default();
+        let alarm = Alarm::new("Lap records", relay.clone());
+        Self { records, folder, database, unsaved, known, alarm, relay }
     }
 
     /// Loads the stored records before it returns. The thread ends once `records` has closed.
@@ -64,15 +64,10 @@ impl Store {
     }
 
     fn sync(&mut self) {
-        let path = self.folder.join(FILE_NAME);
-        let fault = self.try_sync().err().map(|error| {
-            let remedy = "Move or repair the file, or choose another folder with --data-dir.";
-            format!("Lap records are not being saved to {}: {error}. {remedy}", path.display())
-        });
-        if fault != self.fault {
-            terminal::say(fault.as_deref().unwrap_or("Lap records are being saved again."));
-            self.relay.warn(fault.clone());
-            self.fault = fault;
+        let remedy = "Move or repair the file, or choose another folder with --data-dir.";
+        match self.try_sync() {
+            Ok(()) => self.alarm.clear(),
+            Err(error) => self.alarm.raise(&self.folder.join(FILE_NAME), &error, remedy),
         }
     }
 

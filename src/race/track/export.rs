@@ -7,8 +7,6 @@ use serde::Serialize;
 use super::recipe::Recipe;
 use super::{Track, TrackFile};
 
-const MAX_STEM_CHARS: usize = 40;
-
 impl Track {
     /// With its recipe, the page can edit and share the track again.
     pub fn to_json(&self, recipe: Option<&Recipe>) -> String {
@@ -37,10 +35,7 @@ impl Track {
 
     /// The name, as far as any file system takes it.
     pub fn file_stem(&self) -> String {
-        let name: String = self.name().to_lowercase().chars().take(MAX_STEM_CHARS).collect();
-        let words: Vec<&str> =
-            name.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).collect();
-        if words.is_empty() { "track".into() } else { words.join("-") }
+        crate::names::file_stem(self.name(), "track")
     }
 
     /// What the track is kept under. Tracks of one name and different roads never share it.

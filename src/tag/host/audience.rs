@@ -56,7 +56,7 @@ impl Audience {
         self.pages.insert(page, number);
         let lines = self.lines.get(&number).into_iter().flatten().cloned().map(Feed::Line);
         let so_far = [
-            Feed::Stage(room.contest().arena().clone()),
+            Feed::Stage,
             Feed::Console(ConsoleFeed::Tape(Some(link::encode(&room.playback()).into()))),
             Feed::Frame(Frame::of(room).into()),
         ];

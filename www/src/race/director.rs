@@ -13,6 +13,7 @@ use crate::camera::{Camera, Shot};
 
 /// The metres that the screen's shorter side spans when following, at first.
 const FOLLOW_SPAN_M: f64 = 85.0;
+const CLOSE_UP_SPAN_M: f64 = 30.0;
 const MAX_SCALE: f64 = 80.0;
 /// How far the camera's heading lags behind the car's.
 const SWING_MS: f64 = 350.0;
@@ -35,6 +36,8 @@ pub struct Director {
     /// Until a person picks a car, the newest outside driver or else the leader is chosen.
     pub picked: bool,
     own: Option<CarId>,
+    /// The mode to go back to after a close-up of the chosen car.
+    before_close_up: Option<CameraMode>,
     camera: Camera,
     /// The logarithm of the zoom while following.
     closeness: f64,
@@ -48,7 +51,7 @@ impl Director {
     pub fn cast(&mut self, frame: &Frame, own: Option<CarId>) {
         if own != std::mem::replace(&mut self.own, own) {
             self.set_mode(if own.is_some() { CameraMode::Chase } else { CameraMode::Track });
-            (self.chosen, self.picked) = (own, own.is_some());
+            (self.chosen, self.picked) = (own.or(self.chosen), true);
         }
         self.picked &= self.chosen.is_some_and(|car| frame.car(car).is_some());
         let outside = frame.cars.iter().filter(|car| car.driver == DriverKind::Connected);
@@ -65,7 +68,16 @@ impl Director {
     }
 
     pub fn set_mode(&mut self, mode: CameraMode) {
-        self.mode = mode;
+        (self.mode, self.before_close_up) = (mode, None);
+        self.camera.begin_glide();
+    }
+
+    pub fn close_in(&mut self, close: bool) {
+        match (close, self.before_close_up) {
+            (true, None) => self.before_close_up = Some(std::mem::replace(&mut self.mode, CameraMode::Follow)),
+            (false, Some(mode)) => (self.mode, self.before_close_up) = (mode, None),
+            _ => return,
+        }
         self.camera.begin_glide();
     }
 
@@ -82,7 +94,7 @@ impl Director {
     }
 
     pub fn zoom(&mut self, factor: f64, offset: Vec2) {
-        if matches!(self.mode, CameraMode::Follow | CameraMode::Chase) {
+        if matches!(self.mode, CameraMode::Follow | CameraMode::Chase) && self.before_close_up.is_none() {
             self.closeness = (self.closeness + libm::log(factor)).clamp(-2.0, 1.8);
         } else {
             let least = self.min_scale;
@@ -97,6 +109,11 @@ impl Director {
         let target = match (self.mode, subject) {
             (CameraMode::Free, _) => self.camera.shot.unwrap_or(whole),
             (CameraMode::Track, _) | (_, None) => whole,
+            (_, Some((pos, _))) if self.before_close_up.is_some() => {
+                // The explanation's card takes the foot of the picture.
+                let centre = pos - Vec2::Y * CLOSE_UP_SPAN_M * 0.14;
+                Shot { centre, scale: screen.min_element() / CLOSE_UP_SPAN_M, angle: 0.0 }
+            }
             (mode, Some((pos, heading))) => {
                 self.heading +=
                     wrap_angle(heading - self.heading) * (1.0 - libm::exp(-elapsed_ms / SWING_MS));

@@ -1,39 +1,51 @@
 //! The race as the page shows it, and as its scripts reach it.
 
 mod director;
+mod incident;
+mod laps;
 mod panels;
 mod plots;
+mod review;
 mod scene;
 mod workshop;
 
-use botyard_core::link::{self, ConnId};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use botyard_core::link;
 use botyard_core::math::Vec2;
 use botyard_core::race::CarId;
 use botyard_core::race::car::Controls;
 use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, Stage};
-use botyard_core::race::venue::{DriverKind, Entry};
+use botyard_core::race::settings::Setup;
+use botyard_core::race::venue::{DriverKind, Entry, Lab, RacePlayback};
 use botyard_core::race::wheel::WheelInput;
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use self::director::{CameraMode, Director};
+use self::incident::Incident;
+use self::laps::Laps;
 use self::panels::{RaceNews, RacePanels, SetupForm, records_csv};
 use self::plots::Plots;
-use self::scene::Scene;
+use self::scene::{Overlay, Scene};
+use crate::deck::{Debugger, Deck, Shared, Shown};
 use crate::playhead::Playhead;
-use crate::{send_command, to_js};
+use crate::surface::Surface;
+use crate::to_js;
 
 #[wasm_bindgen]
 pub struct RaceView {
-    send: Function,
-    page: Option<ConnId>,
+    deck: Shared<RacePlayback>,
+    /// Of the live venue.
     stage: Option<Stage>,
     board: Vec<Entry>,
-    playhead: Playhead<Frame>,
     director: Director,
     scene: Scene,
     plots: Plots,
+    laps: Laps,
+    incident: Incident,
 }
 
 #[wasm_bindgen]
@@ -47,37 +59,33 @@ impl RaceView {
         plots: Vec<HtmlCanvasElement>,
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
-        let (page, stage, board, playhead, director) = Default::default();
+        let (stage, board, director, laps, incident) = Default::default();
         let (scene, plots) = (Scene::new(ground, cars, minimap), Plots::new(plots));
-        Self { send, page, stage, board, playhead, director, scene, plots }
+        Self { deck: Rc::new(RefCell::new(Deck::new(send))), stage, board, director, scene, plots, laps, incident }
     }
 
-    #[wasm_bindgen(js_name = setPage)]
-    pub fn set_page(&mut self, page: f64) {
-        self.page = Some(ConnId(page as u64));
+    pub fn deck(&self) -> Debugger {
+        Debugger::of_race(&self.deck)
     }
 
     /// Takes one message from the worker, and returns what the panels should do about it.
     #[wasm_bindgen(unchecked_return_type = "RaceNews | undefined")]
     pub fn receive(&mut self, bytes: &[u8], now_ms: f64) -> Result<JsValue, JsError> {
         let feed: Feed = link::decode(bytes).map_err(|cause| JsError::new(&cause))?;
-        let news = RaceNews::of(&feed);
+        let (news, deck) = (RaceNews::of(&feed), &mut *self.deck.borrow_mut());
         match feed {
             Feed::Stage(stage) => {
                 if self.stage.as_ref().is_none_or(|old| old.setup.track != stage.setup.track) {
-                    self.scene.set_track(stage.setup.track.clone());
-                    self.playhead = Playhead::default();
-                    self.director.cut();
+                    deck.playhead = Playhead::default();
                 }
                 self.stage = Some(stage);
             }
             Feed::Frame(frame) => {
-                self.director.cast(&frame, self.own_car(&frame).map(|car| car.you.car_id));
-                self.plots.record(&frame);
                 let tick = frame.tick;
-                self.playhead.push(frame, tick, now_ms);
+                deck.playhead.push(frame, tick, now_ms);
             }
             Feed::Board(board) => self.board = board,
+            Feed::Console(feed) => deck.receive(feed).map_err(|cause| JsError::new(&cause))?,
             _ => {}
         }
         Ok(to_js(&news))
@@ -85,22 +93,52 @@ impl RaceView {
 
     /// `rem` is the page's type size in pixels.
     pub fn draw(&mut self, now_ms: f64, rem: f64) {
-        self.playhead.advance(now_ms);
-        let (Some(stage), Some(frames)) = (&self.stage, self.playhead.between()) else { return };
-        self.scene.draw(frames, &stage.setup.sensors, &mut self.director, rem, now_ms);
-        self.plots.draw(self.director.chosen, stage.setup.track.half_width(), rem);
+        self.deck.borrow_mut().advance(now_ms);
+        self.direct();
+        let deck = &*self.deck.borrow();
+        let (Some(setup), Some(frames)) = (shown_setup(deck, &self.stage), deck.frames()) else { return };
+        if self.scene.set_track(&setup.track) {
+            self.director.cut();
+        }
+        let (chosen, (from, to, share)) = (self.director.chosen, frames);
+        let seats = deck.state().into_iter().flat_map(|venue| venue.seats());
+        let shows = |car| deck.drawings == Shown::All || (deck.drawings == Shown::Chosen && Some(car) == chosen);
+        let behind = (1.0 - share) * to.tick.saturating_sub(from.tick) as f64;
+        let overlay = Overlay {
+            easels: seats.filter(|seat| shows(seat.car)).map(|seat| (&seat.easel, seat.livery)).collect(),
+            laps: [0, 1].map(|slot| self.laps.trace(slot, &setup.track).filter(|_| self.laps.open)),
+            ghost: chosen.and_then(|car| self.laps.ghost(&setup.track, to.car(car)?, behind)),
+            explanation: self.incident.explanation_at(Some(to.tick)),
+        };
+        self.scene.draw(frames, &setup.sensors, &overlay, &mut self.director, rem, now_ms);
+        self.plots.draw(deck.trail(), chosen, setup.track.half_width(), rem);
     }
 
     #[wasm_bindgen(unchecked_return_type = "RacePanels | undefined")]
-    pub fn panels(&self) -> JsValue {
-        let shown = self.stage.as_ref().zip(self.playhead.newest());
-        to_js(&shown.map(|(stage, frame)| RacePanels::of(stage, frame, &self.director, self.own_car(frame))))
+    pub fn panels(&mut self) -> JsValue {
+        self.direct();
+        let deck = &*self.deck.borrow();
+        let (Some(setup), Some(frame)) = (shown_setup(deck, &self.stage), deck.newest_frame()) else {
+            return JsValue::UNDEFINED;
+        };
+        deck.tape().into_iter().for_each(|tape| self.laps.refresh(tape, frame.tick, self.director.chosen));
+        let live = self.stage.as_ref().filter(|_| deck.is_live()).map(|stage| (stage, deck.pace));
+        let mut panels = RacePanels::of(setup, live, frame, &self.director, own_car(deck, frame));
+        panels.connected = deck.playhead.newest().map_or(0, panels::connected);
+        panels.ghost = self.laps.gap(&setup.track, self.director.chosen.and_then(|car| frame.car(car)));
+        panels.incident = self.incident.card();
+        to_js(&panels)
     }
 
     /// The record board as a spreadsheet's file.
     #[wasm_bindgen(js_name = recordsCsv)]
     pub fn records_csv(&self) -> String {
-        records_csv(self.stage.as_ref().map_or("", |stage| stage.setup.track.name()), &self.board)
+        records_csv(&self.live_track(), &self.board)
+    }
+
+    #[wasm_bindgen(js_name = liveTrack)]
+    pub fn live_track(&self) -> String {
+        self.stage.as_ref().map_or("", |stage| stage.setup.track.name()).into()
     }
 
     #[wasm_bindgen(js_name = setCamera)]
@@ -108,6 +146,7 @@ impl RaceView {
         &mut self,
         #[wasm_bindgen(unchecked_param_type = "CameraMode")] mode: JsValue,
     ) -> Result<(), JsError> {
+        self.incident.dismiss();
         self.director.set_mode(serde_wasm_bindgen::from_value::<CameraMode>(mode)?);
         Ok(())
     }
@@ -130,6 +169,44 @@ impl RaceView {
         self.scene.car_at(Vec2::new(x, y)).into_iter().for_each(|car| self.choose(car));
     }
 
+    #[wasm_bindgen(js_name = dismissIncident)]
+    pub fn dismiss_incident(&mut self) {
+        self.incident.dismiss();
+    }
+
+    #[wasm_bindgen(js_name = showLaps)]
+    pub fn show_laps(&mut self, ghost: bool, comparison: bool) {
+        (self.laps.shows_ghost, self.laps.open) = (ghost, comparison);
+    }
+
+    /// Slot 0 is the ghost's.
+    #[wasm_bindgen(js_name = pickLap)]
+    pub fn pick_lap(&mut self, slot: usize, key: String) {
+        self.laps.pick(slot, key);
+    }
+
+    /// Draws the comparison of speed, offset and time, and returns the rest of its panel.
+    #[wasm_bindgen(js_name = compareLaps, unchecked_return_type = "LapsPanel | undefined")]
+    pub fn compare_laps(&self, canvases: Vec<HtmlCanvasElement>, rem: f64) -> JsValue {
+        let deck = &*self.deck.borrow();
+        to_js(&shown_setup(deck, &self.stage).map(|setup| {
+            let s = self.director.chosen.and_then(|car| Some(deck.newest_frame()?.car(car)?.you.s));
+            self.laps.draw_charts(&Vec::from_iter(canvases.into_iter().map(Surface::fitted)), &setup.track, s, rem);
+            self.laps.panel(deck.tape(), &setup.track)
+        }))
+    }
+
+    /// For the chosen car, on the branch if there is one.
+    #[wasm_bindgen(js_name = setLab)]
+    pub fn set_lab(&mut self, delay_ms: u32, jitter_ms: u32, drop_percent: u32) {
+        let (lab, Some(car)) = (Lab { delay_ms, jitter_ms, drop_percent }, self.director.chosen) else { return };
+        self.director.picked = true;
+        let deck = &mut *self.deck.borrow_mut();
+        if deck.in_branch(false, |branch| branch.venue.set_lab(car, lab)).is_none() {
+            deck.send(&link::encode(&Command::SetLab(car, lab)));
+        }
+    }
+
     #[wasm_bindgen(js_name = setupForm, unchecked_return_type = "[SetupForm, SetupChoices] | undefined")]
     pub fn setup_form(&self) -> JsValue {
         to_js(&self.stage.as_ref().map(SetupForm::of))
@@ -143,10 +220,11 @@ impl RaceView {
         #[wasm_bindgen(unchecked_param_type = "SetupForm")] form: JsValue,
         warned: bool,
     ) -> Result<Option<String>, JsError> {
-        let (Some(stage), Some(frame)) = (&self.stage, self.playhead.newest()) else { return Ok(None) };
+        let Some(stage) = &self.stage else { return Ok(None) };
         let form: SetupForm = serde_wasm_bindgen::from_value(form)?;
         let setup = form.setup(stage).map_err(|cause| JsError::new(&cause))?;
-        let warning = panels::closing_warning(&stage.setup, &setup, frame).filter(|_| !warned);
+        let warn = |frame| panels::closing_warning(&stage.setup, &setup, frame);
+        let warning = self.deck.borrow().playhead.newest().and_then(warn).filter(|_| !warned);
         if warning.is_none() && setup != stage.setup {
             self.command(Command::ChangeSetup(setup));
         }
@@ -165,24 +243,49 @@ impl RaceView {
 
     #[wasm_bindgen(js_name = turnWheel)]
     pub fn turn_wheel(&self, throttle: f64, brake: f64, steer: f64, assist: bool) {
-        self.command(Command::TurnWheel(WheelInput {
-            controls: Controls { throttle, brake, steer },
-            assist,
-        }));
+        let (controls, deck) = (Controls { throttle, brake, steer }, &mut *self.deck.borrow_mut());
+        let (input, Some(page)) = (WheelInput { controls, assist }, deck.page) else { return };
+        let touched = controls != Controls::default();
+        // A car of this page in the live game coasts while the page drives a branch.
+        let live = deck.in_branch(touched, |branch| branch.venue.turn_wheel(page, input)).is_none();
+        deck.send(&link::encode(&Command::TurnWheel(if live { input } else { WheelInput::default() })));
     }
 
-    pub fn rescue(&self) {
-        self.command(Command::Rescue);
+    /// Returns why a branch refused.
+    pub fn rescue(&self) -> Option<String> {
+        let deck = &mut *self.deck.borrow_mut();
+        let page = deck.page?;
+        let outcome = deck.in_branch(false, |branch| branch.venue.rescue(page));
+        if outcome.is_none() {
+            deck.send(&link::encode(&Command::Rescue));
+        }
+        outcome?.err()
     }
 
+    /// A change to the live venue takes the page back to it.
     fn command(&self, command: Command) {
-        send_command(&self.send, &command);
+        let deck = &mut *self.deck.borrow_mut();
+        deck.go_live();
+        deck.send(&link::encode(&command));
     }
 
-    fn own_car<'a>(&self, frame: &'a Frame) -> Option<&'a CarFrame> {
-        let page = self.page?;
-        frame.cars.iter().find(|car| car.driver == DriverKind::Person { page })
+    fn direct(&mut self) {
+        let deck = &mut *self.deck.borrow_mut();
+        if let Some(frame) = deck.newest_frame() {
+            self.director.cast(frame, own_car(deck, frame).map(|car| car.you.car_id));
+        }
+        self.incident.follow(deck, &mut self.director);
+        deck.focus = self.director.chosen;
     }
+}
+
+fn shown_setup<'a>(deck: &'a Deck<RacePlayback>, stage: &'a Option<Stage>) -> Option<&'a Setup> {
+    if deck.is_live() { Some(&stage.as_ref()?.setup) } else { Some(&deck.state()?.settings().setup) }
+}
+
+fn own_car<'a>(deck: &Deck<RacePlayback>, frame: &'a Frame) -> Option<&'a CarFrame> {
+    let page = deck.page?;
+    frame.cars.iter().find(|car| car.driver == DriverKind::Person { page })
 }
 
 /// The summary of the golden race, which must equal the native build's.

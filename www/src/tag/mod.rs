@@ -3,16 +3,19 @@
 mod field;
 mod grid;
 mod panels;
+mod review;
 mod robots;
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use botyard_core::link::{self, ConnId};
+use botyard_core::link;
 use botyard_core::math::Vec2;
-use botyard_core::tag::feed::{Command, Feed, Frame};
+use botyard_core::tag::feed::{Command, Feed};
 use botyard_core::tag::sensors::Scanner;
-use botyard_core::tag::venue::{RoomNumber, Steering};
-use botyard_core::tag::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, team_of};
+use botyard_core::tag::venue::{RoomNumber, Steering, TagPlayback};
+use botyard_core::tag::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, robots_of, team_of};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -21,9 +24,10 @@ use web_sys::HtmlCanvasElement;
 
 use self::field::Field;
 use self::panels::{TagNews, TagPanels};
+use crate::deck::{Debugger, Deck, Shared, Shown, draw_easel};
 use crate::playhead::Playhead;
 use crate::surface::Surface;
-use crate::{send_command, to_js};
+use crate::to_js;
 
 /// Whose knowledge the picture shows.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -37,12 +41,12 @@ pub enum Lens {
 
 #[wasm_bindgen]
 pub struct TagView {
-    send: Function,
-    page: Option<ConnId>,
+    deck: Shared<TagPlayback>,
     surface: Surface,
+    /// The one on show.
     stage: Option<(Arc<Arena>, Field)>,
-    playhead: Playhead<Frame>,
-    heard_at_ms: f64,
+    /// The live game's time since its last frame, and when that was counted.
+    silence_ms: (f64, f64),
     scanner: Scanner,
     lens: Lens,
     /// The robot that this page steers.
@@ -59,24 +63,13 @@ impl TagView {
         canvas: HtmlCanvasElement,
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
-        let (page, stage, playhead, heard_at_ms, scanner, lens, own, pointer) = Default::default();
-        Self {
-            send,
-            page,
-            surface: Surface::new(canvas),
-            stage,
-            playhead,
-            heard_at_ms,
-            scanner,
-            lens,
-            own,
-            pointer,
-        }
+        let (stage, silence_ms, scanner, lens, own, pointer) = Default::default();
+        let (deck, surface) = (Rc::new(RefCell::new(Deck::new(send))), Surface::new(canvas));
+        Self { deck, surface, stage, silence_ms, scanner, lens, own, pointer }
     }
 
-    #[wasm_bindgen(js_name = setPage)]
-    pub fn set_page(&mut self, page: f64) {
-        self.page = Some(ConnId(page as u64));
+    pub fn deck(&self) -> Debugger {
+        Debugger::of_tag(&self.deck)
     }
 
     /// Takes one message from the worker, and returns what the panels should do about it.
@@ -84,22 +77,16 @@ impl TagView {
     pub fn receive(&mut self, bytes: &[u8], now_ms: f64) -> Result<JsValue, JsError> {
         let feed: Feed = link::decode(bytes).map_err(|cause| JsError::new(&cause))?;
         let news = TagNews::of(&feed);
+        self.count_silence(now_ms);
+        let deck = &mut *self.deck.borrow_mut();
         match feed {
-            Feed::Stage(arena) => {
-                self.stage = Some((arena.clone(), Field::new(&arena.map)));
-                (self.playhead, self.scanner) = Default::default();
-            }
+            Feed::Stage => deck.playhead = Playhead::default(),
             Feed::Frame(frame) => {
-                let own =
-                    frame.steered.iter().find(|(page, _)| Some(*page) == self.page).map(|&(_, robot)| robot);
-                if own != std::mem::replace(&mut self.own, own) {
-                    // A player gets no more than the team knows.
-                    self.lens = own.map_or(Lens::Everything, |robot| Lens::Team(team_of(robot)));
-                }
                 let beat = frame.beat;
-                self.playhead.push(*frame, beat, now_ms);
-                self.heard_at_ms = now_ms;
+                deck.playhead.push(*frame, beat, now_ms);
+                self.silence_ms.0 = 0.0;
             }
+            Feed::Console(feed) => deck.receive(feed).map_err(|cause| JsError::new(&cause))?,
             _ => {}
         }
         Ok(to_js(&news))
@@ -107,23 +94,35 @@ impl TagView {
 
     /// `rem` is the page's type size in pixels.
     pub fn draw(&mut self, now_ms: f64, rem: f64) {
-        self.playhead.advance(now_ms);
+        self.deck.borrow_mut().advance(now_ms);
+        self.direct();
         self.surface.fit();
-        let (Some((arena, field)), Some(frames)) = (&self.stage, self.playhead.between()) else { return };
+        let deck = &*self.deck.borrow();
+        let (Some((arena, field)), Some(frames)) = (&self.stage, deck.frames()) else { return };
         let (surface, round) = (&self.surface, &frames.1.round);
         let mut sensors = |team| self.scanner.read(arena, round, team, 0);
         surface.clear();
         match self.lens {
-            _ if surface.is_hidden() => {}
-            Lens::Robot(id) => grid::draw(surface, &sensors(team_of(id)).robots[id % TEAM_SIZE], rem),
+            _ if surface.is_hidden() => return,
+            Lens::Robot(id) => return grid::draw(surface, &sensors(team_of(id)).robots[id % TEAM_SIZE], rem),
             Lens::Team(team) => field.draw(surface, arena, frames, Some(&sensors(team)), self.own, rem),
             Lens::Everything => field.draw(surface, arena, frames, None, self.own, rem),
+        }
+        for team in 0..2 {
+            let chosen = deck.focus.is_some_and(|robot| team_of(robot as RobotId) == team);
+            let shown = deck.drawings != Shown::None && chosen || deck.drawings == Shown::All && self.lens == Lens::Everything;
+            if let Some(easel) = deck.state().and_then(|room| room.easel(team)).filter(|_| shown) {
+                draw_easel(surface, field::to_screen(surface.size, rem), easel, robots::paint(team), rem);
+            }
         }
     }
 
     #[wasm_bindgen(unchecked_return_type = "TagPanels | undefined")]
-    pub fn panels(&self, now_ms: f64) -> JsValue {
-        let (shown, silent_ms) = (self.stage.as_ref().zip(self.playhead.newest()), now_ms - self.heard_at_ms);
+    pub fn panels(&mut self, now_ms: f64) -> JsValue {
+        self.direct();
+        self.count_silence(now_ms);
+        let deck = self.deck.borrow();
+        let (shown, silent_ms) = (self.stage.as_ref().zip(deck.newest_frame()), deck.is_live().then_some(self.silence_ms.0));
         to_js(&shown.map(|((arena, _), frame)| TagPanels::of(arena, frame, self.lens, self.own, silent_ms)))
     }
 
@@ -137,20 +136,19 @@ impl TagView {
     }
 
     pub fn watch(&self, room: RoomNumber) {
-        send_command(&self.send, &Command::Watch(room));
+        self.command(&Command::Watch(room));
     }
 
     #[wasm_bindgen(js_name = seatHouse)]
     pub fn seat_house(&self) {
-        send_command(&self.send, &Command::SeatHouse);
+        self.command(&Command::SeatHouse);
     }
 
     /// Takes the house robot whose grid is on show, or else the first that is alive and free.
     #[wasm_bindgen(js_name = setSteering)]
     pub fn set_steering(&self, steering: bool) {
-        let Some(frame) = self.playhead.newest().filter(|_| steering) else {
-            return send_command(&self.send, &Command::Release);
-        };
+        let frame = self.deck.borrow().playhead.newest().filter(|_| steering).cloned();
+        let Some(frame) = frame else { return self.command(&Command::Release) };
         let fitness = |&id: &RobotId| {
             let free = frame.room.house[team_of(id)] && frame.steered.iter().all(|&(_, robot)| robot != id);
             (
@@ -161,13 +159,13 @@ impl TagView {
             )
         };
         let robot = (0..ROBOTS).rev().max_by_key(fitness).unwrap_or_default();
-        send_command(&self.send, &Command::Take(robot));
+        self.command(&Command::Take(robot));
     }
 
     /// Notes the pointer's place on the canvas.
     pub fn point(&mut self, x: f64, y: f64, rem: f64) {
         let (at, screen) = (Vec2::new(x, y), self.surface.size);
-        self.pointer = match (self.lens, self.playhead.newest()) {
+        self.pointer = match (self.lens, self.deck.borrow().newest_frame()) {
             (Lens::Robot(id), Some(frame)) => {
                 Some(grid::to_world(at, screen, frame.round.robots[id].cell(), rem))
             }
@@ -176,12 +174,51 @@ impl TagView {
     }
 
     pub fn steer(&self, drive: f64, turn: f64, shoot: bool, deploy: bool) {
-        if self.own.is_some() {
-            send_command(
-                &self.send,
-                &Command::Steer(Steering { drive, turn, pointer: self.pointer, shoot, deploy }),
-            );
+        let (steering, deck) = (Steering { drive, turn, pointer: self.pointer, shoot, deploy }, &mut *self.deck.borrow_mut());
+        let touched = drive != 0.0 || turn != 0.0 || shoot || deploy;
+        if self.own.is_some() && deck.in_branch(touched, |branch| branch.steer(steering)).is_none() {
+            deck.send(&link::encode(&Command::Steer(steering)));
         }
+    }
+
+    /// A command to the live venue takes the page back to it.
+    fn command(&self, command: &Command) {
+        let deck = &mut *self.deck.borrow_mut();
+        deck.go_live();
+        deck.send(&link::encode(command));
+    }
+
+    fn count_silence(&mut self, now_ms: f64) {
+        let (silent_ms, counted_at_ms) = self.silence_ms;
+        let passed_ms = if self.deck.borrow().pace.paused { 0.0 } else { now_ms - counted_at_ms };
+        self.silence_ms = (silent_ms + passed_ms, now_ms);
+    }
+
+    /// Follows the arena on show and the robot that this page steers.
+    fn direct(&mut self) {
+        let deck = &mut *self.deck.borrow_mut();
+        let arena = deck.state().map(|room| room.contest().arena());
+        if let Some(arena) = arena.filter(|arena| self.stage.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, arena))) {
+            (self.stage, self.scanner) = (Some((arena.clone(), Field::new(&arena.map))), Scanner::default());
+        }
+        let mut steered = deck.newest_frame().into_iter().flat_map(|frame| &frame.steered);
+        let own = steered.find(|(page, _)| Some(*page) == deck.page).map(|&(_, robot)| robot);
+        if own != std::mem::replace(&mut self.own, own) {
+            // A player gets no more than the team knows.
+            self.lens = own.map_or(Lens::Everything, |robot| Lens::Team(team_of(robot)));
+            if !deck.is_live() && deck.playhead.newest().is_some_and(|live| !live.steered.is_empty()) {
+                deck.send(&link::encode(&Command::Steer(Steering::default())));
+            }
+        }
+        let cued = deck.cue.take().and_then(|cue| cue.player).map(|robot| robot as RobotId);
+        let robot = match self.lens {
+            Lens::Robot(robot) => robot,
+            lens => {
+                let kept = self.own.or(cued).or(deck.focus.map(|robot| robot as RobotId)).unwrap_or(0);
+                if let Lens::Team(team) = lens && team != team_of(kept) { robots_of(team).start } else { kept }
+            }
+        };
+        deck.focus = Some(robot as u32);
     }
 }
 

@@ -3,7 +3,7 @@
 use botyard_core::tag::feed::{Feed, Frame, Summary};
 use botyard_core::tag::round::{FULL_HEALTH, Robot};
 use botyard_core::tag::shop::Item;
-use botyard_core::tag::venue::{Topic, Wait, commentary};
+use botyard_core::tag::venue::{TagPlayback, Wait, commentary};
 use botyard_core::tag::{Arena, RobotId, TICK_RATE_HZ, Team, robots_of};
 use serde::Serialize;
 use tsify::Tsify;
@@ -11,6 +11,7 @@ use tsify::Tsify;
 use super::Lens;
 use super::robots::livery;
 use super::{field, grid};
+use crate::deck::{FeedLine, Game};
 use crate::livery::Livery;
 
 /// After this long without a tick, the page says that it is waiting for an agent.
@@ -21,12 +22,7 @@ const STALLED_MS: f64 = 1500.0;
 pub enum TagNews {
     /// The page watches another room.
     Stage,
-    Line {
-        #[tsify(type = "string")]
-        topic: Topic,
-        livery: Option<Livery>,
-        text: String,
-    },
+    Line(FeedLine),
     Rooms {
         rooms: Vec<RoomRow>,
         /// The agents that have registered.
@@ -92,10 +88,8 @@ pub struct RobotRow {
 impl TagNews {
     pub fn of(feed: &Feed) -> Option<Self> {
         Some(match feed {
-            Feed::Stage(_) => Self::Stage,
-            Feed::Line(line) => {
-                Self::Line { topic: line.topic, livery: line.robot.map(livery), text: line.text.clone() }
-            }
+            Feed::Stage => Self::Stage,
+            Feed::Line(line) => Self::Line(TagPlayback::describe(line)),
             Feed::Rooms(rooms) => {
                 let live = rooms.iter().filter(|room| room.ending.is_none());
                 let agents = live
@@ -112,7 +106,11 @@ impl TagNews {
 }
 
 fn title(room: &Summary) -> String {
-    let numbered = if room.house[0] { "Demonstration".into() } else { format!("Room {}", room.number) };
+    let numbered = match room.number {
+        _ if room.house[0] => "Demonstration".into(),
+        0 => "Replay".into(),
+        number => format!("Room {number}"),
+    };
     let name = room.label.as_ref().map_or(numbered, |label| format!("Room “{label}”"));
     format!("{name} · {}", room.map)
 }
@@ -139,13 +137,15 @@ impl RoomRow {
 }
 
 impl TagPanels {
-    pub fn of(arena: &Arena, frame: &Frame, lens: Lens, own: Option<RobotId>, silent_ms: f64) -> Self {
+    /// `silent_ms` is the live game's time since its last frame, and `None` in a review.
+    pub fn of(arena: &Arena, frame: &Frame, lens: Lens, own: Option<RobotId>, silent_ms: Option<f64>) -> Self {
+        let (live, silent_ms) = (silent_ms.is_some(), silent_ms.unwrap_or_default());
         let (room, config) = (&frame.room, &arena.config);
         let round = format!("Round {} of {}", room.rounds_played + 1, config.rounds_per_match);
         let left_s = (config.round_duration_ticks - frame.round.tick).div_ceil(TICK_RATE_HZ);
         let (headline, detail) = match frame.wait {
             Wait::Opponent => ("Waiting".into(), "for an opponent".into()),
-            Wait::Orders if room.house[0] => (round, "buy phase".into()),
+            Wait::Orders if room.house[0] || !live => (round, "buy phase".into()),
             Wait::Orders => (
                 round,
                 format!(
@@ -170,12 +170,12 @@ impl TagPanels {
             title: if let Lens::Robot(id) = lens { format!("The grid of robot {id}") } else { title(room) },
             headline,
             detail,
-            card: Card::of(frame),
+            card: Card::of(frame).filter(|_| live || frame.tally.verdict.is_some() || frame.wait == Wait::Ended),
             teams: (0..2).map(|team| TeamPanel::of(arena, frame, team)).collect(),
             lens,
             legend,
             steering: own.is_some(),
-            may_steer: room.house.contains(&true) && frame.wait != Wait::Ended,
+            may_steer: live && room.house.contains(&true) && frame.wait != Wait::Ended,
         }
     }
 }

@@ -24,7 +24,7 @@ pub fn livery(robot: RobotId) -> Livery {
     Livery { number: robot, ..Livery::of(1 - team_of(robot)) }
 }
 
-fn paint(team: Team) -> &'static str {
+pub fn paint(team: Team) -> &'static str {
     Livery::of(1 - team).paint
 }
 

@@ -1,9 +1,10 @@
 //! The panels that follow each frame: the session's status, the lights, the tower and the telemetry.
 
+use botyard_core::pace::Pace;
 use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{CarFrame, Frame, Stage, Standing, lap_time};
-use botyard_core::race::settings::{Mode, Sensors};
-use botyard_core::race::venue::{DriverKind, Gap};
+use botyard_core::race::settings::{Mode, Sensors, Setup};
+use botyard_core::race::venue::{DriverKind, Gap, Lab};
 use botyard_core::race::view::Flag;
 use botyard_core::race::{CarId, TICK_RATE_HZ, Tick, seconds};
 use serde::Serialize;
@@ -11,6 +12,7 @@ use tsify::Tsify;
 
 use crate::livery::Livery;
 use crate::race::director::{CameraMode, Director};
+use crate::race::incident::IncidentCard;
 
 const LIGHTS: Tick = 3;
 
@@ -27,7 +29,10 @@ pub struct RacePanels {
     camera: CameraMode,
     driving: bool,
     /// The bots on the wire, drivers and spectators.
-    connected: usize,
+    pub connected: usize,
+    /// Its name, and the chosen car's gap to it.
+    pub ghost: Option<(String, String)>,
+    pub incident: Option<IncidentCard>,
     tower: Vec<TowerRow>,
     telemetry: Option<Telemetry>,
 }
@@ -59,16 +64,20 @@ pub struct Telemetry {
     /// The captions of the four plots.
     values: Vec<String>,
     senses: Option<String>,
+    /// The latency lab's delay, jitter and drops, each with the most that it may be.
+    lab: Vec<(u32, u32)>,
+    latency: String,
 }
 
 impl RacePanels {
-    pub fn of(stage: &Stage, frame: &Frame, director: &Director, own: Option<&CarFrame>) -> Self {
-        let (headline, detail) = status(stage, frame);
+    /// `live` is `None` in a review.
+    pub fn of(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame, director: &Director, own: Option<&CarFrame>) -> Self {
+        let (headline, detail) = status(setup, live, frame);
         let fastest = frame.cars.iter().filter_map(|car| car.you.best_lap).reduce(f64::min);
         let row = |(car, position)| TowerRow::of(car, position, frame.phase, fastest, director.chosen);
         Self {
             phase: frame.phase,
-            track: stage.setup.track.name().into(),
+            track: setup.track.name().into(),
             headline,
             detail,
             lights: match frame.phase {
@@ -79,12 +88,14 @@ impl RacePanels {
             },
             camera: director.mode,
             driving: own.is_some(),
-            connected: connected(frame),
+            connected: 0,
+            ghost: None,
+            incident: None,
             tower: frame.cars.iter().zip(1..).map(row).collect(),
             telemetry: director
                 .chosen
                 .and_then(|car| frame.car(car))
-                .map(|car| Telemetry::of(car, frame, &stage.setup.sensors)),
+                .map(|car| Telemetry::of(car, frame, &setup.sensors)),
         }
     }
 }
@@ -93,16 +104,18 @@ pub fn connected(frame: &Frame) -> usize {
     frame.spectators + frame.cars.iter().filter(|car| car.driver == DriverKind::Connected).count()
 }
 
-fn status(stage: &Stage, frame: &Frame) -> (String, String) {
-    let (laps, left) = (stage.setup.laps as i32, frame.ticks_left.map(|ticks| ticks.div_ceil(TICK_RATE_HZ)));
-    let contest = if stage.setup.mode == Mode::Race { "race" } else { "sprint" };
+fn status(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame) -> (String, String) {
+    let (laps, left) = (setup.laps as i32, frame.ticks_left.map(|ticks| ticks.div_ceil(TICK_RATE_HZ)));
+    let contest = if setup.mode == Mode::Race { "race" } else { "sprint" };
     let (headline, detail) = match (frame.phase, left) {
-        (Phase::Open, Some(left)) => ("Practice".into(), format!("{contest} in {left} s")),
-        (Phase::Open, None) if stage.min_drivers > stage.capacity => {
-            ("Practice".into(), "no race planned".into())
-        }
-        (Phase::Open, None) => {
-            ("Practice".into(), format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1)))
+        (Phase::Open, _) => {
+            let outlook = match (live, left) {
+                (None, _) => String::new(),
+                (_, Some(left)) => format!("{contest} in {left} s"),
+                (Some((stage, _)), _) if stage.min_drivers > stage.capacity => "no race planned".into(),
+                (Some((stage, _)), _) => format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1)),
+            };
+            ("Practice".into(), outlook)
         }
         (Phase::Countdown, _) => ("On the grid".into(), format!("{laps}-lap {contest}")),
         (Phase::Racing, _) => {
@@ -113,14 +126,11 @@ fn status(stage: &Stage, frame: &Frame) -> (String, String) {
                 if frame.chequered { "Chequered flag".into() } else { format!("Lap {lap} of {laps}") };
             (headline, format!("{contest} {}:{:02}", clock / 60, clock % 60))
         }
-        (Phase::Finished, _) => ("Finished".into(), format!("practice in {} s", left.unwrap_or(0))),
+        (Phase::Finished, _) => {
+            ("Finished".into(), live.map_or(String::new(), |_| format!("practice in {} s", left.unwrap_or(0))))
+        }
     };
-    let pace = match stage.pace.speed {
-        1.0 => String::new(),
-        f64::INFINITY => " · top speed".into(),
-        speed => format!(" · {speed}×"),
-    };
-    (headline, detail + &pace + if stage.pace.lockstep { " · lockstep" } else { "" })
+    (headline, detail + if live.is_some_and(|(_, pace)| pace.lockstep) { " · lockstep" } else { "" })
 }
 
 impl TowerRow {
@@ -139,6 +149,7 @@ impl TowerRow {
             (_, DriverKind::Dropped) => "offline",
             (Standing::Unclassified, _) => "next race",
             _ if you.flags.contains(&Flag::Stalled) => "stalled",
+            _ if car.lab != Lab::default() => "lab",
             _ => "",
         };
         let classified = car.standing != Standing::Unclassified;
@@ -161,7 +172,7 @@ impl TowerRow {
                 (0, issued) => format!("{} s", seconds(issued)),
                 (owed, _) => format!("{:.1}", seconds(owed)),
             },
-            latency: if car.driver == DriverKind::Connected {
+            latency: if car.driver == DriverKind::Connected || car.lab != Lab::default() {
                 you.latency.min(999).to_string()
             } else {
                 "–".into()
@@ -199,6 +210,10 @@ impl Telemetry {
             format!("Beacons, drawn as outlines: hears {others} of {all} cars at {} Hz.", sensors.v2v.rate_hz)
         });
         let senses = rays.into_iter().chain(beacons).reduce(|rays, beacons| format!("{rays}\n{beacons}"));
-        Self { livery: Livery::of(car.livery), name: car.name.to_string(), values, senses }
+        let levels = |lab: Lab| [lab.delay_ms, lab.jitter_ms, lab.drop_percent];
+        let lab = levels(car.lab).into_iter().zip(levels(Lab::MOST)).collect();
+        let ticks = if you.latency == 1 { "tick" } else { "ticks" };
+        let latency = format!("Latency now: {} {ticks}, or {:.0} ms.", you.latency, 1000.0 * seconds(you.latency));
+        Self { livery: Livery::of(car.livery), name: car.name.to_string(), values, senses, lab, latency }
     }
 }

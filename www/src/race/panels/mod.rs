@@ -5,6 +5,6 @@ mod news;
 mod picker;
 mod setup;
 
-pub use self::live::RacePanels;
+pub use self::live::{RacePanels, connected};
 pub use self::news::{RaceNews, records_csv};
 pub use self::setup::{SetupForm, closing_warning};

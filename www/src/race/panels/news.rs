@@ -1,22 +1,19 @@
 //! The panels that change on an event: the feed, the results card and the record board.
 
-use botyard_core::race::feed::{Feed, Topic, lap_time};
+use botyard_core::race::feed::{Feed, lap_time};
 use botyard_core::race::settings::Mode;
-use botyard_core::race::venue::Entry;
+use botyard_core::race::venue::{Entry, RacePlayback};
+use botyard_core::sheet::{Sheet, inert};
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::deck::{FeedLine, Game};
 use crate::livery::Livery;
 
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum RaceNews {
-    Line {
-        #[tsify(type = "string")]
-        topic: Topic,
-        livery: Option<Livery>,
-        text: String,
-    },
+    Line(FeedLine),
     Results {
         title: &'static str,
         rows: Vec<ResultRow>,
@@ -42,9 +39,7 @@ pub struct ResultRow {
 impl RaceNews {
     pub fn of(feed: &Feed) -> Option<Self> {
         Some(match feed {
-            Feed::Line(line) => {
-                Self::Line { topic: line.topic, livery: line.livery.map(Livery::of), text: line.text.clone() }
-            }
+            Feed::Line(line) => Self::Line(RacePlayback::describe(line)),
             Feed::Results(results) => {
                 let rows = results.rows.iter().map(|(result, livery)| ResultRow {
                     position: result.pos,
@@ -79,24 +74,11 @@ impl RaceNews {
 }
 
 pub fn records_csv(track: &str, entries: &[Entry]) -> String {
-    // Without the byte-order mark, Excel misreads UTF-8.
-    let mut writer = csv::Writer::from_writer(Vec::from("\u{feff}"));
-    let header = ["track", "rank", "name", "best_lap_s"].map(String::from);
-    let row =
-        |it: &Entry| [inert(track), it.rank.to_string(), inert(&it.name), format!("{:.2}", it.best_lap)];
-    for record in [header].into_iter().chain(entries.iter().map(row)) {
-        writer.write_record(record).expect("a Vec takes any write");
+    let mut sheet = Sheet::new(["track", "rank", "name", "best_lap_s"]);
+    for it in entries {
+        sheet.add_row([inert(track), it.rank.to_string(), inert(&it.name), format!("{:.2}", it.best_lap)]);
     }
-    String::from_utf8_lossy(&writer.into_inner().expect("a Vec takes any write")).into_owned()
-}
-
-/// Stops a spreadsheet from running text as a formula, also one that splits cells at `;` or a tab.
-fn inert(text: &str) -> String {
-    let defuse = |part: &str| {
-        let runs = part.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        format!("{}{part}", if runs { "'" } else { "" })
-    };
-    text.split_inclusive([';', '\t', '\r', '\n']).map(defuse).collect()
+    sheet.finish()
 }
 
 #[cfg(test)]

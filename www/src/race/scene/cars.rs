@@ -24,7 +24,7 @@ impl<'a> Sprite<'a> {
     /// Positions are relative to `origin`.
     pub fn between((from, to, share): (&'a Frame, &'a Frame, f64), origin: Vec2) -> Vec<Self> {
         // A car that went farther was put on the grid. Over a long gap, a chord would leave the road.
-        let reach = (CAR.v_max * seconds(to.tick - from.tick) + CAR.length).min(25.0);
+        let reach = (CAR.v_max * seconds(to.tick.saturating_sub(from.tick)) + CAR.length).min(25.0);
         let sprite = |car: &'a CarFrame| {
             let before =
                 from.car(car.you.car_id).filter(|before| before.you.pos.distance(car.you.pos) < reach);
@@ -48,6 +48,13 @@ impl<'a> Sprite<'a> {
         let (name, say) = (&self.car.name, self.car.say.as_deref());
         Label { id, at, radius, number, colours: (paint, ink), name, say, chosen: chosen == Some(id) }
     }
+}
+
+/// The closed outline of a car's rectangle. `size` is 1 for true scale.
+pub fn corners(centre: Vec2, forward: Vec2, size: f64) -> [Vec2; 5] {
+    let half = Vec2::new(CAR.length, CAR.width) / 2.0 * size;
+    let signs = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)];
+    signs.map(|corner| centre + forward.rotate(half * Vec2::from(corner)))
 }
 
 /// In metres, facing +x, within the body's rectangle.

@@ -4,6 +4,7 @@ mod cars;
 mod ground;
 mod layer;
 mod minimap;
+mod overlay;
 mod scenery;
 mod sensors;
 
@@ -16,10 +17,12 @@ use botyard_core::race::feed::Frame;
 use botyard_core::race::settings::Sensors;
 use botyard_core::race::track::Track;
 use botyard_core::race::venue::DriverKind;
+use glam::DAffine2;
 use web_sys::HtmlCanvasElement;
 
 use self::cars::{CarArt, Sprite};
 pub use self::ground::Ground;
+pub use self::overlay::Overlay;
 pub use self::scenery::GRASS;
 use self::scenery::Scenery;
 use super::director::Director;
@@ -49,10 +52,20 @@ impl Scene {
         Self { below, above, minimap, ground, ground_shot, art: CarArt::new(), labels, targets }
     }
 
-    pub fn set_track(&mut self, track: Arc<Track>) {
-        let ground = Ground::new(track);
-        let scenery = Scenery::new(&ground.track, ground.origin);
-        (self.ground, self.ground_shot) = (Some((ground, scenery)), None);
+    /// Returns whether it is another track.
+    pub fn set_track(&mut self, track: &Arc<Track>) -> bool {
+        match &mut self.ground {
+            Some((ground, _)) if Arc::ptr_eq(&ground.track, track) || ground.track == *track => {
+                ground.track = track.clone();
+                false
+            }
+            _ => {
+                let ground = Ground::new(track.clone());
+                let scenery = Scenery::new(track, ground.origin);
+                (self.ground, self.ground_shot) = (Some((ground, scenery)), None);
+                true
+            }
+        }
     }
 
     pub fn size(&self) -> Vec2 {
@@ -68,6 +81,7 @@ impl Scene {
         &mut self,
         frames: (&Frame, &Frame, f64),
         sensors: &Sensors,
+        overlay: &Overlay,
         director: &mut Director,
         rem: f64,
         now_ms: f64,
@@ -92,7 +106,9 @@ impl Scene {
             let unheard = director.picked && chosen.is_some_and(|listener| !sensors::hears(listener, sprite));
             self.art.draw(surface, to_screen, sprite, size, unheard);
         };
+        let from_track = to_screen * DAffine2::from_translation(-ground.origin);
         surface.clear();
+        overlay.draw_below_cars(surface, from_track, size, rem);
         // The leader goes on last, and so on top.
         let (under, over): (Vec<_>, Vec<_>) =
             sprites.iter().rev().partition(|it| ground.is_under_deck(it.car.you.s));
@@ -105,6 +121,8 @@ impl Scene {
             sensors::draw(surface, shot, sensors, chosen, &sprites, ground.origin, size);
         }
 
+        overlay.draw_above_cars(surface, from_track, rem);
+
         let radius = CAR.length * size * shot.scale * 0.55;
         let mut labels: Vec<Label> = sprites
             .iter()
@@ -112,6 +130,8 @@ impl Scene {
             .collect();
         let is_house = |id| frames.1.car(id).is_some_and(|car| car.driver == DriverKind::House);
         labels.sort_by_key(|label| (!label.chosen, is_house(label.id), label.id));
+        // An explanation's arrows need the room.
+        labels.retain(|_| overlay.explanation.is_none());
         self.labels.draw(surface, &labels, rem * 0.8, now_ms);
         self.targets = labels.iter().map(|label| (label.id, label.at, radius + rem)).collect();
 

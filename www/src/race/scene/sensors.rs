@@ -1,10 +1,9 @@
 //! What the chosen car senses: its rays, its radio's reach, and where beacons put the cars.
 
 use botyard_core::math::{Vec2, unit_vector};
-use botyard_core::race::car::CAR;
 use botyard_core::race::settings::Sensors;
 
-use super::cars::Sprite;
+use super::cars::{Sprite, corners};
 use crate::camera::Shot;
 use crate::surface::{Surface, add_circle, add_polyline, circle, empty_path};
 
@@ -45,10 +44,8 @@ pub fn draw(
     }
     for sprite in all.iter().filter(|sprite| hears(own, sprite)) {
         let Some(beacon) = &sprite.car.heard else { continue };
-        let (centre, forward) = (beacon.pos - origin, unit_vector(beacon.heading));
-        let half = Vec2::new(CAR.length, CAR.width) / 2.0 * size;
-        let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0), (1.0, 1.0)];
-        let outline = corners.map(|corner| centre + forward.rotate(half * Vec2::from(corner)));
+        let centre = beacon.pos - origin;
+        let outline = corners(centre, unit_vector(beacon.heading), size);
         surface.line(outline, sprite.livery().paint, 2.0 * pixel);
         surface.line([centre, centre + beacon.vel * 0.25], sprite.livery().paint, 2.0 * pixel);
     }

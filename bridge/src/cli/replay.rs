@@ -1,0 +1,21 @@
+//! The options of `botyard replay`.
+
+use std::path::PathBuf;
+
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum ReplayCommand {
+    /// Simulate a replay again, and name the first tick that differs
+    Verify { file: PathBuf },
+    /// Write one car's or robot's every tick as CSV
+    Export {
+        file: PathBuf,
+        /// A car's id or name, or a robot's id
+        #[arg(long, visible_aliases = ["car", "robot"], value_name = "ID|NAME")]
+        player: String,
+        /// The file to write
+        #[arg(short, long, value_name = "OUT.csv")]
+        output: PathBuf,
+    },
+}

@@ -1,0 +1,113 @@
+//! The saved replays: a folder of files, which only a person ever removes.
+
+use std::fs::{self, DirEntry, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+
+use anyhow::{Context, Result, ensure};
+use botyard_core::replay::file::{self, EXTENSION, LABEL_BYTES, Label, Replay};
+use serde::Serialize;
+use time::UtcDateTime;
+
+use crate::files;
+
+const MAX_LISTED: usize = 200;
+const MAX_FOLDER_BYTES: u64 = 2_000_000_000;
+
+#[derive(Clone)]
+pub struct Folder {
+    pub path: PathBuf,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Listed {
+    name: String,
+    bytes: u64,
+    /// Unix time, in milliseconds.
+    saved_at: u64,
+    /// `None` if the file is damaged.
+    label: Option<Label>,
+}
+
+impl Folder {
+    pub fn in_data_dir(data_dir: &Path) -> Self {
+        Self { path: data_dir.join("replays") }
+    }
+
+    /// The newest, and those first.
+    pub fn list(&self) -> Result<Vec<Listed>> {
+        let mut listed = self.files()?;
+        listed.sort_by(|a, b| (b.saved_at, &b.name).cmp(&(a.saved_at, &a.name)));
+        listed.truncate(MAX_LISTED);
+        for file in &mut listed {
+            let start = files::read_start(&self.path.join(&file.name), LABEL_BYTES);
+            file.label = start.ok().and_then(|start| Label::read(&start).ok());
+        }
+        Ok(listed)
+    }
+
+    pub fn read(&self, name: &str) -> Result<Vec<u8>> {
+        files::read_start(&self.listed(name)?, file::MAX_BYTES + 1)
+    }
+
+    /// Returns its name.
+    pub fn keep(&self, bytes: &[u8]) -> Result<String> {
+        let replay = Replay::read(bytes).map_err(anyhow::Error::msg)?;
+        self.room()?;
+        let (name, mut file) = self.create(&replay.label)?;
+        file.write_all(bytes)?;
+        Ok(name)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        Ok(fs::remove_file(self.listed(name)?)?)
+    }
+
+    /// The bytes that it may still take, or an error if there are none.
+    pub fn room(&self) -> Result<u64> {
+        let used: u64 = self.files()?.iter().map(|file| file.bytes).sum();
+        ensure!(used < MAX_FOLDER_BYTES, "it holds {} GB, which is the limit", MAX_FOLDER_BYTES / 1_000_000_000);
+        Ok(MAX_FOLDER_BYTES - used)
+    }
+
+    /// An empty file, with a name that no other has.
+    pub fn create(&self, label: &Label) -> Result<(String, File)> {
+        fs::create_dir_all(&self.path)?;
+        let now = UtcDateTime::now();
+        let (hour, minute, second) = now.as_hms();
+        let stem = format!("{}T{hour:02}{minute:02}{second:02}Z-{}", now.date(), label.file_stem());
+        let mut name = format!("{stem}.{EXTENSION}");
+        for number in 2.. {
+            match File::create_new(self.path.join(&name)) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+                    name = format!("{stem}-{number}.{EXTENSION}");
+                }
+                created => return Ok((name, created?)),
+            }
+        }
+        unreachable!("a folder has fewer files than there are numbers")
+    }
+
+    fn files(&self) -> Result<Vec<Listed>> {
+        let entries = match fs::read_dir(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries.context("the folder of replays cannot be read")?,
+        };
+        let describe = |entry: DirEntry| {
+            let (name, metadata) = (entry.file_name().into_string().ok()?, entry.metadata().ok()?);
+            let age = metadata.modified().unwrap_or(UNIX_EPOCH).duration_since(UNIX_EPOCH);
+            let saved_at = age.unwrap_or_default().as_millis() as u64;
+            let is_replay = metadata.is_file() && Path::new(&name).extension()?.eq_ignore_ascii_case(EXTENSION);
+            is_replay.then_some(Listed { name, bytes: metadata.len(), saved_at, label: None })
+        };
+        Ok(entries.filter_map(|entry| describe(entry.ok()?)).collect())
+    }
+
+    /// Only a name that the folder lists becomes a path, so none can lead out of it.
+    fn listed(&self, name: &str) -> Result<PathBuf> {
+        ensure!(self.files()?.iter().any(|file| file.name == name), "no such replay is saved");
+        Ok(self.path.join(name))
+    }
+}

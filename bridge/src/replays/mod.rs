@@ -1,0 +1,68 @@
+//! Replay files: saving them, and the `replay` command.
+
+mod folder;
+mod writer;
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+use botyard_core::race::venue::RacePlayback;
+use botyard_core::replay::file::{MAX_BYTES, Replay};
+use botyard_core::replay::{Playback, Player, Tape};
+use botyard_core::tag::venue::TagPlayback;
+
+pub use self::folder::Folder;
+pub use self::writer::Writer;
+use crate::cli::ReplayCommand;
+use crate::{files, terminal};
+
+pub fn run(command: &ReplayCommand) -> Result<()> {
+    let (ReplayCommand::Verify { file } | ReplayCommand::Export { file, .. }) = command;
+    let run = || {
+        let bytes = files::read_start(file, MAX_BYTES + 1)?;
+        let replay = Replay::read(&bytes).map_err(anyhow::Error::msg)?;
+        match replay.label.game.as_str() {
+            TagPlayback::GAME => run_on::<TagPlayback>(command, &replay),
+            RacePlayback::GAME => run_on::<RacePlayback>(command, &replay),
+            game => bail!("it is of the game {game:?}, which needs a newer Botyard"),
+        }
+    };
+    run().with_context(|| format!("replay {}", file.display()))
+}
+
+fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
+    let (tape, fault) = Tape::<G>::from_replay(replay).map_err(anyhow::Error::msg)?;
+    if let Some(fault) = fault {
+        bail!("{fault}");
+    }
+    let (label, ticks) = (&replay.label, tape.head().tick() - tape.first_tick());
+    let report = match command {
+        ReplayCommand::Verify { .. } => {
+            format!("Verified: all {ticks} ticks match. {} on {}.", label.players, label.place)
+        }
+        ReplayCommand::Export { player, output, .. } => {
+            export(&tape, player, output)?;
+            format!("Wrote {}.", output.display())
+        }
+    };
+    [Some(report.as_str()), replay.caveat()].into_iter().flatten().for_each(|line| {
+        println!("{}", terminal::printable(line));
+    });
+    Ok(())
+}
+
+fn export<G: Playback>(tape: &Tape<G>, wanted: &str, output: &Path) -> Result<()> {
+    let players = tape.players();
+    let by_id = wanted.parse().ok().filter(|id| players.contains_key(id));
+    let named = players.iter().filter(|(_, name)| name.to_lowercase() == wanted.to_lowercase());
+    let player: Player = match (by_id, &Vec::from_iter(named)[..]) {
+        (Some(id), _) | (None, &[(&id, _)]) => id,
+        (None, named) => {
+            let all = Vec::from_iter(players.iter().map(|(id, name)| format!("{id} ({name})"))).join(", ");
+            let how_many = if named.is_empty() { "no" } else { "more than one" };
+            return Err(anyhow!("{how_many} player is {wanted:?}; give --player one of {all}"));
+        }
+    };
+    files::write(output, &tape.telemetry_csv(player))
+        .with_context(|| format!("{} cannot be written", output.display()))
+}
