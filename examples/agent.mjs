@@ -8,7 +8,7 @@ let [walls, slot, goal] = [[1], 0, 0];
 /** @type {Map<number, Map<number, number>>} */
 const knownPaths = new Map();
 
-/** @typedef {{x: number, z: number, yaw: number, turretYaw: number, grid: number[], hasUtility: string}} Robot */
+/** @typedef {Record<"x" | "z" | "yaw" | "turretYaw" | "health" | "cooldownTicks", number> & {grid: number[], hasUtility: string}} Robot */
 
 /** For each cell, the next one on a way to `end`, by breadth-first search. @param {number} end */
 function pathsTo(end) {
@@ -25,7 +25,7 @@ function pathsTo(end) {
 }
 
 /** Stands and shoots at a foe in sight, or else drives to the team's goal. @param {Robot} robot */
-function command({ x, z, yaw, turretYaw, grid, hasUtility }) {
+function command({ x, z, yaw, turretYaw, grid, hasUtility, cooldownTicks }) {
   const here = Math.floor(z) * SIZE + Math.floor(x);
   const offset = (/** @type {number} */ cell) => [Math.floor(cell / SIZE) + 0.5 - z, (cell % SIZE) + 0.5 - x];
   const distance = (/** @type {number} */ cell) => Math.hypot(...offset(cell));
@@ -41,9 +41,19 @@ function command({ x, z, yaw, turretYaw, grid, hasUtility }) {
   const [dz, dx] = offset(foe ?? pathsTo(goal).get(here) ?? here);
   const aimYaw = Math.atan2(dz, dx);
   const [turn, slew] = [yaw, turretYaw].map((angle) => Math.atan2(Math.sin(aimYaw - angle), Math.cos(aimYaw - angle)));
-  if (!foe) return { driveForward: Number(Math.abs(turn) < 0.6), turnRate: 8 * turn, aimYaw };
+  if (!foe) return { driveForward: Number(Math.abs(turn) < 0.6), turnRate: Math.max(-1, Math.min(1, 8 * turn)), aimYaw };
   const deploy = hasUtility === "DECOY" ? { type: "decoy", x: x + Math.cos(aimYaw), z: z + Math.sin(aimYaw) } : null;
-  return { aimYaw: aimYaw + 0.04 * (Math.random() - 0.5), shoot: Math.abs(slew) < 0.05, deploy };
+  return { aimYaw: aimYaw + 0.04 * (Math.random() - 0.5), shoot: Math.abs(slew) < 0.05 && cooldownTicks === 0, deploy };
+}
+
+/** Shows the team's goal on the page. This message is Botyard's own, and is optional. @param {Robot[]} robots */
+function drawing(robots) {
+  const [x, z] = [(goal % SIZE) + 0.5, Math.floor(goal / SIZE) + 0.5];
+  const shapes = [
+    { kind: "circle", at: [x, z], radius: 1 },
+    { kind: "text", at: [x, z - 2], text: "goal" },
+  ];
+  return { type: "draw", shapes, plots: { "team health": robots.reduce((sum, { health }) => sum + health, 0) } };
 }
 
 const { server, name } = parseArgs({
@@ -75,6 +85,7 @@ socket.onmessage = ({ data }) => {
     /** @type {(Robot & {robotId: number, alive: boolean})[]} */
     const robots = message.sensors.robots;
     const alive = robots.filter((robot) => robot.alive);
+    if (message.sensors.tick % 10 === 0) send(drawing(alive));
     send({ type: "commands", commands: alive.map((robot) => ({ robotId: robot.robotId, ...command(robot) })) });
   }
   if (["round_end", "match_end", "error"].includes(message.type)) console.log(message);

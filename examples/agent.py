@@ -52,10 +52,18 @@ def command(robot: dict[str, Any]) -> dict[str, Any]:
     bearing = math.atan2(z + 0.5 - robot["z"], x + 0.5 - robot["x"])
     turn, slew = (math.remainder(bearing - robot[part], math.tau) for part in ("yaw", "turretYaw"))
     if not foe:
-        return {"driveForward": int(abs(turn) < 0.6), "turnRate": 8 * turn, "aimYaw": bearing}
+        return {"driveForward": int(abs(turn) < 0.6), "turnRate": max(-1, min(1, 8 * turn)), "aimYaw": bearing}
     ahead = {"x": robot["x"] + math.cos(bearing), "z": robot["z"] + math.sin(bearing)}
     decoy = {"type": "decoy", **ahead} if robot["hasUtility"] == "DECOY" else None
-    return {"aimYaw": bearing + random.uniform(-0.02, 0.02), "shoot": abs(slew) < 0.05, "deploy": decoy}
+    shoot = abs(slew) < 0.05 and robot["cooldownTicks"] == 0
+    return {"aimYaw": bearing + random.uniform(-0.02, 0.02), "shoot": shoot, "deploy": decoy}
+
+
+def drawing(robots: list[dict[str, Any]]) -> dict[str, Any]:
+    """Shows the team's goal on the page. This message is Botyard's own, and is optional."""
+    x, z = goal[0] + 0.5, goal[1] + 0.5
+    shapes = [{"kind": "circle", "at": [x, z], "radius": 1}, {"kind": "text", "at": [x, z - 2], "text": "goal"}]
+    return {"type": "draw", "shapes": shapes, "plots": {"team health": sum(robot["health"] for robot in robots)}}
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -76,6 +84,8 @@ try:
             elif message["type"] == "tick":
                 alive = [robot for robot in message["sensors"]["robots"] if robot["alive"]]
                 commands = [{"robotId": robot["robotId"], **command(robot)} for robot in alive]
+                if message["sensors"]["tick"] % 10 == 0:
+                    socket.send(json.dumps(drawing(alive)))
                 socket.send(json.dumps({"type": "commands", "commands": commands}))
             elif message["type"] in ("round_end", "match_end", "error"):
                 print(message)

@@ -4,6 +4,8 @@ import { parseArgs } from "node:util";
 const CORNERING = 18; // The sideways acceleration that we dare, in m/s². Try more!
 const BRAKING = 9; // The deceleration that we plan with, in m/s².
 
+const clamp = (/** @type {number} */ value) => Math.max(-1, Math.min(1, value));
+
 /** @typedef {{pos: number[], vel: number[], heading: number, s: number, d: number, ghosted: boolean}} Car */
 
 /** @param {{car: Record<string, number>, track: {centerline: number[][], startFinish: number}}} welcome */
@@ -22,7 +24,8 @@ function createDriver({ car: spec, track: { centerline, startFinish } }) {
 
   return (/** @type {Car & {speed: number}} */ you, /** @type {Car[]} */ cars) => {
     // Pure pursuit: steer along the arc that meets the centerline a little way ahead.
-    const [dx, dy] = point(you.s + 4 + 0.25 * you.speed).map((value, axis) => value - you.pos[axis]);
+    const aim = point(you.s + 4 + 0.25 * you.speed);
+    const [dx, dy] = aim.map((value, axis) => value - you.pos[axis]);
     const wheel = Math.atan2(2 * spec.wheelbase * Math.sin(Math.atan2(dy, dx) - you.heading), Math.hypot(dx, dy));
     let speed = spec.vMax;
     // Go no faster than lets us slow down for each bend ahead.
@@ -36,8 +39,11 @@ function createDriver({ car: spec, track: { centerline, startFinish } }) {
       const room = wrap(car.s - you.s) - 10;
       speed = Math.min(speed, Math.sqrt(Math.max(0, Math.hypot(...car.vel) ** 2 + 2 * BRAKING * room)));
     }
-    const push = speed - you.speed; // The server clamps all three controls.
-    return { throttle: push, brake: -push, steer: (wheel * 180) / Math.PI / spec.steerMaxDeg };
+    const [push, steer] = [speed - you.speed, (wheel * 180) / Math.PI / spec.steerMaxDeg].map(clamp);
+    return {
+      control: { throttle: Math.max(0, push), brake: Math.max(0, -push), steer },
+      drawing: { shapes: [{ kind: "circle", at: aim, radius: 1 }], plots: { "target speed": speed } },
+    };
   };
 }
 
@@ -56,7 +62,10 @@ socket.onmessage = ({ data }) => {
   if (message.type === "welcome") drive = createDriver(message);
   if (message.type === "error") console.log("The server says:", message.message);
   if (message.type === "state" && drive) {
-    socket.send(JSON.stringify({ type: "control", tick: message.tick, ...drive(message.you, message.cars) }));
+    const { control, drawing } = drive(message.you, message.cars);
+    socket.send(JSON.stringify({ type: "control", tick: message.tick, ...control }));
+    // Shows the plan on the page. This message is Botyard's own, and is optional.
+    if (message.tick % 2 === 0) socket.send(JSON.stringify({ type: "draw", ...drawing }));
   }
 };
 socket.onclose = ({ reason }) => console.log("Stopped.", reason);

@@ -14,6 +14,10 @@ CORNERING = 18.0  # The sideways acceleration that we dare, in m/s². Try more!
 BRAKING = 9.0  # The deceleration that we plan with, in m/s².
 
 
+def clamp(value: float) -> float:
+    return max(-1, min(1, value))
+
+
 class Driver:
     def __init__(self, welcome: dict[str, Any]) -> None:
         self.car, track = welcome["car"], welcome["track"]
@@ -36,7 +40,8 @@ class Driver:
 
     def drive(self, you: dict[str, Any], cars: list[dict[str, Any]]) -> dict[str, float]:
         # Pure pursuit: steer along the arc that meets the centerline a little way ahead.
-        target = self.point(you["s"] + 4 + 0.25 * you["speed"]) - complex(*you["pos"])
+        aim = self.point(you["s"] + 4 + 0.25 * you["speed"])
+        target = aim - complex(*you["pos"])
         bearing = math.atan2(target.imag, target.real) - you["heading"]
         wheel = math.atan2(2 * self.car["wheelbase"] * math.sin(bearing), abs(target))
         speed = min(self.safe_speed(you["s"], 5 * (you["s"] // 5 + n)) for n in range(40))
@@ -44,8 +49,15 @@ class Driver:
             gap = (car["s"] - you["s"]) % self.s[-1]
             if gap > 0 and abs(car["d"] - you["d"]) < 3 and not car["ghosted"]:
                 speed = min(speed, math.sqrt(max(0, math.hypot(*car["vel"]) ** 2 + 2 * BRAKING * (gap - 10))))
-        push = speed - you["speed"]  # The server clamps all three controls.
-        return {"throttle": push, "brake": -push, "steer": math.degrees(wheel) / self.car["steerMaxDeg"]}
+        self.plan = aim, speed
+        push, steer = clamp(speed - you["speed"]), clamp(math.degrees(wheel) / self.car["steerMaxDeg"])
+        return {"throttle": max(0, push), "brake": max(0, -push), "steer": steer}
+
+    def drawing(self) -> dict[str, Any]:
+        """Shows the plan on the page. This message is Botyard's own, and is optional."""
+        aim, speed = self.plan
+        ring = {"kind": "circle", "at": [aim.real, aim.imag], "radius": 1}
+        return {"type": "draw", "shapes": [ring], "plots": {"target speed": min(speed, self.car["vMax"])}}
 
 
 parser = argparse.ArgumentParser(description=__doc__)
@@ -61,6 +73,8 @@ try:
             elif message["type"] == "state":
                 control = driver.drive(message["you"], message["cars"])
                 socket.send(json.dumps({"type": "control", "tick": message["tick"], **control}))
+                if message["tick"] % 2 == 0:
+                    socket.send(json.dumps(driver.drawing()))
             elif message["type"] == "error":
                 print("The server says:", message["message"])
 except (ConnectionClosed, KeyboardInterrupt) as end:

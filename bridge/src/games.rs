@@ -59,7 +59,8 @@ impl Game {
         doors: Doors,
         disk: Disk,
     ) -> Result<(Self, Arc<Relay>)> {
-        let folder = (!cli.no_replays).then(|| cli.data_dir()).transpose()?.map(|it| Folder::in_data_dir(&it));
+        let folder =
+            (!cli.no_replays).then(|| cli.data_dir()).transpose()?.map(|it| Folder::in_data_dir(&it));
         let (replays, to_writer) = folder.as_ref().map(|_| mpsc::channel()).unzip();
         let relay = Arc::new(Relay::new(title, opening, doors, Disk { replays, ..disk }));
         let writer = folder.zip(to_writer).map(|(folder, parts)| Writer::new(folder, parts, relay.clone()));

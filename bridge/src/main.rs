@@ -48,7 +48,8 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, shelf: Option<Shelf>) -> R
     let mut server = Server::bind(cli)?;
     let flags = if race.is_some() && tag.is_some() { ["--race-port", "--tag-port"] } else { ["--port"; 2] };
     let race = race.as_ref().zip(opened.as_ref().map(|(import, _)| import.track.clone()));
-    let mut race = race.map(|(race, track)| Game::race(cli, race, track, flags[0], &mut server)).transpose()?;
+    let mut race =
+        race.map(|(race, track)| Game::race(cli, race, track, flags[0], &mut server)).transpose()?;
     let mut tag = tag.as_ref().map(|tag| Game::tag(cli, tag, flags[1], &mut server)).transpose()?;
     let stop = stop_requested()?;
 
@@ -68,7 +69,9 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, shelf: Option<Shelf>) -> R
         () = games::run(tag) => {}
     }
     serving.finish().await;
-    saving.into_iter().try_for_each(|thread| thread.join().map_err(|_| anyhow::anyhow!("saving to the disk failed")))
+    saving
+        .into_iter()
+        .try_for_each(|thread| thread.join().map_err(|_| anyhow::anyhow!("saving to the disk failed")))
 }
 
 fn open_browser(address: String) {

@@ -58,7 +58,9 @@ impl Console {
             ConsoleCommand::Step => (self.pace.paused, self.steps) = (true, self.steps + 1),
             ConsoleCommand::Speed(speed) if speed >= MIN_SPEED => self.pace.speed = speed,
             ConsoleCommand::Speed(_) => return Err(format!("The speed must be {MIN_SPEED} or more.")),
-            ConsoleCommand::Inspect(bot) => return Ok(Answer::Asker(ConsoleFeed::Wire(self.tap.report(bot)))),
+            ConsoleCommand::Inspect(bot) => {
+                return Ok(Answer::Asker(ConsoleFeed::Wire(self.tap.report(bot))));
+            }
         }
         Ok(Answer::Everyone(ConsoleFeed::Pace(self.pace)))
     }

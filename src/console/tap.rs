@@ -122,7 +122,9 @@ impl Tap {
 
     /// Takes the batch's items from `first` on. `tick_of` gives the tick of the game that a bot is in.
     pub fn see(&mut self, batch: &Batch, first: usize, tick_of: impl Fn(ConnId) -> Option<u64>) {
-        for item in batch.items[first..].iter().filter(|item| self.keeps_routine || item.class != Class::Newest) {
+        for item in
+            batch.items[first..].iter().filter(|item| self.keeps_routine || item.class != Class::Newest)
+        {
             for bot in &item.to {
                 let Some(wire) = self.wires.get_mut(bot) else { continue };
                 let mut text = excerpt(item.pieces.iter().map(|at| &batch.bytes[at.clone()]), KEPT_BYTES);
@@ -144,7 +146,9 @@ impl Tap {
 
     pub fn close(&mut self, bot: ConnId) {
         self.wires.entry(bot).and_modify(|wire| wire.closed = true);
-        if let Some((&stale, _)) = self.wires.iter().rev().filter(|(_, wire)| wire.closed).nth(KEPT_CLOSED_WIRES) {
+        if let Some((&stale, _)) =
+            self.wires.iter().rev().filter(|(_, wire)| wire.closed).nth(KEPT_CLOSED_WIRES)
+        {
             self.wires.retain(|&bot, wire| bot > stale || !wire.closed);
         }
     }
@@ -168,7 +172,13 @@ impl Wire {
         self.tick = tick.unwrap_or(self.tick);
         let messages = &mut self.messages[usize::from(routine)];
         messages.drain(..messages.len().saturating_sub(KEPT_MESSAGES - 1));
-        messages.push_back(Message { number: self.count, tick: self.tick, from_bot, text, notes: Vec::new() });
+        messages.push_back(Message {
+            number: self.count,
+            tick: self.tick,
+            from_bot,
+            text,
+            notes: Vec::new(),
+        });
     }
 }
 
@@ -187,8 +197,10 @@ fn excerpt<'a>(pieces: impl IntoIterator<Item = &'a [u8]>, limit: usize) -> Stri
 /// The page may be on a projector, and a token lets anyone take the car.
 fn hide_token(text: &mut String) {
     const TOKEN_CHARS: usize = 32;
-    let is_token = |part: &str| part.len() == TOKEN_CHARS && part.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_token =
+        |part: &str| part.len() == TOKEN_CHARS && part.bytes().all(|byte| byte.is_ascii_hexdigit());
     if text.split('"').any(is_token) {
-        *text = Vec::from_iter(text.split('"').map(|part| if is_token(part) { "(hidden)" } else { part })).join("\"");
+        *text = Vec::from_iter(text.split('"').map(|part| if is_token(part) { "(hidden)" } else { part }))
+            .join("\"");
     }
 }

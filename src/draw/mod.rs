@@ -75,9 +75,11 @@ impl Drawing {
         within("shapes", self.shapes.len(), MAX_SHAPES)?;
         within("points", self.shapes.iter().map(|(shape, _)| shape.points()).sum(), MAX_POINTS)?;
         within("plots", self.plots.len(), MAX_PLOTS)?;
-        self.texts().try_for_each(|text| within("characters in a text", text.chars().count(), MAX_TEXT_CHARS))?;
+        self.texts()
+            .try_for_each(|text| within("characters in a text", text.chars().count(), MAX_TEXT_CHARS))?;
         let plain = |colour: &str| {
-            colour.len() <= MAX_COLOUR_CHARS && colour.bytes().all(|byte| byte == b'#' || byte.is_ascii_alphanumeric())
+            colour.len() <= MAX_COLOUR_CHARS
+                && colour.bytes().all(|byte| byte == b'#' || byte.is_ascii_alphanumeric())
         };
         for (index, (shape, colour)) in self.shapes.iter().enumerate() {
             if !colour.as_deref().is_none_or(plain) {

@@ -37,7 +37,14 @@ impl LapTrace {
             driven += track.ahead(driven, you.s);
             let distance = samples.last().map_or(driven, |last| last.distance.max(driven));
             let time_s = samples.len() as f64 * DT_S;
-            samples.push(Sample { time_s, distance, pos: you.pos, heading: you.heading, speed: you.speed, d: you.d });
+            samples.push(Sample {
+                time_s,
+                distance,
+                pos: you.pos,
+                heading: you.heading,
+                speed: you.speed,
+                d: you.d,
+            });
         });
         (ticks > 0 && samples.len() as Tick == ticks + 1).then_some(Self { track, samples })
     }
@@ -54,9 +61,15 @@ impl LapTrace {
 
     /// When the car first got this far.
     pub fn at_distance(&self, distance: f64) -> Sample {
-        let next = self.samples.partition_point(|sample| sample.distance < distance).clamp(1, self.samples.len() - 1);
+        let next = self
+            .samples
+            .partition_point(|sample| sample.distance < distance)
+            .clamp(1, self.samples.len() - 1);
         let (from, to) = (&self.samples[next - 1], &self.samples[next]);
-        from.toward(to, ((distance - from.distance) / (to.distance - from.distance).max(1e-9)).clamp(0.0, 1.0))
+        from.toward(
+            to,
+            ((distance - from.distance) / (to.distance - from.distance).max(1e-9)).clamp(0.0, 1.0),
+        )
     }
 
     /// The seconds by which a car at `s`, this many ticks into its lap, is behind this one.

@@ -57,7 +57,12 @@ impl Label {
     pub(crate) fn of<G: super::Playback>(place: &str, names: &[&str]) -> Self {
         let (named, more) = names.split_at(names.len().min(MAX_NAMES_IN_LABEL));
         let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-        Self { game: G::GAME.into(), rules: G::RULES_VERSION, place: place.into(), players: named.join(", ") + &more }
+        Self {
+            game: G::GAME.into(),
+            rules: G::RULES_VERSION,
+            place: place.into(),
+            players: named.join(", ") + &more,
+        }
     }
 
     /// The game and the place, as far as any file system takes them.
@@ -68,7 +73,9 @@ impl Label {
     /// Reads it from the first [`LABEL_BYTES`] of a file, or more.
     pub fn read(start: &[u8]) -> Result<Self, String> {
         match records(start)?.next().transpose()? {
-            Some(Record::Label(json)) => serde_json::from_str(json).map_err(|_| damaged("an unreadable label")),
+            Some(Record::Label(json)) => {
+                serde_json::from_str(json).map_err(|_| damaged("an unreadable label"))
+            }
             Some(_) => Err(damaged("no label")),
             None => Err(EMPTY.into()),
         }
@@ -88,7 +95,9 @@ impl<'a> Replay<'a> {
             return Err(format!("it is larger than {} MB", MAX_BYTES / 1_000_000));
         }
         let (label, mut records) = (Label::read(bytes)?, records(bytes)?.skip(1));
-        let Record::Opening(opening) = records.next().ok_or(EMPTY)?? else { return Err(damaged("no opening")) };
+        let Record::Opening(opening) = records.next().ok_or(EMPTY)?? else {
+            return Err(damaged("no opening"));
+        };
         let mut replay = Self { label, opening, entries: Vec::new(), end: None };
         for record in records {
             match (record?, replay.end) {
@@ -144,7 +153,8 @@ pub fn records(bytes: &[u8]) -> Result<impl Iterator<Item = Result<Record<'_>, S
         let at = bytes.len() - rest.len();
         let (head, after) = std::mem::take(&mut rest).split_first_chunk::<HEAD_BYTES>()?;
         let [length, flipped, checksum] = [0, 1, 2].map(|n| u32::from_le_bytes(head.as_chunks().0[n]));
-        let (payload, after) = after.split_at_checked(if length == !flipped { length as usize } else { 0 })?;
+        let (payload, after) =
+            after.split_at_checked(if length == !flipped { length as usize } else { 0 })?;
         if length == !flipped && checksum == xxh64(payload, 0) as u32 {
             rest = after;
             return Some(postcard::from_bytes(payload).map_err(|_| damaged("a record of an unknown kind")));

@@ -86,7 +86,9 @@ impl From<&str> for Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Differs(moment) => write!(out, "the simulation first differs from the recording at {moment}"),
+            Self::Differs(moment) => {
+                write!(out, "the simulation first differs from the recording at {moment}")
+            }
             Self::Impossible(what) => write!(out, "it is damaged: it has {what}"),
         }
     }

@@ -56,7 +56,9 @@ impl<G: Playback> Tape<G> {
 
     /// Adds what a live game has just done, and forgets as much as keeps the tape within its bounds.
     pub fn follow(&mut self, entries: &[u8]) -> Result<(), Fault> {
-        if self.keyframes.len() > MAX_KEYFRAMES * 15 / 16 || self.entries.len() + entries.len() > MAX_LIVE_BYTES {
+        if self.keyframes.len() > MAX_KEYFRAMES * 15 / 16
+            || self.entries.len() + entries.len() > MAX_LIVE_BYTES
+        {
             self.forget((self.keyframes.len() - 1).div_ceil(4));
         }
         if self.entries.capacity() - self.entries.len() < entries.len() {
@@ -152,7 +154,11 @@ impl<G: Playback> Tape<G> {
     }
 
     fn keep_keyframe_if_due(&mut self) {
-        if self.keyframes.last().is_some_and(|last| self.head.tick() - last.state.tick() < self.keyframe_ticks) {
+        if self
+            .keyframes
+            .last()
+            .is_some_and(|last| self.head.tick() - last.state.tick() < self.keyframe_ticks)
+        {
             return;
         }
         let offset = self.keyframes[0].offset + self.entries.len() as u64;

@@ -29,8 +29,9 @@ impl<G: Playback> Tape<G> {
         let mut sheet = Sheet::new(G::COLUMNS.iter().copied().chain(headings.iter().map(String::as_str)));
         self.walk(0, u64::MAX, |state| {
             let Some(row) = state.telemetry(player) else { return };
-            let value = |name| Some(plots(state, player).find(|plot| plot.0 == *name)?.1.to_string());
-            sheet.add_row(row.into_iter().chain(names.iter().map(|name: &String| value(name).unwrap_or_default())));
+            let value =
+                |name: &String| Some(plots(state, player).find(|plot| plot.0 == *name)?.1.to_string());
+            sheet.add_row(row.into_iter().chain(names.iter().map(|name| value(name).unwrap_or_default())));
         });
         sheet.finish()
     }

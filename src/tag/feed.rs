@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::RobotId;
 use super::contest::{Phase, Tally};
 use super::round::Round;
 use super::venue::{Line, Room, RoomNumber, Steering, Wait};
-use super::RobotId;
 use crate::console::{ConsoleCommand, ConsoleFeed};
 use crate::link::ConnId;
 

@@ -9,11 +9,13 @@ pub struct Harness<H> {
     pub now_ms: f64,
     /// What each socket was sent, in order.
     pub sent: Vec<(ConnId, Class, Vec<u8>)>,
+    /// Each replay file, with its source until it ends.
+    pub files: Vec<(Vec<u8>, Option<u32>)>,
 }
 
 impl<H: Hosting> Harness<H> {
     pub fn resume(checkpoint: Checkpoint, now_ms: f64) -> Self {
-        Self { host: H::resume(&checkpoint, true, now_ms).unwrap(), checkpoint, now_ms, sent: Vec::new() }
+        Self { host: H::resume(&checkpoint, true, now_ms).unwrap(), checkpoint, now_ms, sent: Vec::new(), files: Vec::new() }
     }
 
     pub fn connect(&mut self, conn: u64, hello: &str) {
@@ -31,6 +33,12 @@ impl<H: Hosting> Harness<H> {
             self.now_ms += 1.0;
             let Some(mut batch) = self.host.poll(self.now_ms) else { continue };
             self.checkpoint.keep(&mut batch);
+            for part in batch.replays.drain(..) {
+                self.files.extend(part.first.then(|| (Vec::new(), Some(part.source))));
+                let (bytes, source) = self.files.iter_mut().rfind(|file| file.1 == Some(part.source)).unwrap();
+                bytes.extend(part.bytes);
+                source.take_if(|_| part.last);
+            }
             for item in &batch.items {
                 self.sent
                     .extend(item.to.iter().map(|&conn| (conn, item.class, batch.message(item).unwrap())));

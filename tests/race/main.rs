@@ -3,12 +3,15 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod connections;
+mod debugging;
 mod files;
 mod golden;
 mod host;
 mod house;
 mod lifecycle;
 mod properties;
+mod recorded;
+mod replays;
 mod rules;
 mod sensors;
 mod support;

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod debugging;
 mod fairness;
 mod files;
 mod house;

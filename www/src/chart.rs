@@ -53,7 +53,8 @@ impl<'a> Chart<'a> {
 
 /// Round bounds that hold all the values.
 pub fn range_of(values: impl Iterator<Item = f64>) -> [f64; 2] {
-    let [low, high] = values.map(|it| [it, it]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+    let [low, high] =
+        values.map(|it| [it, it]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
     let span = (high - low).max(high.abs() * 0.02);
     let step = if span > 0.0 { libm::exp10(libm::log10(span).floor()) } else { 1.0 };
     let low = (low / step).floor() * step;

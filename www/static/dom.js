@@ -5,10 +5,11 @@
  * @template {Element} [T=HTMLElement]
  * @param {string} selector
  * @param {{ new (): T }} [type]
+ * @param {ParentNode} [within]
  * @returns {T}
  */
-export function find(selector, type) {
-  const found = document.querySelector(selector);
+export function find(selector, type, within = document) {
+  const found = within.querySelector(selector);
   if (!(found instanceof (type ?? HTMLElement))) throw new Error(`The page has no ${selector}`);
   return /** @type {T} */ (found);
 }
@@ -36,6 +37,15 @@ export function create(tag, properties = {}, ...children) {
   Object.assign(element, properties);
   element.append(...children);
   return element;
+}
+
+/**
+ * The one element of this markup. It takes no values, so nobody's text can get into it.
+ * @param {TemplateStringsArray} markup
+ */
+export function html([markup]) {
+  const { content } = create("template", { innerHTML: markup });
+  return /** @type {HTMLElement} */ (document.importNode(content, true).firstElementChild);
 }
 
 /**
@@ -90,15 +100,27 @@ export function fill(element, data, build) {
   filledWith.set(element, key);
 }
 
+/**
+ * Leaves a menu alone while it is open.
+ * @param {HTMLSelectElement} select
+ * @param {[string | number, string][]} options Each value, with its text.
+ * @param {string | number | undefined} chosen
+ */
+export function setOptions(select, options, chosen) {
+  if (CSS.supports("selector(:open)") && select.matches(":open")) return;
+  fill(select, options, () => options.map(([value, text]) => new Option(text, String(value))));
+  if (select.value !== String(chosen)) select.value = String(chosen);
+}
+
 /** @type {WeakMap<HTMLElement, string>} */
 const filledWith = new WeakMap();
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {string | Blob} content
  */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+export function download(name, content) {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   create("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

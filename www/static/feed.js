@@ -1,13 +1,47 @@
-// A game's event feed, newest first.
-import { chip, create } from "./dom.js";
+// A game's event feed, newest first. Each line leads to its moment.
+import { chip, create, fill } from "./dom.js";
+
+/** @typedef {import("./pkg/botyard_web.js").FeedLine} FeedLine */
 
 const KEPT_LINES = 80;
 
-/**
- * @param {HTMLElement} feed
- * @param {{ topic: string, livery?: import("./pkg/botyard_web.js").Livery, text: string }} line
- */
-export function addLine(feed, { topic, livery, text }) {
-  feed.prepend(create("li", { className: topic }, ...(livery ? [chip(livery)] : []), create("span", {}, text)));
-  feed.children[KEPT_LINES]?.remove();
+export class Feed {
+  #live;
+  #past;
+  #show;
+
+  /**
+   * @param {HTMLElement} list
+   * @param {(cue: FeedLine["cue"]) => void} show
+   */
+  constructor(list, show) {
+    [this.#live, this.#show] = [list, show];
+    this.#past = create("ol", { className: "past-feed", ariaLabel: "Events up to this moment, newest first" });
+    this.#past.hidden = true;
+    list.after(this.#past);
+  }
+
+  /** @param {FeedLine} line */
+  add(line) {
+    this.#live.prepend(this.#item(line));
+    this.#live.children[KEPT_LINES]?.remove();
+  }
+
+  clear() {
+    this.#live.replaceChildren();
+  }
+
+  /** @param {FeedLine[] | undefined} lines Those of a review, or none for the live game's. */
+  showPast(lines) {
+    [this.#live.hidden, this.#past.hidden] = [Boolean(lines), !lines];
+    fill(this.#past, lines ?? [], (lines) => lines.map((line) => this.#item(line)));
+  }
+
+  /** @param {FeedLine} line */
+  #item({ topic, livery, text, cue }) {
+    const button = create("button", {}, ...(livery ? [chip(livery)] : []), create("span", {}, text));
+    if (cue.incident) button.append(create("small", {}, "Why?"));
+    button.onclick = () => this.#show(cue);
+    return create("li", { className: topic }, button);
+  }
 }

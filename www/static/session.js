@@ -22,6 +22,10 @@ export class Session {
   onFeed = () => {};
   /** @type {(status: LinkStatus) => void} */
   onStatus = () => {};
+  /** @type {(part: import("./debugger/replays.js").FilePart) => void} */
+  onReplayPart = () => {};
+  /** Whether a bridge served this page. */
+  fromBridge;
   #game;
   #worker;
   #passingNotice = "";
@@ -30,14 +34,18 @@ export class Session {
   /**
    * @param {string} game Its name, which is also the id of its part of the page.
    * @param {WebAssembly.Module} module
-   * @param {boolean} linked Whether a bridge hosts it.
+   * @param {string[]} linked The games that a bridge hosts.
    */
   constructor(game, module, linked) {
-    this.#game = game;
+    [this.#game, this.fromBridge] = [game, linked.length > 0];
     const worker = (this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
-    const linkUrl = linked ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") : undefined;
+    const linkUrl = linked.includes(game) ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") : undefined;
     worker.postMessage({ module, game, linkUrl });
-    worker.onmessage = ({ data }) => (data instanceof Uint8Array ? this.onFeed(data) : this.#showStatus(data));
+    worker.onmessage = ({ data }) => {
+      if (data instanceof Uint8Array) this.onFeed(data);
+      else if ("role" in data) this.#showStatus(data);
+      else this.onReplayPart(data);
+    };
     worker.onerror = (event) => {
       // This ends its link, so that another page can take over.
       worker.terminate();

@@ -1,4 +1,4 @@
-// What outlives the page. The browser's own store always works, and tracks go to the bridge if it takes them.
+// What outlives the page. The browser's own store always works, and files go to the bridge if it takes them.
 
 /**
  * A place for track files.
@@ -9,7 +9,8 @@
  * @property {(id: string) => Promise<unknown>} remove
  */
 
-const DATABASE_VERSION = 1;
+const DATABASE_VERSION = 2;
+const STORES = /** @type {const} */ (["tracks", "drafts", "replays"]);
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 
@@ -17,15 +18,22 @@ let database;
 const openDatabase = () =>
   new Promise((resolve, reject) => {
     const request = indexedDB.open("botyard", DATABASE_VERSION);
-    request.onupgradeneeded = () => ["tracks", "drafts"].forEach((name) => request.result.createObjectStore(name));
-    request.onsuccess = () => resolve(request.result);
+    request.onupgradeneeded = () => {
+      const missing = STORES.filter((name) => !request.result.objectStoreNames.contains(name));
+      for (const name of missing) request.result.createObjectStore(name);
+    };
+    request.onsuccess = () => {
+      // Or this tab would hold up a newer page in another.
+      request.result.onversionchange = () => request.result.close();
+      resolve(request.result);
+    };
     request.onerror = () => reject(request.error);
   });
 
 /**
  * Resolves once the change is stored.
  * @template T
- * @param {"tracks" | "drafts"} store
+ * @param {(typeof STORES)[number]} store
  * @param {(store: IDBObjectStore) => IDBRequest<T>} use
  * @returns {Promise<T>}
  */
@@ -52,7 +60,7 @@ const browserShelf = {
  * @param {string} path
  * @param {RequestInit} [init]
  */
-async function ask(path, init) {
+export async function ask(path, init) {
   const response = await fetch(path, init);
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -67,10 +75,18 @@ const bridgeShelf = {
 };
 
 /**
- * New tracks go on the first. A page on another machine, or one whose bridge is gone, has only its own.
+ * A page on another machine, or one whose bridge is gone, has only the browser's store.
  * @param {boolean} fromBridge Whether a bridge served this page.
+ * @param {"tracks" | "replays"} path
  */
-export async function trackShelves(fromBridge) {
-  const answer = fromBridge ? await fetch("tracks").catch(() => undefined) : undefined;
-  return answer && ![403, 404].includes(answer.status) ? [bridgeShelf, browserShelf] : [browserShelf];
+export async function bridgeKeeps(fromBridge, path) {
+  const answer = fromBridge ? await fetch(path).catch(() => undefined) : undefined;
+  return answer !== undefined && ![403, 404].includes(answer.status);
 }
+
+/**
+ * New tracks go on the first.
+ * @param {boolean} fromBridge
+ */
+export const trackShelves = async (fromBridge) =>
+  (await bridgeKeeps(fromBridge, "tracks")) ? [bridgeShelf, browserShelf] : [browserShelf];

@@ -114,7 +114,12 @@ impl Cli {
 
     pub fn pace(&self, lockstep: bool, timeout_ms: u32) -> Pace {
         let speed = self.speed.unwrap_or(Pace::default().speed);
-        Pace { speed, lockstep, timeout_ms: (timeout_ms > 0).then_some(timeout_ms.into()), paused: self.paused }
+        Pace {
+            speed,
+            lockstep,
+            timeout_ms: (timeout_ms > 0).then_some(timeout_ms.into()),
+            paused: self.paused,
+        }
     }
 
     pub fn data_dir(&self) -> Result<PathBuf> {

@@ -19,7 +19,11 @@ impl Alarm {
     }
 
     pub fn raise(&mut self, path: &Path, error: &anyhow::Error, remedy: &str) {
-        self.set(Some(format!("{} are not being saved to {}: {error}. {remedy}", self.subject, path.display())));
+        self.set(Some(format!(
+            "{} are not being saved to {}: {error}. {remedy}",
+            self.subject,
+            path.display()
+        )));
     }
 
     pub fn clear(&mut self) {

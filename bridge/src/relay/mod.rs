@@ -29,12 +29,7 @@ pub struct Relay {
 
 impl Relay {
     /// `title` is what the terminal calls the game.
-    pub fn new(
-        title: &'static str,
-        opening: Checkpoint,
-        doors: Doors,
-        disk: Disk,
-    ) -> Self {
+    pub fn new(title: &'static str, opening: Checkpoint, doors: Doors, disk: Disk) -> Self {
         Self { board: Mutex::new(Switchboard::new(title, opening, disk)), doors }
     }
 

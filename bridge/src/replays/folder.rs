@@ -68,7 +68,11 @@ impl Folder {
     /// The bytes that it may still take, or an error if there are none.
     pub fn room(&self) -> Result<u64> {
         let used: u64 = self.files()?.iter().map(|file| file.bytes).sum();
-        ensure!(used < MAX_FOLDER_BYTES, "it holds {} GB, which is the limit", MAX_FOLDER_BYTES / 1_000_000_000);
+        ensure!(
+            used < MAX_FOLDER_BYTES,
+            "it holds {} GB, which is the limit",
+            MAX_FOLDER_BYTES / 1_000_000_000
+        );
         Ok(MAX_FOLDER_BYTES - used)
     }
 
@@ -99,7 +103,8 @@ impl Folder {
             let (name, metadata) = (entry.file_name().into_string().ok()?, entry.metadata().ok()?);
             let age = metadata.modified().unwrap_or(UNIX_EPOCH).duration_since(UNIX_EPOCH);
             let saved_at = age.unwrap_or_default().as_millis() as u64;
-            let is_replay = metadata.is_file() && Path::new(&name).extension()?.eq_ignore_ascii_case(EXTENSION);
+            let is_replay =
+                metadata.is_file() && Path::new(&name).extension()?.eq_ignore_ascii_case(EXTENSION);
             is_replay.then_some(Listed { name, bytes: metadata.len(), saved_at, label: None })
         };
         Ok(entries.filter_map(|entry| describe(entry.ok()?)).collect())

@@ -6,5 +6,6 @@ mod matchmaking;
 mod origins;
 mod records;
 mod relaying;
+mod replays;
 mod support;
 mod tracks;

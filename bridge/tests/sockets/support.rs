@@ -22,6 +22,12 @@ pub fn botyard() -> Command {
     command
 }
 
+/// Whether the command succeeded, and all that it printed.
+pub fn run_in(folder: &Path, args: &str) -> (bool, String) {
+    let output = botyard().args(["--data-dir", "."]).args(args.split(' ')).current_dir(folder).output().unwrap();
+    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
 pub struct Bridge {
     pub process: Child,
     pub port: u16,
@@ -113,6 +119,12 @@ pub fn http(port: u16, head: &str, body: &str) -> String {
     write!(stream, "{head}\r\nconnection: close\r\ncontent-length: {}\r\n\r\n{body}", body.len()).unwrap();
     stream.read_to_end(&mut response).unwrap();
     String::from_utf8_lossy(&response).into()
+}
+
+/// A request to the page's port.
+pub fn ask(bridge: &Bridge, request: &str, origin: Option<&str>, body: &str) -> String {
+    let origin = origin.map_or(String::new(), |origin| format!("\r\nOrigin: http://{origin}"));
+    http(bridge.page_port, &format!("{request} HTTP/1.1\r\nHost: localhost{origin}"), body)
 }
 
 pub struct Client(pub WebSocket<TcpStream>);

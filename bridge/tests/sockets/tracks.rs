@@ -11,20 +11,8 @@ fn oval_table() -> String {
     circuits::named("oval").unwrap().track().to_tumftm_csv()
 }
 
-/// Whether it succeeded, and all that it printed.
 fn track_command(folder: &Path, args: &str) -> (bool, String) {
-    let output = botyard()
-        .args(["--data-dir", ".", "track"])
-        .args(args.split(' '))
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
-
-fn ask(bridge: &Bridge, request: &str, origin: Option<&str>, body: &str) -> String {
-    let origin = origin.map_or(String::new(), |origin| format!("\r\nOrigin: http://{origin}"));
-    http(bridge.page_port, &format!("{request} HTTP/1.1\r\nHost: localhost{origin}"), body)
+    run_in(folder, &format!("track {args}"))
 }
 
 #[test]

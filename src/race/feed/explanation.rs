@@ -37,7 +37,8 @@ pub struct Arrow {
 impl Explanation {
     /// Of a collision that this car began in the venue's last tick. One that it was penalised for comes first.
     pub fn of(venue: &Venue, car: CarId) -> Option<Self> {
-        let explained = venue.world().incidents().iter().filter_map(|incident| Self::of_incident(venue, car, incident));
+        let explained =
+            venue.world().incidents().iter().filter_map(|incident| Self::of_incident(venue, car, incident));
         explained.min_by_key(|(penalised, _)| !penalised).map(|(_, explanation)| explanation)
     }
 
@@ -54,20 +55,29 @@ impl Explanation {
                     "{name} reached the edge at {:.1} m/s and an angle of {angle:.0}°, closing on the wall at {:.1} m/s. {}",
                     body.speed,
                     arrow.speed.max(0.0),
-                    penalty.map_or(format!("{name} is not racing, so there is no penalty."), |seconds| format!(
-                        "That is a penalty of {seconds} s."
-                    )),
+                    penalty
+                        .map_or(format!("{name} is not racing, so there is no penalty."), |seconds| format!(
+                            "That is a penalty of {seconds} s."
+                        )),
                 );
                 let (title, at) = (format!("{name} hit the wall"), body.pos + outward * body.extent(outward));
-                Some((penalty.is_some(), Self { title, sentence, rule: WALL_RULE, at, normal: outward, arrows: vec![arrow] }))
+                Some((
+                    penalty.is_some(),
+                    Self { title, sentence, rule: WALL_RULE, at, normal: outward, arrows: vec![arrow] },
+                ))
             }
             Incident::Contact { cars, bodies, normal, approach, at_fault, excused } => {
                 let side = cars.iter().position(|&car| car == own)?;
                 let other = &venue.seat(cars[1 - side])?.name;
                 let motion = |speed: f64, whom: &str| {
-                    format!("{} {whom} at {:.1} m/s", if speed < 0.0 { "away from" } else { "toward" }, speed.abs())
+                    format!(
+                        "{} {whom} at {:.1} m/s",
+                        if speed < 0.0 { "away from" } else { "toward" },
+                        speed.abs()
+                    )
                 };
-                let verdicts = [side, 1 - side].map(|side| verdict(venue, cars[side], at_fault[side], excused[side]));
+                let verdicts =
+                    [side, 1 - side].map(|side| verdict(venue, cars[side], at_fault[side], excused[side]));
                 let sentence = format!(
                     "{name} was moving {}, and {other} {}, so they closed at {:.1} m/s. {}",
                     motion(approach[side], other),
@@ -76,8 +86,12 @@ impl Explanation {
                     verdicts.join(" "),
                 );
                 let arrows = vec![arrow(cars[0], bodies[0], normal)?, arrow(cars[1], bodies[1], -normal)?];
-                let (title, at) = (format!("{name} and {other} collided"), bodies[0].pos.midpoint(bodies[1].pos));
-                Some((at_fault[side] && !excused[side], Self { title, sentence, rule: CONTACT_RULE, at, normal, arrows }))
+                let (title, at) =
+                    (format!("{name} and {other} collided"), bodies[0].pos.midpoint(bodies[1].pos));
+                Some((
+                    at_fault[side] && !excused[side],
+                    Self { title, sentence, rule: CONTACT_RULE, at, normal, arrows },
+                ))
             }
             Incident::Wall { .. } => None,
         }
@@ -93,7 +107,9 @@ fn verdict(venue: &Venue, car: CarId, at_fault: bool, excused: bool) -> String {
         None => format!("{name} is at fault, but is not racing, so there is no penalty."),
         Some(seconds) if flagged => {
             let contacts = venue.settings().rules.black_flag_contacts;
-            format!("{name} is at fault and gets {seconds} s. That is contact penalty {contacts}: a black flag.")
+            format!(
+                "{name} is at fault and gets {seconds} s. That is contact penalty {contacts}: a black flag."
+            )
         }
         Some(seconds) => format!("{name} is at fault and gets {seconds} s."),
     }

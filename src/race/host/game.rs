@@ -116,12 +116,21 @@ impl Game {
 
     fn hear(&mut self, conn: ConnId, text: &str, request: Request) {
         let (venue, tap) = (&mut self.venue, &mut self.console.tap);
-        tap.hear(conn, text, matches!(request, Request::Control { .. } | Request::Draw(_)), Some(venue.tick()));
+        tap.hear(
+            conn,
+            text,
+            matches!(request, Request::Control { .. } | Request::Draw(_)),
+            Some(venue.tick()),
+        );
         if let (&Request::Control { controls, tick }, true) = (&request, tap.keeps_routine) {
-            wire::control_notes(text, controls, tick, conn, venue).into_iter().for_each(|note| tap.note(conn, note));
+            wire::control_notes(text, controls, tick, conn, venue)
+                .into_iter()
+                .for_each(|note| tap.note(conn, note));
         }
         venue.handle_request(conn, request);
-        tap.name(conn, || Some(venue.seats().iter().find(|seat| seat.conn() == Some(conn))?.name.to_string()));
+        tap.name(conn, || {
+            Some(venue.seats().iter().find(|seat| seat.conn() == Some(conn))?.name.to_string())
+        });
     }
 
     fn take_in(&mut self, inbound: &Inbound, batch: &mut Batch) {
@@ -181,7 +190,12 @@ impl Game {
         Ok(())
     }
 
-    fn obey_console(&mut self, page: ConnId, command: ConsoleCommand, batch: &mut Batch) -> Result<(), String> {
+    fn obey_console(
+        &mut self,
+        page: ConnId,
+        command: ConsoleCommand,
+        batch: &mut Batch,
+    ) -> Result<(), String> {
         let followed = self.is_followed();
         match self.console.obey(command)? {
             Answer::Everyone(feed) => show(self.all_pages(), &Feed::Console(feed), batch),

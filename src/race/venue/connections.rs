@@ -64,7 +64,9 @@ impl Venue {
                     self.ignore(conn, Easel::OVERDRAWN.into());
                 }
             }
-            (_, Request::Unknown) => self.ignore(conn, "a type other than hello, control, say and draw".into()),
+            (_, Request::Unknown) => {
+                self.ignore(conn, "a type other than hello, control, say and draw".into())
+            }
             (Standing::Spectator, _) => self.ignore(conn, "a spectator has no car".into()),
         }
     }

@@ -35,8 +35,10 @@ impl Venue {
     /// House drivers and people answer the last state, as a prompt outside driver would.
     pub(super) fn gather_controls(&mut self) {
         let (tick, track) = (self.world.tick(), self.world.track());
-        let plan = self.seats.iter().any(|seat| matches!(seat.driver, Driver::House(_) | Driver::Person { .. }));
-        if let Some(plan) = plan.then(|| self.plan.get_or_init(|| Arc::new(Plan::new(track.clone()))).clone()) {
+        let plan =
+            self.seats.iter().any(|seat| matches!(seat.driver, Driver::House(_) | Driver::Person { .. }));
+        if let Some(plan) = plan.then(|| self.plan.get_or_init(|| Arc::new(Plan::new(track.clone()))).clone())
+        {
             let seen = self.recorder.is_on() || self.purpose == Purpose::Branch;
             let draws = seen && tick.is_multiple_of(HOUSE_DRAWS_EVERY);
             (0..self.seats.len()).for_each(|index| self.drive_inside_car(index, &plan, draws));

@@ -136,7 +136,9 @@ impl Venue {
                     self.begin_countdown();
                 }
             }
-            Session::Finished { reopen_at, .. } if tick >= reopen_at && self.shown_phase == Phase::Finished => {
+            Session::Finished { reopen_at, .. }
+                if tick >= reopen_at && self.shown_phase == Phase::Finished =>
+            {
                 self.reopen();
             }
             _ => {}

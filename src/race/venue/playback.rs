@@ -132,7 +132,8 @@ impl Playback for RacePlayback {
         let Opening { tick, laps, mode, rules, sensors, seed, cars, next_car_id, track } =
             serde_json::from_str(opening).map_err(|error| error.to_string())?;
         let setup = Setup { track, laps, mode, house_cars: 0, sensors };
-        let mut playback = Self(Venue::empty(Settings { setup, rules, seed, ..Settings::default() }, Purpose::Playback)?);
+        let mut playback =
+            Self(Venue::empty(Settings { setup, rules, seed, ..Settings::default() }, Purpose::Playback)?);
         check_range("tick", tick as f64, 0.0, MAX_TICK)?;
         for car in cars {
             check_range("carId", car.car_id.into(), playback.0.world.next_id().into(), MAX_CAR_ID)?;
@@ -143,7 +144,9 @@ impl Playback for RacePlayback {
             playback.0.world.set_absent(car.car_id, car.absent);
             let seat = playback.0.seat_mut(car.car_id);
             seat.livery = car.livery;
-            car.dropped_at.into_iter().for_each(|since| seat.driver = Driver::Dropped { since, token: String::new() });
+            car.dropped_at
+                .into_iter()
+                .for_each(|since| seat.driver = Driver::Dropped { since, token: String::new() });
         }
         let venue = &mut playback.0;
         check_range("nextCarId", next_car_id.into(), venue.world.next_id().into(), MAX_CAR_ID)?;
@@ -181,9 +184,13 @@ impl Playback for RacePlayback {
         let word = |value: &dyn std::fmt::Debug| format!("{value:?}").to_lowercase();
         let Controls { throttle, brake, steer } = you.applied;
         let motion = [you.s, you.d, you.pos.x, you.pos.y, you.heading, you.speed, throttle, brake, steer];
-        let mut row = vec![tick.to_string(), seconds(tick).to_string(), word(&self.0.shown_phase), you.lap.to_string()];
+        let mut row =
+            vec![tick.to_string(), seconds(tick).to_string(), word(&self.0.shown_phase), you.lap.to_string()];
         row.extend(motion.map(|number| number.to_string()));
-        row.extend([you.latency.to_string(), Vec::from_iter(you.flags.iter().map(|flag| word(flag))).join(" ")]);
+        row.extend([
+            you.latency.to_string(),
+            Vec::from_iter(you.flags.iter().map(|flag| word(flag))).join(" "),
+        ]);
         Some(row)
     }
 

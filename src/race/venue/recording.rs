@@ -110,10 +110,12 @@ impl Venue {
 
     /// Drivers can join until now, so only now is it known whether the race is a demonstration.
     pub(super) fn record_green_flag(&mut self) {
-        let takes_part = |seat: &&Seat| matches!(seat.kind(), DriverKind::Connected | DriverKind::Person { .. });
+        let takes_part =
+            |seat: &&Seat| matches!(seat.kind(), DriverKind::Connected | DriverKind::Person { .. });
         let (guests, others): (Vec<&Seat>, Vec<&Seat>) = self.seats.iter().partition(takes_part);
         let names = Vec::from_iter(guests.iter().chain(&others).map(|seat| &*seat.name));
-        self.recorder.confirm_file(&Label::of::<RacePlayback>(self.world.track().name(), &names), guests.is_empty());
+        self.recorder
+            .confirm_file(&Label::of::<RacePlayback>(self.world.track().name(), &names), guests.is_empty());
     }
 
     fn opening(&self) -> Opening {

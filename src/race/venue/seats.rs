@@ -212,7 +212,9 @@ impl Venue {
     }
 
     pub(super) fn seat_index(&self, car: CarId) -> usize {
-        self.seats.binary_search_by_key(&car, |seat| seat.car).expect("a car's socket ends before its seat does")
+        self.seats
+            .binary_search_by_key(&car, |seat| seat.car)
+            .expect("a car's socket ends before its seat does")
     }
 
     /// Its car drives on, and can be resumed for a while.

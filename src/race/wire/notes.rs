@@ -16,19 +16,35 @@ const FIELDS: [&str; 5] = ["type", "tick", "throttle", "brake", "steer"];
 const MAX_QUOTED_CHARS: usize = 40;
 
 /// Call it before the venue takes the control.
-pub fn control_notes(frame: &str, controls: Controls, echo: Option<Tick>, conn: ConnId, venue: &Venue) -> Vec<Note> {
-    let ranges = [("throttle", controls.throttle, 0.0), ("brake", controls.brake, 0.0), ("steer", controls.steer, -1.0)];
+pub fn control_notes(
+    frame: &str,
+    controls: Controls,
+    echo: Option<Tick>,
+    conn: ConnId,
+    venue: &Venue,
+) -> Vec<Note> {
+    let ranges = [
+        ("throttle", controls.throttle, 0.0),
+        ("brake", controls.brake, 0.0),
+        ("steer", controls.steer, -1.0),
+    ];
     let clamped = ranges.into_iter().filter_map(|(field, value, low)| Note::on_range(field, value, low));
     let ignored = |why| Note::new(Verdict::Ignored, why);
     let mut notes = Vec::from_iter(clamped.chain(slips(frame).into_iter().map(ignored)));
-    let (tick, Some(seat)) = (venue.tick(), venue.seats().iter().find(|seat| seat.conn() == Some(conn))) else {
+    let (tick, Some(seat)) = (venue.tick(), venue.seats().iter().find(|seat| seat.conn() == Some(conn)))
+    else {
         return Vec::new();
     };
     notes.extend(match echo {
-        None => Some(ignored("no whole number in tick, so latency is not measured and lockstep waits on".into())),
-        Some(echo) if echo > tick => Some(ignored(format!("the echo of tick {echo}: the game is at tick {tick}"))),
+        None => {
+            Some(ignored("no whole number in tick, so latency is not measured and lockstep waits on".into()))
+        }
+        Some(echo) if echo > tick => {
+            Some(ignored(format!("the echo of tick {echo}: the game is at tick {tick}")))
+        }
         Some(echo) if echo < tick => {
-            let why = format!("it answers tick {echo} but came after tick {tick}: latency {}", tick + 1 - echo);
+            let why =
+                format!("it answers tick {echo} but came after tick {tick}: latency {}", tick + 1 - echo);
             Some(Note::new(Verdict::Late, why))
         }
         _ if venue.awaited().all(|awaited| awaited != conn) => {

@@ -96,7 +96,10 @@ pub fn write_outgoing(outgoing: &Outgoing, venue: &Venue, batch: &mut Batch) {
             return batch.send(vec![*conn], Class::Close(*code), |out| out.extend(reason.bytes()));
         }
         Outgoing::States => return write_states(venue, batch),
-        Outgoing::Record(_) | Outgoing::Overtook { .. } | Outgoing::Ignored { .. } | Outgoing::Connection { .. } => return,
+        Outgoing::Record(_)
+        | Outgoing::Overtook { .. }
+        | Outgoing::Ignored { .. }
+        | Outgoing::Connection { .. } => return,
     };
     batch.send(to, Class::Reliable, |out| write_json(out, &message));
 }

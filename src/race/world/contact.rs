@@ -52,7 +52,14 @@ impl World {
         self.episodes.push(episode);
         let excused = [&b, &a].map(|other| other.penalties.just_slowed(self.tick, &self.rules));
         let at_fault = [0, 1].map(|side| at_fault(approach[side], approach[1 - side]));
-        self.incidents.push(Incident::Contact { cars: episode.pair, bodies, normal, approach, at_fault, excused });
+        self.incidents.push(Incident::Contact {
+            cars: episode.pair,
+            bodies,
+            normal,
+            approach,
+            at_fault,
+            excused,
+        });
         for (car, other) in [(&mut *a, episode.pair[1]), (&mut *b, episode.pair[0])] {
             car.collisions += u32::from(car.status == Status::Racing);
             self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Car(other) });

@@ -60,7 +60,9 @@ impl Game {
         match inbound {
             Inbound::BotOpened { conn, room, .. } => self.venue.handle_open(*conn, room.clone()),
             Inbound::Text { conn, text } => self.hear(*conn, text, wire::read_request(text)),
-            Inbound::Binary { conn } => self.hear(*conn, "(binary)", Request::Invalid("a binary frame".into())),
+            Inbound::Binary { conn } => {
+                self.hear(*conn, "(binary)", Request::Invalid("a binary frame".into()))
+            }
             Inbound::PageOpened { conn } => {
                 self.audience.admit(*conn, batch);
                 show(vec![*conn], &Feed::Console(ConsoleFeed::Pace(self.console.pace)), batch);
@@ -89,8 +91,15 @@ impl Game {
 
     fn hear(&mut self, conn: ConnId, text: &str, request: Request) {
         let (venue, tap) = (&mut self.venue, &mut self.console.tap);
-        tap.hear(conn, text, matches!(request, Request::Commands(_) | Request::Draw(_)), tick_of(venue, conn));
-        if let (Request::Commands(commands), Some((room, _)), true) = (&request, venue.seat_of(conn), tap.keeps_routine) {
+        tap.hear(
+            conn,
+            text,
+            matches!(request, Request::Commands(_) | Request::Draw(_)),
+            tick_of(venue, conn),
+        );
+        if let (Request::Commands(commands), Some((room, _)), true) =
+            (&request, venue.seat_of(conn), tap.keeps_routine)
+        {
             wire::command_notes(commands, room.contest().round()).for_each(|note| tap.note(conn, note));
         }
         venue.handle_request(conn, request);

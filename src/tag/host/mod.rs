@@ -73,7 +73,11 @@ impl Hosting for Host {
             Vec::from_iter(self.venue().rooms().filter(is_due).map(|room| (room.number(), self.speed(room))));
         for &(number, speed) in &due {
             self.clocks.entry(number).and_modify(|clock| {
-                _ = if pace.paused { clock.stepper.take(asked, now_ms) } else { clock.metronome.take(game_ms, speed) }
+                _ = if pace.paused {
+                    clock.stepper.take(asked, now_ms)
+                } else {
+                    clock.metronome.take(game_ms, speed)
+                }
             });
             self.journal.apply(Input::Advance(number));
         }
@@ -83,7 +87,8 @@ impl Hosting for Host {
     }
 
     fn deadline_ms(&self) -> Option<f64> {
-        let advance_at_ms = |room| self.advance_at_ms(room).and_then(|game_ms| self.game_clock.wall_ms(game_ms));
+        let advance_at_ms =
+            |room| self.advance_at_ms(room).and_then(|game_ms| self.game_clock.wall_ms(game_ms));
         let deadlines = |room| [advance_at_ms(room), self.single_step_at_ms(room), self.frame_at_ms(room)];
         self.venue().rooms().flat_map(deadlines).flatten().reduce(f64::min)
     }

@@ -29,7 +29,12 @@ impl Command {
     /// With the same effect, and each number in its range.
     pub fn clamped(self) -> Self {
         let clamped = |input: f64| if input.is_nan() { 0.0 } else { input.clamp(-1.0, 1.0) };
-        Self { drive: clamped(self.drive), turn: clamped(self.turn), aim: self.aim.filter(|aim| aim.is_finite()), ..self }
+        Self {
+            drive: clamped(self.drive),
+            turn: clamped(self.turn),
+            aim: self.aim.filter(|aim| aim.is_finite()),
+            ..self
+        }
     }
 
     /// Rounded to what is short in a replay.

@@ -21,7 +21,10 @@ impl Branch {
         let mut branch = Self { room: from.0.clone(), buying_for: 0 };
         if matches!(branch.room.wait(), Wait::Opponent | Wait::Ended) || robot >= ROBOTS {
             return Err("No match is in play at this moment.".into());
-        } else if page.is_some() && branch.room.wait() == Wait::Step && !branch.room.contest.round().robots[robot].alive() {
+        } else if page.is_some()
+            && branch.room.wait() == Wait::Step
+            && !branch.room.contest.round().robots[robot].alive()
+        {
             return Err(format!("Robot {robot} is out at this moment. Go further back, or choose another."));
         }
         branch.room.steering.extend(page.map(|page| (page, Hold::new(robot))));
@@ -40,7 +43,8 @@ impl Branch {
     /// `recorded` is the recording after this tick, if it goes that far. The other team repeats it for as long as
     /// its sensors read as they did then, since its agent would have done the same. Then the house takes it on.
     pub fn step(&mut self, recorded: Option<&TagPlayback>, lines: &mut Vec<Line>) {
-        let repeating = self.room.seats.iter().position(|seat| matches!(seat.player, Player::Recorded { .. }));
+        let repeating =
+            self.room.seats.iter().position(|seat| matches!(seat.player, Player::Recorded { .. }));
         let mut twin = repeating.and(recorded).map(|recorded| recorded.0.clone());
         match self.room.wait() {
             Wait::Step => {
@@ -62,7 +66,8 @@ impl Branch {
             && twin.as_mut().map(|twin| twin.contest.sensors(team)) != Some(self.room.contest.sensors(team))
         {
             self.hand_over(team);
-            let text = format!("{} has left its recording, so the house takes over", self.room.seats[team].name);
+            let text =
+                format!("{} has left its recording, so the house takes over", self.room.seats[team].name);
             self.room.say(Topic::Presence, None, text);
         }
         self.room.take_lines(lines);

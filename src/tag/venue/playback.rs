@@ -53,7 +53,9 @@ impl TagPlayback {
                 // A tape that began in the buy phase has some of them already.
                 for (robot, (item, had)) in items.into_iter().zip(room.contest.bought()).enumerate() {
                     if let (Some(item), None) = (item, had) {
-                        room.contest.buy(team_of(robot), Order { robot, item }).map_err(|_| "an unpaid order")?;
+                        room.contest
+                            .buy(team_of(robot), Order { robot, item })
+                            .map_err(|_| "an unpaid order")?;
                     }
                 }
                 room.start_round();
@@ -118,7 +120,9 @@ impl Playback for TagPlayback {
 
     fn players(&self) -> Vec<(replay::Player, String)> {
         let names = self.0.names();
-        (0..ROBOTS).map(|robot| (robot as replay::Player, format!("{}, robot {robot}", names[team_of(robot)]))).collect()
+        (0..ROBOTS)
+            .map(|robot| (robot as replay::Player, format!("{}, robot {robot}", names[team_of(robot)])))
+            .collect()
     }
 
     fn easel(&self, robot: replay::Player) -> Option<&Easel> {
@@ -129,10 +133,24 @@ impl Playback for TagPlayback {
         let round = self.0.contest.round();
         let (robot, command) = (round.robots.get(robot as RobotId)?, self.0.applied[robot as RobotId]);
         let mut row = vec![self.round_number().to_string(), round.tick.to_string()];
-        let state = [robot.pos().x, robot.pos().y, robot.yaw(), robot.turret_yaw(), robot.health.into(), robot.cooldown.into()];
+        let state = [
+            robot.pos().x,
+            robot.pos().y,
+            robot.yaw(),
+            robot.turret_yaw(),
+            robot.health.into(),
+            robot.cooldown.into(),
+        ];
         row.extend(state.map(|number| number.to_string()));
-        row.extend([robot.item.map_or("", Item::display_name).into(), command.drive.to_string(), command.turn.to_string()]);
-        row.extend([command.aim.map(|aim| aim.to_string()).unwrap_or_default(), u8::from(command.shoot).to_string()]);
+        row.extend([
+            robot.item.map_or("", Item::display_name).into(),
+            command.drive.to_string(),
+            command.turn.to_string(),
+        ]);
+        row.extend([
+            command.aim.map(|aim| aim.to_string()).unwrap_or_default(),
+            u8::from(command.shoot).to_string(),
+        ]);
         Some(row)
     }
 

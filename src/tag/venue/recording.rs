@@ -22,7 +22,10 @@ pub enum Entry {
     Tick(Box<[Option<Input>; ROBOTS]>, StateHash),
     /// With what each robot bought.
     RoundStarted([Option<Item>; ROBOTS]),
-    Seated { name: String, house: bool },
+    Seated {
+        name: String,
+        house: bool,
+    },
     Drew(Team, Arc<Drawing>),
     Aborted(String),
 }
@@ -74,9 +77,11 @@ impl Room {
             let label = Label::of::<TagPlayback>(arena.map.id(), &[&names[0], &names[1]]);
             let (house, map_id) = ([0, 1].map(|team| self.is_house(team)), arena.map.id().into());
             let opening = Opening { config: arena.config, names, house, map_id, map: arena.map.to_rows() };
-            let drawn = (self.seats.iter().enumerate())
-                .flat_map(|(team, seat)| seat.easel.drawings().map(move |drawing| Entry::Drew(team, drawing.clone())));
-            self.recorder.begin_file(serde_json::to_string(&opening).expect("an opening is plain data"), drawn);
+            let drawn = (self.seats.iter().enumerate()).flat_map(|(team, seat)| {
+                seat.easel.drawings().map(move |drawing| Entry::Drew(team, drawing.clone()))
+            });
+            self.recorder
+                .begin_file(serde_json::to_string(&opening).expect("an opening is plain data"), drawn);
             self.recorder.confirm_file(&label, house == [true; 2]);
         }
         self.recorder.log(|| Entry::RoundStarted(self.contest.bought()));
@@ -90,7 +95,8 @@ pub(super) fn hash(contest: &Contest) -> StateHash {
         let [x, z, yaw, turret, prop_x, prop_z] =
             [pos.x, pos.y, robot.yaw(), robot.turret_yaw(), prop.x, prop.y].map(f64::to_bits);
         let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        let (money, item) = (contest.tally().money[robot.team()], robot.item.map_or(0, |item| item as u32 + 1));
+        let (money, item) =
+            (contest.tally().money[robot.team()], robot.item.map_or(0, |item| item as u32 + 1));
         [x, z, yaw, turret, prop_x, prop_z, pair(robot.health, robot.cooldown), pair(money, item)]
     }))
 }

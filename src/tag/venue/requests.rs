@@ -25,7 +25,9 @@ impl Room {
                     "a second commands for one tick: send all five robots' in one message".into(),
                 );
             }
-            (Request::Commands(_), ..) => self.report(team, Verdict::Late, "commands that answer no tick".into()),
+            (Request::Commands(_), ..) => {
+                self.report(team, Verdict::Late, "commands that answer no tick".into())
+            }
             (Request::Register { .. }, ..) => self.ignore(team, "a second register".into()),
             (Request::Draw(Err(cause)), ..) => self.ignore(team, format!("a draw: {cause}")),
             (Request::Draw(Ok(drawing)), ..) => {

@@ -57,7 +57,20 @@ impl Room {
     pub(super) fn new(number: RoomNumber, id: Option<String>, arena: Arc<Arena>, saving: Saving) -> Self {
         let (seats, ending, beat, archived, steering, ticks, applied, outbox) = Default::default();
         let (contest, recorder) = (Contest::new(arena), Recorder::new(saving, number));
-        Self { number, id, seats, contest, ending, beat, archived, steering, ticks, applied, recorder, outbox }
+        Self {
+            number,
+            id,
+            seats,
+            contest,
+            ending,
+            beat,
+            archived,
+            steering,
+            ticks,
+            applied,
+            recorder,
+            outbox,
+        }
     }
 
     pub fn number(&self) -> RoomNumber {
@@ -176,7 +189,8 @@ impl Room {
     }
 
     pub(super) fn say(&mut self, topic: Topic, robot: Option<RobotId>, text: String) {
-        self.outbox.push_back(Outgoing::Line(Some(self.number), Line { topic, tick: self.ticks, robot, text }));
+        self.outbox
+            .push_back(Outgoing::Line(Some(self.number), Line { topic, tick: self.ticks, robot, text }));
     }
 
     /// Returns `false` if the drawing is past its allowance.
@@ -211,7 +225,8 @@ impl Room {
             drawing.into_iter().for_each(|drawing| _ = self.draw(team, drawing));
         }
         for hold in self.steering.values_mut() {
-            commands[hold.robot] = hold.take_command(&self.contest.round().robots[hold.robot]).clamped().coarse();
+            commands[hold.robot] =
+                hold.take_command(&self.contest.round().robots[hold.robot]).clamped().coarse();
         }
         commands
     }

@@ -23,7 +23,9 @@ pub enum Player {
     Agent(Agent),
     House(HouseTeam),
     /// In a playback, where the recording plays.
-    Recorded { house: bool },
+    Recorded {
+        house: bool,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

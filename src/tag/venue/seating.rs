@@ -101,7 +101,8 @@ impl Venue {
 
     fn refuse(&mut self, conn: ConnId, cause: String) {
         self.peers.remove(&conn);
-        let line = Line { topic: Topic::Fault, tick: 0, robot: None, text: format!("Refused an agent: {cause}") };
+        let line =
+            Line { topic: Topic::Fault, tick: 0, robot: None, text: format!("Refused an agent: {cause}") };
         let error = Outgoing::Send(conn, Message::Error(cause.clone()));
         self.outbox.extend([error, Outgoing::Close(conn, cause), Outgoing::Line(None, line)]);
     }

@@ -4,7 +4,10 @@ use crate::console::{Note, Verdict};
 use crate::tag::RobotId;
 use crate::tag::round::{Command, Round};
 
-pub fn command_notes(commands: &[Result<(RobotId, Command), String>], round: &Round) -> impl Iterator<Item = Note> {
+pub fn command_notes(
+    commands: &[Result<(RobotId, Command), String>],
+    round: &Round,
+) -> impl Iterator<Item = Note> {
     commands.iter().flatten().flat_map(|&(id, command)| {
         let cooldown = round.robots.get(id).map_or(0, |robot| robot.cooldown);
         let early = || format!("a shot by robot {id}, whose laser needs {cooldown} more ticks");

@@ -58,7 +58,8 @@ impl<G: Game> Deck<G> {
     /// The chosen player's plots, each with its value now.
     pub(super) fn plotted(&self) -> Vec<(String, String)> {
         let steps = self.trail().of(self.focus);
-        let names = BTreeSet::from_iter(steps.clone().flat_map(|step| step.easel.plots()).map(|plot| &plot.0));
+        let names =
+            BTreeSet::from_iter(steps.clone().flat_map(|step| step.easel.plots()).map(|plot| &plot.0));
         let now = |name| steps.clone().next_back().and_then(|step| value(step, name));
         let caption = |name: &'_ String| (name.clone(), now(name.clone()).map_or("–".into(), chart::figure));
         names.into_iter().take(MAX_PLOTS_SHOWN).map(caption).collect()

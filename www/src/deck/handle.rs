@@ -9,8 +9,8 @@ use botyard_core::replay::file::{self, Label};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use super::orders::Order;
 use super::Deck;
+use super::orders::Order;
 use crate::surface::Surface;
 use crate::to_js;
 
@@ -59,7 +59,10 @@ impl Debugger {
     }
 
     /// Returns why it was refused, if it was.
-    pub fn order(&self, #[wasm_bindgen(unchecked_param_type = "Order")] order: JsValue) -> Result<Option<String>, JsError> {
+    pub fn order(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Order")] order: JsValue,
+    ) -> Result<Option<String>, JsError> {
         let order: Order = serde_wasm_bindgen::from_value(order)?;
         Ok(with!(self, |deck| deck.obey(order)).err())
     }
@@ -131,7 +134,12 @@ pub struct ReplayLabel {
 #[wasm_bindgen(js_name = replayLabel, unchecked_return_type = "ReplayLabel")]
 pub fn replay_label(start: &[u8]) -> Result<JsValue, JsError> {
     let label = Label::read(start).map_err(|cause| JsError::new(&cause))?;
-    Ok(to_js(&ReplayLabel { stem: label.file_stem(), game: label.game, place: label.place, players: label.players }))
+    Ok(to_js(&ReplayLabel {
+        stem: label.file_stem(),
+        game: label.game,
+        place: label.place,
+        players: label.players,
+    }))
 }
 
 #[wasm_bindgen(js_name = isReplay)]

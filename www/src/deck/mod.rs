@@ -82,7 +82,8 @@ impl<G: Game> Deck<G> {
     pub fn receive(&mut self, feed: ConsoleFeed) -> Result<(), String> {
         match feed {
             ConsoleFeed::Pace(pace) => {
-                self.odd_speed = Some(pace.speed).filter(|it| !orders::SPEEDS.contains(it)).or(self.odd_speed);
+                self.odd_speed =
+                    Some(pace.speed).filter(|it| !orders::SPEEDS.contains(it)).or(self.odd_speed);
                 self.pace = pace;
             }
             ConsoleFeed::Tape(start) => {

@@ -57,11 +57,17 @@ impl<G: Game> Deck<G> {
                 self.move_review(|review, tape| review.step(tape, true));
             }
             Order::Speed(speed) => self.reviewing()?.speed = speed.clamp(SPEEDS[0], SPEEDS[7]),
-            Order::Faster => self.obey(Order::Speed(SPEEDS.into_iter().find(|&it| it > speed).unwrap_or(speed)))?,
-            Order::Slower => self.obey(Order::Speed(SPEEDS.into_iter().rfind(|&it| it < speed).unwrap_or(speed)))?,
+            Order::Faster => {
+                self.obey(Order::Speed(SPEEDS.into_iter().find(|&it| it > speed).unwrap_or(speed)))?
+            }
+            Order::Slower => {
+                self.obey(Order::Speed(SPEEDS.into_iter().rfind(|&it| it < speed).unwrap_or(speed)))?
+            }
 
             Order::StepBack => self.seek(tick.saturating_sub(1), true)?,
-            Order::Skip(seconds) => self.obey(Order::Seek((tick as f64 + seconds * G::TICK_RATE_HZ as f64) as u64))?,
+            Order::Skip(seconds) => {
+                self.obey(Order::Seek((tick as f64 + seconds * G::TICK_RATE_HZ as f64) as u64))?
+            }
             Order::Seek(tick) if self.held.is_none() && tick >= self.span().1 => self.go_live(),
             Order::Seek(tick) => self.seek(tick, paused)?,
             Order::Show(cue) => self.show(cue)?,
@@ -89,7 +95,9 @@ impl<G: Game> Deck<G> {
 
     /// Whether what is on show is paused, and its speed.
     pub(super) fn clock(&self) -> (bool, f64) {
-        self.review.as_ref().map_or((self.pace.paused, self.pace.speed), |review| (review.paused, review.speed))
+        self.review
+            .as_ref()
+            .map_or((self.pace.paused, self.pace.speed), |review| (review.paused, review.speed))
     }
 
     /// The place on the tape. For a branch, that is where it left the tape.

@@ -59,7 +59,8 @@ pub struct WireRow {
 impl<G: Game> Deck<G> {
     pub(super) fn time_panel(&self) -> TimePanel {
         let ((paused, speed), (first, last), tick) = (self.clock(), self.span(), self.tick());
-        let playback = self.review.as_ref().map(|it| &it.cursor.state).or(self.tape().map(|tape| tape.head()));
+        let playback =
+            self.review.as_ref().map(|it| &it.cursor.state).or(self.tape().map(|tape| tape.head()));
         let time = |ticks: u64| {
             let seconds = ticks / G::TICK_RATE_HZ;
             format!("{}:{:02}", seconds / 60, seconds % 60)
@@ -128,7 +129,10 @@ impl<G: Game> Deck<G> {
     pub(super) fn wire_panel(&self) -> WirePanel {
         let report = &self.wire;
         let note = |note: &botyard_core::console::Note| (format!("{:?}", note.verdict), note.why.clone());
-        let bots = report.bots.iter().map(|(bot, name, open)| (bot.0, format!("{name}{}", if *open { "" } else { " (closed)" })));
+        let bots = report
+            .bots
+            .iter()
+            .map(|(bot, name, open)| (bot.0, format!("{name}{}", if *open { "" } else { " (closed)" })));
         let findings = report.findings.iter().map(|finding| WireRow {
             lead: format!("{}×, last at tick {}", finding.count, finding.tick),
             notes: vec![note(&finding.note)],

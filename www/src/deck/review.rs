@@ -42,7 +42,8 @@ impl<G: Game> Review<G> {
     pub fn fork(&mut self, player: Player, page: Option<ConnId>) -> Result<(), String> {
         let (branch, tick) = (self.cursor.state.branch(player, page)?, self.cursor.state.tick());
         self.frames = (G::branch_frame(&branch), G::branch_frame(&branch), 1.0);
-        self.fork = Some(Fork { branch, tick, player, page, awaits_input: page.is_some(), lines: Vec::new() });
+        self.fork =
+            Some(Fork { branch, tick, player, page, awaits_input: page.is_some(), lines: Vec::new() });
         self.paused = page.is_some();
         Ok(())
     }
@@ -70,7 +71,8 @@ impl<G: Game> Review<G> {
             self.frames.2 = 1.0;
             return true;
         }
-        let ticks = self.frames.2 + elapsed_ms.clamp(0.0, MAX_ELAPSED_MS) / 1000.0 * self.speed * G::TICK_RATE_HZ as f64;
+        let ticks = self.frames.2
+            + elapsed_ms.clamp(0.0, MAX_ELAPSED_MS) / 1000.0 * self.speed * G::TICK_RATE_HZ as f64;
         self.frames.2 = ticks.fract();
         (0..ticks as u64).rev().all(|left| self.step(tape, left < 2))
     }

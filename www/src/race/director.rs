@@ -74,7 +74,9 @@ impl Director {
 
     pub fn close_in(&mut self, close: bool) {
         match (close, self.before_close_up) {
-            (true, None) => self.before_close_up = Some(std::mem::replace(&mut self.mode, CameraMode::Follow)),
+            (true, None) => {
+                self.before_close_up = Some(std::mem::replace(&mut self.mode, CameraMode::Follow))
+            }
             (false, Some(mode)) => (self.mode, self.before_close_up) = (mode, None),
             _ => return,
         }

@@ -28,7 +28,8 @@ impl Incident {
     pub fn follow(&mut self, deck: &mut Deck<RacePlayback>, director: &mut Director) {
         if let Some(cue) = deck.cue.take() {
             cue.player.into_iter().for_each(|car| director.choose(car));
-            let explained = cue.player.filter(|_| cue.incident).and_then(|car| Explanation::of(deck.state()?, car));
+            let explained =
+                cue.player.filter(|_| cue.incident).and_then(|car| Explanation::of(deck.state()?, car));
             self.0 = explained.map(|explanation| (cue, explanation));
         }
         let tick = deck.state().map(Venue::tick).filter(|_| !deck.is_live() && !deck.is_branch());

@@ -16,8 +16,11 @@ use crate::surface::Surface;
 
 /// Of the ghost, and of the lap that is compared with it.
 pub const COLOURS: [&str; 2] = ["#dcb0ff", "#3ddc97"];
-const RULES: [(&str, &str); 3] =
-    [("fastest", "The fastest lap"), ("best", "The chosen car's best lap"), ("last", "The chosen car's last lap")];
+const RULES: [(&str, &str); 3] = [
+    ("fastest", "The fastest lap"),
+    ("best", "The chosen car's best lap"),
+    ("last", "The chosen car's last lap"),
+];
 /// The menus list this many of the fastest laps, and as many of the newest.
 const LISTED: usize = 15;
 const CHART_POINTS: u32 = 300;
@@ -100,7 +103,9 @@ impl Laps {
             return self.shows_ghost.then(|| ("Ghost: waiting for a whole lap".into(), String::new()));
         };
         let gap = car.and_then(|car| Some(trace.gap_s(car.you.s, car.lap_ticks?)));
-        let gap = gap.map_or(String::new(), |gap| format!("{}{:.2} s", if gap < -0.005 { '−' } else { '+' }, gap.abs()));
+        let gap = gap.map_or(String::new(), |gap| {
+            format!("{}{:.2} s", if gap < -0.005 { '−' } else { '+' }, gap.abs())
+        });
         self.shows_ghost.then(|| (format!("Ghost: {}", lap.name), gap))
     }
 
@@ -116,7 +121,9 @@ impl Laps {
                 choices.push((pick.clone(), lap.name.clone()));
             }
         }
-        let name = |slot: usize| self.trace(slot, track).and(self.slots[slot].lap.as_ref()).map(|it| it.name.clone());
+        let name = |slot: usize| {
+            self.trace(slot, track).and(self.slots[slot].lap.as_ref()).map(|it| it.name.clone())
+        };
         LapsPanel {
             choices,
             picks: (0..2).map(|slot| (self.slots[slot].pick.clone(), name(slot))).collect(),
@@ -132,13 +139,18 @@ impl Laps {
         };
         let laps = [0, 1].map(|slot| self.trace(slot, track).map(along).unwrap_or_default());
         let both = |read: fn(&Sample) -> f64| {
-            Vec::from([0, 1].map(|slot| (laps[slot].iter().map(|(x, it)| (*x, read(it))).collect(), COLOURS[slot])))
+            Vec::from(
+                [0, 1].map(|slot| (laps[slot].iter().map(|(x, it)| (*x, read(it))).collect(), COLOURS[slot])),
+            )
         };
         let lost = laps[0].iter().zip(&laps[1]).map(|((x, ghost), (_, lap))| (*x, lap.time_s - ghost.time_s));
-        let charts: [Vec<chart::Series>; 3] = [both(|it| it.speed), both(|it| it.d), vec![(lost.collect(), COLOURS[1])]];
+        let charts: [Vec<chart::Series>; 3] =
+            [both(|it| it.speed), both(|it| it.d), vec![(lost.collect(), COLOURS[1])]];
         for (index, (surface, series)) in surfaces.iter().zip(charts).enumerate() {
-            let values = series.iter().flat_map(|(points, _)| points).map(|point| (point.1 * 100.0).round() / 100.0);
-            let range = if index == 1 { [-track.half_width(), track.half_width()] } else { chart::range_of(values) };
+            let values =
+                series.iter().flat_map(|(points, _)| points).map(|point| (point.1 * 100.0).round() / 100.0);
+            let range =
+                if index == 1 { [-track.half_width(), track.half_width()] } else { chart::range_of(values) };
             let chart = Chart::new(surface, range, rem).with_wide_labels().draw(&series);
             s.into_iter().for_each(|s| chart.point_to(s / track.length()));
         }
@@ -158,7 +170,9 @@ impl Slot {
         let mut own = whole_laps(tape).filter(|line| line.car == chosen);
         let line = match self.pick.as_str() {
             "fastest" => {
-                let beats = |line: &&Line| held_s.is_none_or(|held| seconds(line.lap.unwrap_or(0) + 1) <= held + 1e-9);
+                let beats = |line: &&Line| {
+                    held_s.is_none_or(|held| seconds(line.lap.unwrap_or(0) + 1) <= held + 1e-9)
+                };
                 let Some(line) = whole_laps(tape).min_by_key(|line| line.lap).filter(beats) else { return };
                 Some(line)
             }

@@ -61,7 +61,16 @@ impl RaceView {
     ) -> Self {
         let (stage, board, director, laps, incident) = Default::default();
         let (scene, plots) = (Scene::new(ground, cars, minimap), Plots::new(plots));
-        Self { deck: Rc::new(RefCell::new(Deck::new(send))), stage, board, director, scene, plots, laps, incident }
+        Self {
+            deck: Rc::new(RefCell::new(Deck::new(send))),
+            stage,
+            board,
+            director,
+            scene,
+            plots,
+            laps,
+            incident,
+        }
     }
 
     pub fn deck(&self) -> Debugger {
@@ -102,7 +111,8 @@ impl RaceView {
         }
         let (chosen, (from, to, share)) = (self.director.chosen, frames);
         let seats = deck.state().into_iter().flat_map(|venue| venue.seats());
-        let shows = |car| deck.drawings == Shown::All || (deck.drawings == Shown::Chosen && Some(car) == chosen);
+        let shows =
+            |car| deck.drawings == Shown::All || (deck.drawings == Shown::Chosen && Some(car) == chosen);
         let behind = (1.0 - share) * to.tick.saturating_sub(from.tick) as f64;
         let overlay = Overlay {
             easels: seats.filter(|seat| shows(seat.car)).map(|seat| (&seat.easel, seat.livery)).collect(),
@@ -191,7 +201,12 @@ impl RaceView {
         let deck = &*self.deck.borrow();
         to_js(&shown_setup(deck, &self.stage).map(|setup| {
             let s = self.director.chosen.and_then(|car| Some(deck.newest_frame()?.car(car)?.you.s));
-            self.laps.draw_charts(&Vec::from_iter(canvases.into_iter().map(Surface::fitted)), &setup.track, s, rem);
+            self.laps.draw_charts(
+                &Vec::from_iter(canvases.into_iter().map(Surface::fitted)),
+                &setup.track,
+                s,
+                rem,
+            );
             self.laps.panel(deck.tape(), &setup.track)
         }))
     }
@@ -199,7 +214,9 @@ impl RaceView {
     /// For the chosen car, on the branch if there is one.
     #[wasm_bindgen(js_name = setLab)]
     pub fn set_lab(&mut self, delay_ms: u32, jitter_ms: u32, drop_percent: u32) {
-        let (lab, Some(car)) = (Lab { delay_ms, jitter_ms, drop_percent }, self.director.chosen) else { return };
+        let (lab, Some(car)) = (Lab { delay_ms, jitter_ms, drop_percent }, self.director.chosen) else {
+            return;
+        };
         self.director.picked = true;
         let deck = &mut *self.deck.borrow_mut();
         if deck.in_branch(false, |branch| branch.venue.set_lab(car, lab)).is_none() {

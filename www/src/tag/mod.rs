@@ -110,7 +110,8 @@ impl TagView {
         }
         for team in 0..2 {
             let chosen = deck.focus.is_some_and(|robot| team_of(robot as RobotId) == team);
-            let shown = deck.drawings != Shown::None && chosen || deck.drawings == Shown::All && self.lens == Lens::Everything;
+            let shown = deck.drawings != Shown::None && chosen
+                || deck.drawings == Shown::All && self.lens == Lens::Everything;
             if let Some(easel) = deck.state().and_then(|room| room.easel(team)).filter(|_| shown) {
                 draw_easel(surface, field::to_screen(surface.size, rem), easel, robots::paint(team), rem);
             }
@@ -122,7 +123,8 @@ impl TagView {
         self.direct();
         self.count_silence(now_ms);
         let deck = self.deck.borrow();
-        let (shown, silent_ms) = (self.stage.as_ref().zip(deck.newest_frame()), deck.is_live().then_some(self.silence_ms.0));
+        let (shown, silent_ms) =
+            (self.stage.as_ref().zip(deck.newest_frame()), deck.is_live().then_some(self.silence_ms.0));
         to_js(&shown.map(|((arena, _), frame)| TagPanels::of(arena, frame, self.lens, self.own, silent_ms)))
     }
 
@@ -174,7 +176,8 @@ impl TagView {
     }
 
     pub fn steer(&self, drive: f64, turn: f64, shoot: bool, deploy: bool) {
-        let (steering, deck) = (Steering { drive, turn, pointer: self.pointer, shoot, deploy }, &mut *self.deck.borrow_mut());
+        let (steering, deck) =
+            (Steering { drive, turn, pointer: self.pointer, shoot, deploy }, &mut *self.deck.borrow_mut());
         let touched = drive != 0.0 || turn != 0.0 || shoot || deploy;
         if self.own.is_some() && deck.in_branch(touched, |branch| branch.steer(steering)).is_none() {
             deck.send(&link::encode(&Command::Steer(steering)));
@@ -198,7 +201,9 @@ impl TagView {
     fn direct(&mut self) {
         let deck = &mut *self.deck.borrow_mut();
         let arena = deck.state().map(|room| room.contest().arena());
-        if let Some(arena) = arena.filter(|arena| self.stage.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, arena))) {
+        if let Some(arena) =
+            arena.filter(|arena| self.stage.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, arena)))
+        {
             (self.stage, self.scanner) = (Some((arena.clone(), Field::new(&arena.map))), Scanner::default());
         }
         let mut steered = deck.newest_frame().into_iter().flat_map(|frame| &frame.steered);
@@ -215,7 +220,13 @@ impl TagView {
             Lens::Robot(robot) => robot,
             lens => {
                 let kept = self.own.or(cued).or(deck.focus.map(|robot| robot as RobotId)).unwrap_or(0);
-                if let Lens::Team(team) = lens && team != team_of(kept) { robots_of(team).start } else { kept }
+                if let Lens::Team(team) = lens
+                    && team != team_of(kept)
+                {
+                    robots_of(team).start
+                } else {
+                    kept
+                }
             }
         };
         deck.focus = Some(robot as u32);

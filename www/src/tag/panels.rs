@@ -138,7 +138,13 @@ impl RoomRow {
 
 impl TagPanels {
     /// `silent_ms` is the live game's time since its last frame, and `None` in a review.
-    pub fn of(arena: &Arena, frame: &Frame, lens: Lens, own: Option<RobotId>, silent_ms: Option<f64>) -> Self {
+    pub fn of(
+        arena: &Arena,
+        frame: &Frame,
+        lens: Lens,
+        own: Option<RobotId>,
+        silent_ms: Option<f64>,
+    ) -> Self {
         let (live, silent_ms) = (silent_ms.is_some(), silent_ms.unwrap_or_default());
         let (room, config) = (&frame.room, &arena.config);
         let round = format!("Round {} of {}", room.rounds_played + 1, config.rounds_per_match);
@@ -170,7 +176,8 @@ impl TagPanels {
             title: if let Lens::Robot(id) = lens { format!("The grid of robot {id}") } else { title(room) },
             headline,
             detail,
-            card: Card::of(frame).filter(|_| live || frame.tally.verdict.is_some() || frame.wait == Wait::Ended),
+            card: Card::of(frame)
+                .filter(|_| live || frame.tally.verdict.is_some() || frame.wait == Wait::Ended),
             teams: (0..2).map(|team| TeamPanel::of(arena, frame, team)).collect(),
             lens,
             legend,

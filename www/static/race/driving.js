@@ -20,9 +20,10 @@ const STICK_DEAD_ZONE = 0.12;
 /**
  * Returns the function to call on each frame.
  * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {import("../session.js").Session} session
  * @param {() => boolean} driving
  */
-export function watchWheel(view, driving) {
+export function watchWheel(view, session, driving) {
   const keyIsDown = watchKeys(KEYS, driving);
   const assist = find("#assist", HTMLInputElement);
   /** @type {Set<string>} */
@@ -35,7 +36,8 @@ export function watchWheel(view, driving) {
     pad.onpointerup = pad.onpointercancel = pad.onpointerleave = () => touched.delete(pad.value);
     pad.oncontextmenu = (event) => event.preventDefault();
   }
-  find("#rescue").onclick = () => view.rescue();
+  const rescue = () => session.notify(view.rescue() ?? "");
+  find("#rescue").onclick = rescue;
 
   const turnWheel = () => {
     if (!driving()) {
@@ -55,7 +57,7 @@ export function watchWheel(view, driving) {
     const input = /** @type {const} */ ([level("throttle"), level("brake"), steer, assist.checked]);
     if (String(input) !== sent) view.turnWheel(...input);
     sent = String(input);
-    if (level("reset") > 0 && !resetting) view.rescue();
+    if (level("reset") > 0 && !resetting) rescue();
     resetting = level("reset") > 0;
   };
   // A tap can end before the next frame, and a hidden tab has no frames at all.

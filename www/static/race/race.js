@@ -1,61 +1,67 @@
 // Joins the race's worker, its view and its panels.
 import { openConnect, showConnected } from "../connect.js";
+import { startDebugger } from "../debugger/debugger.js";
 import { badge, buttons, fill, find, press, setText } from "../dom.js";
-import { addLine } from "../feed.js";
 import { watchGestures } from "../gestures.js";
 import { RaceView } from "../pkg/botyard_web.js";
 import { KeptTracks } from "../workshop/kept.js";
 import { Bench } from "../workshop/workshop.js";
 import { watchWheel } from "./driving.js";
+import { showIncident } from "./incident.js";
+import { labTab } from "./lab.js";
+import { lapsTab } from "./laps.js";
 import { openRecords, showBoard, showResults, showResultsIn } from "./results.js";
 import { openSetup } from "./setup.js";
 import { showTower } from "./tower.js";
 
 /** @typedef {import("../pkg/botyard_web.js").RacePanels} RacePanels */
 
-/**
- * @param {import("../session.js").Session} session
- * @param {boolean} fromBridge Whether a bridge served this page.
- */
-export function startRace(session, fromBridge) {
+const WORDS = { contest: "race", player: "Car", drive: "Drive it" };
+
+/** @param {import("../session.js").Session} session */
+export function startRace(session) {
   const [ground, cars, minimap] = ["#ground", "#cars", "#minimap"].map((id) => find(id, HTMLCanvasElement));
   const plots = [...find("#race .strip").querySelectorAll("canvas")];
   const view = new RaceView(ground, cars, minimap, plots, (command) => session.send(command));
-  const venue = { view, session, kept: new KeptTracks(fromBridge) };
+  const venue = { view, session, kept: new KeptTracks(session.fromBridge) };
   const bench = new Bench(venue);
   const cameras = buttons("#cameras button");
   /** @type {RacePanels | undefined} */
   let panels;
 
+  const turnWheel = watchWheel(view, session, () => (panels?.driving ?? false) && !find("#race").hidden);
+  const [laps, lab] = [lapsTab(view), labTab(view, session, () => panels?.telemetry)];
+  const debug = startDebugger({ game: "race", words: WORDS, deck: view.deck(), session }, [laps, lab]);
+
   session.onStatus = (status) => {
-    view.setPage(status.page);
+    debug.deck.setPage(status.page, status.mayControl);
     bench.showControl();
   };
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
-    if (news?.kind === "line") addLine(find("#race .feed"), news);
+    if (news?.kind === "line") debug.feed.add(news);
     if (news?.kind === "results") showResults(news.title, news.rows);
     if (news?.kind === "board") showBoard(news.rows);
     if (news?.kind === "refusal") session.notify(news.text);
   };
 
   watchGestures(cars, view);
-  const turnWheel = watchWheel(view, () => (panels?.driving ?? false) && !find("#race").hidden);
   for (const button of cameras)
     button.onclick = () => view.setCamera(/** @type {RacePanels["camera"]} */ (button.value));
   find("#race-start").onclick = () => view.startRace();
   find("#race-drive").onclick = () => {
-    view.setDriving(!panels?.driving);
+    view.setDriving(!(panels?.live && panels.driving));
     // Or the space bar would press this button again.
     cars.focus({ preventScroll: true });
   };
   find("#race-setup").onclick = () => openSetup(venue, bench);
   find("#race-workshop").onclick = () => bench.open();
-  find("#race-records").onclick = () => openRecords(view, panels?.track ?? "", session.status?.botPort !== undefined);
+  find("#race-records").onclick = () => openRecords(view, view.liveTrack(), session.status?.botPort !== undefined);
   find("#race-connect").onclick = () => openConnect("driver", session.status, "/session");
 
   return {
     bench,
+    replays: debug.replays,
     /**
      * @param {number} now
      * @param {number} rem
@@ -66,12 +72,15 @@ export function startRace(session, fromBridge) {
       if (!bench.tab) view.draw(now, rem);
     },
     showPanels() {
+      laps.tell();
       panels = view.panels();
+      debug.show();
       if (!panels) return;
       showStatus(panels);
       showTelemetry(panels.telemetry);
       showTower(panels.tower, (car) => view.choose(car));
-      showResultsIn(panels.phase);
+      showResultsIn(panels.live ? panels.phase : undefined);
+      showIncident(panels.incident, view, debug.order);
       showConnected(panels.connected);
       press(cameras, panels.camera);
       minimap.hidden = panels.camera === "track" || panels.lights !== undefined;
@@ -80,13 +89,16 @@ export function startRace(session, fromBridge) {
 }
 
 /** @param {RacePanels} panels */
-function showStatus({ headline, detail, track, phase, driving, lights }) {
+function showStatus({ headline, detail, track, phase, live, driving, lights, ghost }) {
   setText(find("#race-headline"), headline);
   setText(find("#race-detail"), detail);
   setText(find("#track-name"), track);
-  setText(find("#race-start"), phase === "countdown" || phase === "racing" ? "Restart" : "Start now");
-  setText(find("#race-drive"), driving ? "Stop driving" : "Drive");
+  setText(find("#race-start"), live && (phase === "open" || phase === "finished") ? "Start now" : "Restart");
+  setText(find("#race-drive"), live && driving ? "Stop driving" : "Drive");
   find("#driving").hidden = find("#pads").hidden = !driving;
+  find("#ghost").hidden = !ghost;
+  setText(find("#ghost-name"), ghost?.[0] ?? "");
+  setText(find("#ghost-gap"), ghost?.[1] ?? "");
 
   const gantry = find("#lights");
   gantry.hidden = lights === undefined;
@@ -99,7 +111,7 @@ function showTelemetry(telemetry) {
   const car = telemetry && { livery: telemetry.livery, name: telemetry.name };
   fill(find("#telemetry-car"), car, (car) => [car ? badge(car.livery, car.name) : "No car is on the track"]);
   document
-    .querySelectorAll("#race figcaption b")
+    .querySelectorAll("#race .strip figcaption b")
     .forEach((value, index) => setText(value, telemetry?.values[index] ?? ""));
   setText(find("#senses"), telemetry?.senses ?? "");
   find("#senses").hidden = !telemetry?.senses;

@@ -22,7 +22,7 @@ export function showResults(title, results) {
 
 /**
  * The card stays up through the cool-down.
- * @param {import("../pkg/botyard_web.js").RacePanels["phase"]} phase
+ * @param {import("../pkg/botyard_web.js").RacePanels["phase"] | undefined} phase Of the live race, if that is on show.
  */
 export function showResultsIn(phase) {
   card.hidden = dismissed || phase !== "finished";

@@ -1,34 +1,39 @@
 // Joins laser tag's worker, its view and its panels.
 import { openConnect, showConnected } from "../connect.js";
+import { startDebugger } from "../debugger/debugger.js";
 import { buttons, create, fill, find, press, setText } from "../dom.js";
-import { addLine } from "../feed.js";
 import { TagView } from "../pkg/botyard_web.js";
 import { showRooms, showScoreboard } from "./scoreboard.js";
 import { watchSteering } from "./steering.js";
 
 /** @typedef {import("../pkg/botyard_web.js").TagPanels} TagPanels */
 
+const WORDS = { contest: "match", player: "Robot", drive: "Steer it" };
+
 /** @param {import("../session.js").Session} session */
 export function startTag(session) {
   const canvas = find("#arena", HTMLCanvasElement);
   const view = new TagView(canvas, (command) => session.send(command));
-  const [feed, lenses] = [find("#tag .feed"), buttons("#lenses button")];
+  const lenses = buttons("#lenses button");
   /** @type {TagPanels | undefined} */
   let panels;
   /** @type {import("../pkg/botyard_web.js").RoomRow[]} */
   let rooms = [];
   let agents = 0;
 
-  session.onStatus = (status) => view.setPage(status.page);
+  // First, so that the space bar fires for a person who steers, and pauses for anyone else.
+  watchSteering(canvas, view, () => (panels?.steering ?? false) && !find("#tag").hidden);
+  const debug = startDebugger({ game: "tag", words: WORDS, deck: view.deck(), session }, []);
+
+  session.onStatus = (status) => debug.deck.setPage(status.page, status.mayControl);
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
-    if (news?.kind === "stage") feed.replaceChildren();
-    if (news?.kind === "line") addLine(feed, news);
+    if (news?.kind === "stage") debug.feed.clear();
+    if (news?.kind === "line") debug.feed.add(news);
     if (news?.kind === "rooms") ({ rooms, agents } = news);
     if (news?.kind === "refusal") session.notify(news.text);
   };
 
-  watchSteering(canvas, view, () => (panels?.steering ?? false) && !find("#tag").hidden);
   for (const button of lenses) {
     const [kind, of] = button.value.split(" ");
     button.onclick = () =>
@@ -44,8 +49,10 @@ export function startTag(session) {
 
   return {
     draw: view.draw.bind(view),
+    replays: debug.replays,
     showPanels() {
       panels = view.panels(performance.now());
+      debug.show();
       if (!panels) return;
       const { lens } = panels;
       showStatus(panels);
@@ -53,7 +60,7 @@ export function startTag(session) {
       showRooms(rooms, panels.room, (room) => view.watch(room));
       showConnected(agents);
       press(lenses, lens.kind === "team" ? `team ${lens.of}` : lens.kind);
-      steer.disabled = !session.status?.mayControl || !(panels.maySteer || panels.steering);
+      steer.disabled = !session.status?.mayControl || !panels.maySteer;
     },
   };
 }

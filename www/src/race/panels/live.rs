@@ -21,6 +21,8 @@ const LIGHTS: Tick = 3;
 pub struct RacePanels {
     #[tsify(type = r#""open" | "countdown" | "racing" | "finished""#)]
     phase: Phase,
+    /// Whether this is the live race.
+    live: bool,
     track: String,
     headline: String,
     detail: String,
@@ -71,12 +73,19 @@ pub struct Telemetry {
 
 impl RacePanels {
     /// `live` is `None` in a review.
-    pub fn of(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame, director: &Director, own: Option<&CarFrame>) -> Self {
+    pub fn of(
+        setup: &Setup,
+        live: Option<(&Stage, Pace)>,
+        frame: &Frame,
+        director: &Director,
+        own: Option<&CarFrame>,
+    ) -> Self {
         let (headline, detail) = status(setup, live, frame);
         let fastest = frame.cars.iter().filter_map(|car| car.you.best_lap).reduce(f64::min);
         let row = |(car, position)| TowerRow::of(car, position, frame.phase, fastest, director.chosen);
         Self {
             phase: frame.phase,
+            live: live.is_some(),
             track: setup.track.name().into(),
             headline,
             detail,
@@ -113,7 +122,9 @@ fn status(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame) -> (String
                 (None, _) => String::new(),
                 (_, Some(left)) => format!("{contest} in {left} s"),
                 (Some((stage, _)), _) if stage.min_drivers > stage.capacity => "no race planned".into(),
-                (Some((stage, _)), _) => format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1)),
+                (Some((stage, _)), _) => {
+                    format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1))
+                }
             };
             ("Practice".into(), outlook)
         }
@@ -126,9 +137,10 @@ fn status(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame) -> (String
                 if frame.chequered { "Chequered flag".into() } else { format!("Lap {lap} of {laps}") };
             (headline, format!("{contest} {}:{:02}", clock / 60, clock % 60))
         }
-        (Phase::Finished, _) => {
-            ("Finished".into(), live.map_or(String::new(), |_| format!("practice in {} s", left.unwrap_or(0))))
-        }
+        (Phase::Finished, _) => (
+            "Finished".into(),
+            live.map_or(String::new(), |_| format!("practice in {} s", left.unwrap_or(0))),
+        ),
     };
     (headline, detail + if live.is_some_and(|(_, pace)| pace.lockstep) { " · lockstep" } else { "" })
 }
@@ -213,7 +225,8 @@ impl Telemetry {
         let levels = |lab: Lab| [lab.delay_ms, lab.jitter_ms, lab.drop_percent];
         let lab = levels(car.lab).into_iter().zip(levels(Lab::MOST)).collect();
         let ticks = if you.latency == 1 { "tick" } else { "ticks" };
-        let latency = format!("Latency now: {} {ticks}, or {:.0} ms.", you.latency, 1000.0 * seconds(you.latency));
+        let latency =
+            format!("Latency now: {} {ticks}, or {:.0} ms.", you.latency, 1000.0 * seconds(you.latency));
         Self { livery: Livery::of(car.livery), name: car.name.to_string(), values, senses, lab, latency }
     }
 }

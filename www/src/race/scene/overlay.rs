@@ -75,7 +75,13 @@ impl Overlay<'_> {
 }
 
 /// The rectangle that the rules go by, at a position, facing a way, and at a scale.
-fn outline(surface: &Surface, to_screen: DAffine2, (pos, forward, size): (Vec2, Vec2, f64), colour: &str, rem: f64) {
+fn outline(
+    surface: &Surface,
+    to_screen: DAffine2,
+    (pos, forward, size): (Vec2, Vec2, f64),
+    colour: &str,
+    rem: f64,
+) {
     let corners = super::cars::corners(pos, forward, size);
     surface.line(corners.map(|corner| to_screen.transform_point2(corner)), colour, rem * 0.11);
 }
