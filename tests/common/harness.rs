@@ -34,7 +34,10 @@ impl<H: Hosting> Harness<H> {
             let Some(mut batch) = self.host.poll(self.now_ms) else { continue };
             self.checkpoint.keep(&mut batch);
             for part in batch.replays.drain(..) {
-                self.files.extend(part.first.then(|| (Vec::new(), Some(part.source))));
+                // A resumed host starts in the middle of a file.
+                if self.files.iter().all(|file| file.1 != Some(part.source)) {
+                    self.files.push((Vec::new(), Some(part.source)));
+                }
                 let (bytes, source) = self.files.iter_mut().rfind(|file| file.1 == Some(part.source)).unwrap();
                 bytes.extend(part.bytes);
                 source.take_if(|_| part.last);

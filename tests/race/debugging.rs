@@ -83,7 +83,7 @@ fn a_dropped_driver_keeps_its_car_through_a_pause() {
 #[test]
 fn on_a_branch_the_others_repeat_themselves_until_the_recording_ends() {
     let tape = tape();
-    let (mut cursor, mut lines) = (tape.seek(1500), Vec::new());
+    let (mut cursor, mut lines) = (tape.seek(400), Vec::new());
     let mut branch = Branch::new(&cursor.state, 3, Some(PAGE)).unwrap();
     branch.venue.turn_wheel(PAGE, WheelInput { controls: Controls { brake: 1.0, ..Controls::default() }, assist: false });
     for _ in 0..100 {
@@ -116,12 +116,12 @@ fn a_house_driver_handed_the_car_avoids_its_crash() {
 fn penalties_are_explained_with_the_speeds_that_the_rule_used() {
     let tape = tape();
     let explain = |words| Explanation::of(tape.seek(line(&tape, words).tick).state.venue(), 3).unwrap();
-    let contact = explain("Bob: 3 s penalty for causing contact");
+    let contact = explain("Bob: 5 s penalty for causing contact");
     let [ada, bob] = [0, 1].map(|car| contact.arrows[car].speed);
     assert!(ada < -25.0 && bob > 35.0, "{contact:?}");
     let expected = format!(
         "Bob was moving toward Ada at {bob:.1} m/s, and Ada away from Bob at {:.1} m/s, so they closed at {:.1} m/s. \
-         Bob is at fault and gets 3 s. Ada is not at fault.",
+         Bob is at fault and gets 5 s. Ada is not at fault.",
         -ada,
         ada + bob
     );

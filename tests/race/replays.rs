@@ -34,7 +34,7 @@ fn a_race_is_saved_whole_and_small_with_no_token() {
 #[test]
 fn the_first_format_version_still_verifies() {
     let tape = verified::<RacePlayback>(FIXTURE);
-    assert_eq!(tape.lines().back().unwrap().1.text, "WINNER wins");
+    assert_eq!(tape.lines().back().unwrap().1.text, "Rocket wins");
     assert_eq!(tape.players().into_values().skip(2).collect::<Vec<_>>(), ["Ada", "Bob", "Cy"]);
     assert!(tape.head().easel(3).unwrap().plots().any(|(name, _)| name == "=x"));
 }
@@ -104,7 +104,7 @@ proptest! {
     }
 
     #[test]
-    fn a_flipped_bit_anywhere_is_refused(at in 17..FIXTURE.len(), bit in 0..8) {
+    fn a_flipped_bit_anywhere_is_refused(at in 17..FIXTURE.len(), bit in 0..8_u8) {
         let mut bytes = FIXTURE.to_vec();
         bytes[at] ^= 1 << bit;
         prop_assert!(refusal(&bytes).contains("a wrong checksum in the record at byte"));
@@ -188,5 +188,3 @@ fn telemetry_has_a_row_for_each_tick_and_inert_plot_names() {
     let (row, state) = (rows.iter().find(|row| row[0] == "650").unwrap(), tape.seek(650).state);
     assert_eq!((row[9].parse(), row[15]), (Ok(state.venue().seat(3).unwrap().you().speed), "600"));
 }
-#[test]
-fn zz_write() { std::fs::write("/tmp/race-v1.botyard", &RACE.file).unwrap(); }

@@ -110,7 +110,7 @@ fn a_match_is_saved_whole_without_its_rooms_id() {
 #[test]
 fn the_first_format_version_still_verifies() {
     let tape = verified::<TagPlayback>(include_bytes!("../fixtures/tag-v1.botyard"));
-    assert_eq!(tape.head().room().ending(), Some("ENDING"));
+    assert_eq!(tape.head().room().ending(), Some("House beats Ada, 4 to 0"));
 }
 
 #[test]
@@ -209,6 +209,7 @@ fn the_inspector_says_what_was_clamped_ignored_or_late() {
     let commands = json!([{"robotId": 0, "driveForward": 3, "shoot": true}, {"robotId": 7}]);
     (0..2).for_each(|_| harness.text(0, &json!({"type": "commands", "commands": commands}).to_string()));
     harness.text(0, r#"{"type": "draw", "layer": 9}"#);
+    harness.text(0, r#"{"type": "buy", "orders": []}"#);
     console(&mut harness, ConsoleCommand::Inspect(None));
     harness.wait(1);
     let Some(ConsoleFeed::Wire(report)) = console_feeds(&harness).find(|it| matches!(it, ConsoleFeed::Wire(_))) else {
@@ -218,12 +219,11 @@ fn the_inspector_says_what_was_clamped_ignored_or_late() {
         (Verdict::Clamped, "driveForward was 3"),
         (Verdict::Ignored, "laser needs"),
         (Verdict::Ignored, "robot 7"),
-        (Verdict::Late, "answer no tick"),
+        (Verdict::Ignored, "a second commands"),
+(Verdict::Late, "a buy outside"),
         (Verdict::Ignored, "layer must be"),
     ] {
         assert!(report.findings.iter().any(|it| it.note.verdict == verdict && it.note.why.contains(words)), "{words}");
     }
     assert!(report.messages.iter().any(|message| !message.from_bot && message.text.contains("\"grid\"")));
 }
-#[test]
-fn zz_write() { std::fs::write("/tmp/tag-v1.botyard", &MATCH.file).unwrap(); }
