@@ -3,7 +3,7 @@ VENV := target/venv/bin
 NODE := node_modules/.bin
 TOOLS := $(VENV)/.installed node_modules/.installed
 
-.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab bench-tag bench-import soak screenshots
+.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording soak screenshots
 .NOTPARALLEL:
 
 run:
@@ -51,6 +51,12 @@ bench-tag: $(TOOLS) release
 
 bench-import: $(TOOLS) release
 	node bench/import.js
+
+bench-timeline: $(TOOLS) release
+	node bench/timeline.js
+
+bench-recording:
+	$(CARGO) bench --locked --package botyard-core --bench recording
 
 soak: $(TOOLS) release
 	node bench/soak.js $(ARGS)

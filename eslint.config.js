@@ -6,7 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { ignores: ["www/**"], languageOptions: { globals: globals.node } },
-  { files: ["www/**", "tests/page/**", "bench/import.js"], languageOptions: { globals: globals.browser } },
+  { files: ["www/**", "tests/page/**", "bench/{import,timeline}.js"], languageOptions: { globals: globals.browser } },
   {
     files: ["www/**"],
     rules: {

@@ -2,11 +2,11 @@
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../tests/page/product.js";
 
-export async function hostInPage(bridge) {
+export async function hostInPage(bridge, role = "Running in this page") {
   const browser = await chromium.launch(launchOptions);
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 } });
   await page.goto(bridge.page);
-  await page.getByText("Running in this page").first().waitFor();
+  await page.getByText(role).first().waitFor();
   return { browser, page };
 }
 

@@ -30,7 +30,9 @@ impl Game {
     /// `flag` is the option that picks the port.
     pub fn race(cli: &Cli, options: &Race, track: Track, flag: &str, server: &mut Server) -> Result<Self> {
         use race::host::Host;
-        let opening = Host::opening(options.settings(track)?, cli.pace(options.lockstep, options.timeout));
+        let mut settings = options.settings(track)?;
+        settings.saves_replays = !cli.no_replays;
+        let opening = Host::opening(settings, cli.pace(options.lockstep, options.timeout));
         let (opening, port) = (opening.map_err(anyhow::Error::msg)?, server.bind_game(options.port, flag)?);
         let (records, to_store) = mpsc::channel();
         let disk = Disk { records: Some(records), replays: None };
@@ -42,7 +44,8 @@ impl Game {
 
     pub fn tag(cli: &Cli, options: &Tag, flag: &str, server: &mut Server) -> Result<Self> {
         use tag::host::Host;
-        let settings = options.settings()?;
+        let mut settings = options.settings()?;
+        settings.saves_replays = !cli.no_replays;
         let lobby = Lobby::new(&settings, options.api_keys()?);
         let opening = Host::opening(settings, cli.pace(true, options.timeout)).map_err(anyhow::Error::msg)?;
         let port = server.bind_game(options.port, flag)?;

@@ -31,6 +31,8 @@ pub struct Settings {
     pub cooldown: Tick,
     /// Seeds the beacons' noise.
     pub seed: u64,
+    /// Whether its host writes a replay of each race.
+    pub saves_replays: bool,
 }
 
 /// The settings that a page can change while the venue runs.
@@ -59,6 +61,7 @@ impl Default for Settings {
             start_delay: 3 * TICK_RATE_HZ,
             cooldown: 30 * TICK_RATE_HZ,
             seed: 0,
+            saves_replays: true,
         }
     }
 }

@@ -19,6 +19,12 @@ pub enum Saving {
     Everything,
 }
 
+impl Saving {
+    pub(crate) fn of_contests(wanted: bool) -> Self {
+        if wanted { Self::Contests } else { Self::Nothing }
+    }
+}
+
 /// The next bytes of a replay file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FilePart {

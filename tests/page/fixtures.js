@@ -1,6 +1,8 @@
 // Gives each test bridges and starters that end with it, and fails it on any error of the page.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
-import { startBridge, startStarter } from "./product.js";
+import { dropFile, startBridge, startStarter } from "./product.js";
 
 const owning = (start) =>
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -34,5 +36,18 @@ export const pixels = (canvas, colour) =>
     return data.filter((value, i) => i % 4 === 0 && value === red && data[i + 1] === green && data[i + 2] === blue)
       .length;
   }, colour);
+
+/** The tick on the race's time bar. */
+export const tickOn = async (page) => Number(await page.locator("#race .timeline input").inputValue());
+
+/** Drops a replay that was recorded natively, and waits until wasm has verified all of it. */
+export async function openFixture(page, game) {
+  await expect(page.locator(".role:visible, .banner:visible").first()).not.toBeEmpty();
+  await dropFile(page, `${game}-v1.botyard`, readFileSync(`tests/fixtures/${game}-v1.botyard`));
+  await expect(page.locator(`#${game} .banner`)).toHaveText(`Replay: ${game}-v1.botyard`);
+}
+
+/** What the native build says of a replay. */
+export const verify = (path) => execFileSync("target/debug/botyard", ["replay", "verify", path], { encoding: "utf8" });
 
 export { expect };

@@ -84,7 +84,7 @@ impl Game {
     pub fn new(settings: Settings, pace: Pace) -> Result<Self, String> {
         let opening_track = settings.setup.track.clone();
         let mut venue = Venue::new(settings)?;
-        venue.recorder().saving = Saving::Contests;
+        venue.recorder().saving = Saving::of_contests(venue.settings().saves_replays);
         let (pages, board, results, lines) = Default::default();
         Ok(Self { venue, console: Console::new(pace), opening_track, pages, board, results, lines })
     }

@@ -97,8 +97,9 @@ impl Hosting for Host {
 impl Host {
     /// The checkpoint from which a new game starts. The pace is always lockstep.
     pub fn opening(settings: Settings, pace: Pace) -> Result<Checkpoint, String> {
+        let saving = Saving::of_contests(settings.saves_replays);
         let mut venue = Venue::new(settings)?;
-        venue.saving = Saving::Contests;
+        venue.saving = saving;
         Ok(Journal::opening(&Game { venue, console: Console::new(pace), audience: Default::default() }))
     }
 

@@ -41,11 +41,13 @@ pub struct Settings {
     pub maps: Vec<Map>,
     /// Whether the house team plays any agent that registers alone.
     pub house: bool,
+    /// Whether its host writes a replay of each match.
+    pub saves_replays: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { config: Config::default(), maps: Map::built_in(), house: false }
+        Self { config: Config::default(), maps: Map::built_in(), house: false, saves_replays: true }
     }
 }
 
