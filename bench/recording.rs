@@ -38,7 +38,8 @@ fn drive(host: &race::host::Host) -> Vec<(ConnId, String)> {
         let curvature = pursuit_curvature(you.pos, you.heading, target);
         let Controls { throttle, brake, steer } = Controls::aiming_for(you.speed, 30.0, 0.2, curvature);
         let tick = venue.tick();
-        let control = json!({"type": "control", "tick": tick, "throttle": throttle, "brake": brake, "steer": steer});
+        let control =
+            json!({"type": "control", "tick": tick, "throttle": throttle, "brake": brake, "steer": steer});
         Some((seat.conn()?, control.to_string()))
     };
     venue.seats().iter().filter_map(answer).collect()
@@ -46,9 +47,14 @@ fn drive(host: &race::host::Host) -> Vec<(ConnId, String)> {
 
 fn tag_host(agents: u64, saves_replays: bool) -> tag::host::Host {
     let mut settings = tag::venue::Settings::default();
-    (settings.config.rounds_per_match, settings.house, settings.saves_replays) = (100, agents == 1, saves_replays);
+    (settings.config.rounds_per_match, settings.house, settings.saves_replays) =
+        (100, agents == 1, saves_replays);
     let opening = tag::host::Host::opening(settings, PACE).expect("the settings are valid");
-    join(Hosting::resume(&opening, false, 0.0).expect("it is of this build"), agents, r#"{"type": "register"}"#)
+    join(
+        Hosting::resume(&opening, false, 0.0).expect("it is of this build"),
+        agents,
+        r#"{"type": "register"}"#,
+    )
 }
 
 fn roam(host: &tag::host::Host) -> Vec<(ConnId, String)> {
@@ -89,7 +95,9 @@ fn compare<H: Hosting>(name: &str, mut hosts: [H; 2], answers: fn(&H) -> Vec<(Co
     let added = median(|[plain, saving]| 100.0 * (saving.0.div_duration_f64(plain.0) - 1.0));
     let bytes = median(|[_, saving]| saving.1 as f64 / f64::from(TICKS_PER_TURN));
     let verdict = if added < 10.0 { "met   " } else { "MISSED" };
-    println!("{verdict} {name:<28} a tick takes {tick_us:5.1} µs; recording adds {added:4.1}% and {bytes:3.0} bytes");
+    println!(
+        "{verdict} {name:<28} a tick takes {tick_us:5.1} µs; recording adds {added:4.1}% and {bytes:3.0} bytes"
+    );
     added < 10.0
 }
 

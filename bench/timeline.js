@@ -58,7 +58,9 @@ async function watchMemory(cars, speed, hours) {
     const slider = page.locator("#race .timeline input");
     while (Number(await slider.getAttribute("max")) < hour * TICKS_AN_HOUR) await sleep(500);
     await tools.send("HeapProfiler.collectGarbage");
-    const wasm = await page.evaluate(async () => (await import("./pkg/botyard_web.js")).default().then((it) => it.memory.buffer.byteLength));
+    const wasm = await page.evaluate(async () =>
+      (await import("./pkg/botyard_web.js")).default().then((it) => it.memory.buffer.byteLength),
+    );
     figures[`after ${hour} h`] = rounded((wasm + (await tools.send("Runtime.getHeapUsage")).usedSize) / 2 ** 20);
   }
   await browser.close();

@@ -41,7 +41,8 @@ function command({ x, z, yaw, turretYaw, grid, hasUtility, cooldownTicks }) {
   const [dz, dx] = offset(foe ?? pathsTo(goal).get(here) ?? here);
   const aimYaw = Math.atan2(dz, dx);
   const [turn, slew] = [yaw, turretYaw].map((angle) => Math.atan2(Math.sin(aimYaw - angle), Math.cos(aimYaw - angle)));
-  if (!foe) return { driveForward: Number(Math.abs(turn) < 0.6), turnRate: Math.max(-1, Math.min(1, 8 * turn)), aimYaw };
+  if (!foe)
+    return { driveForward: Number(Math.abs(turn) < 0.6), turnRate: Math.max(-1, Math.min(1, 8 * turn)), aimYaw };
   const deploy = hasUtility === "DECOY" ? { type: "decoy", x: x + Math.cos(aimYaw), z: z + Math.sin(aimYaw) } : null;
   return { aimYaw: aimYaw + 0.04 * (Math.random() - 0.5), shoot: Math.abs(slew) < 0.05 && cooldownTicks === 0, deploy };
 }

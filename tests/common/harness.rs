@@ -15,7 +15,13 @@ pub struct Harness<H> {
 
 impl<H: Hosting> Harness<H> {
     pub fn resume(checkpoint: Checkpoint, now_ms: f64) -> Self {
-        Self { host: H::resume(&checkpoint, true, now_ms).unwrap(), checkpoint, now_ms, sent: Vec::new(), files: Vec::new() }
+        Self {
+            host: H::resume(&checkpoint, true, now_ms).unwrap(),
+            checkpoint,
+            now_ms,
+            sent: Vec::new(),
+            files: Vec::new(),
+        }
     }
 
     pub fn connect(&mut self, conn: u64, hello: &str) {
@@ -38,7 +44,8 @@ impl<H: Hosting> Harness<H> {
                 if self.files.iter().all(|file| file.1 != Some(part.source)) {
                     self.files.push((Vec::new(), Some(part.source)));
                 }
-                let (bytes, source) = self.files.iter_mut().rfind(|file| file.1 == Some(part.source)).unwrap();
+                let (bytes, source) =
+                    self.files.iter_mut().rfind(|file| file.1 == Some(part.source)).unwrap();
                 bytes.extend(part.bytes);
                 source.take_if(|_| part.last);
             }

@@ -35,13 +35,20 @@ fn own(harness: &Harness<Host>, field: &str) -> Vec<f64> {
 
 fn line(tape: &Tape<RacePlayback>, words: &str) -> Line {
     let lines = tape.lines().iter().map(|(_, line)| line);
-    lines.clone().find(|line| line.text.contains(words)).unwrap_or_else(|| panic!("{:#?}", Vec::from_iter(lines))).clone()
+    lines
+        .clone()
+        .find(|line| line.text.contains(words))
+        .unwrap_or_else(|| panic!("{:#?}", Vec::from_iter(lines)))
+        .clone()
 }
 
 fn inspect(harness: &mut Harness<Host>) -> WireReport {
     console(harness, ConsoleCommand::Inspect(Some(ConnId(0))));
     harness.wait(1);
-    console_feeds(harness).filter_map(|it| if let ConsoleFeed::Wire(it) = it { Some(it) } else { None }).last().unwrap()
+    console_feeds(harness)
+        .filter_map(|it| if let ConsoleFeed::Wire(it) = it { Some(it) } else { None })
+        .last()
+        .unwrap()
 }
 
 #[test]
@@ -65,7 +72,8 @@ fn pauses_steps_and_speeds_change_nothing_that_a_driver_is_sent() {
         while debugged.host.tick() < 400 {
             drive(&mut debugged, 1);
         }
-        let to_driver = |it: &Harness<Host>| Vec::from_iter(it.sent.iter().filter(|sent| sent.0.0 == 0).cloned());
+        let to_driver =
+            |it: &Harness<Host>| Vec::from_iter(it.sent.iter().filter(|sent| sent.0.0 == 0).cloned());
         assert!(to_driver(&plain) == to_driver(&debugged), "lockstep {lockstep}");
     }
 }
@@ -85,12 +93,16 @@ fn on_a_branch_the_others_repeat_themselves_until_the_recording_ends() {
     let tape = tape();
     let (mut cursor, mut lines) = (tape.seek(400), Vec::new());
     let mut branch = Branch::new(&cursor.state, 3, Some(PAGE)).unwrap();
-    branch.venue.turn_wheel(PAGE, WheelInput { controls: Controls { brake: 1.0, ..Controls::default() }, assist: false });
+    branch.venue.turn_wheel(
+        PAGE,
+        WheelInput { controls: Controls { brake: 1.0, ..Controls::default() }, assist: false },
+    );
     for _ in 0..100 {
         tape.advance(&mut cursor);
         branch.step(Some(&cursor.state), &mut lines);
     }
-    let [recorded, branched] = [cursor.state.venue(), &branch.venue].map(|it| [2, 3].map(|car| it.seat(car).unwrap().you().clone()));
+    let [recorded, branched] =
+        [cursor.state.venue(), &branch.venue].map(|it| [2, 3].map(|car| it.seat(car).unwrap().you().clone()));
     assert!(recorded[0] == branched[0] && branched[1].speed < recorded[1].speed - 10.0);
 
     (0..3000).for_each(|_| branch.step(None, &mut lines));
@@ -136,7 +148,8 @@ fn penalties_are_explained_with_the_speeds_that_the_rule_used() {
 fn a_lap_has_no_gap_to_itself_and_a_slower_one_loses_the_difference() {
     let tape = tape();
     let [fast, slow] = ["Rocket: lap 2", "Ada: lap 1"].map(|words| line(&tape, words));
-    let trace = |lap: &Line| LapTrace::from_tape(&tape, lap.car.unwrap(), lap.tick, lap.lap.unwrap()).unwrap();
+    let trace =
+        |lap: &Line| LapTrace::from_tape(&tape, lap.car.unwrap(), lap.tick, lap.lap.unwrap()).unwrap();
     let gap = |lap: &Line, back: u64| {
         let frame = tape.seek(lap.tick - back).state.frame();
         let car = frame.car(lap.car.unwrap()).unwrap();
@@ -205,7 +218,9 @@ fn drawing_too_much_is_thinned_out_and_the_inspector_says_so() {
         drive(&mut harness, 1);
     }
     assert!((100_000..400_000).contains(&harness.files[0].0.len()), "{}", harness.files[0].0.len());
-    assert!(inspect(&mut harness).findings.iter().any(|it| it.note.why.contains("allowance") && it.count > 800));
+    assert!(
+        inspect(&mut harness).findings.iter().any(|it| it.note.why.contains("allowance") && it.count > 800)
+    );
 }
 
 #[test]
@@ -249,7 +264,9 @@ fn the_lab_delays_jitters_and_drops_for_one_car_and_the_replay_still_verifies() 
     };
     assert_eq!(run(Lab { delay_ms: 200, ..Lab::default() }), [11.0; 500]);
     let jittery = run(Lab { jitter_ms: 100, ..Lab::default() });
-    assert!(jittery.iter().all(|it| (1.0..=6.0).contains(it)) && jittery.contains(&2.0) && jittery.contains(&5.0));
+    assert!(
+        jittery.iter().all(|it| (1.0..=6.0).contains(it)) && jittery.contains(&2.0) && jittery.contains(&5.0)
+    );
     assert!((220..280).contains(&run(Lab { drop_percent: 50, ..Lab::default() }).len()));
 }
 

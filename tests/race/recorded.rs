@@ -66,8 +66,7 @@ pub fn cruise(harness: &mut Harness<Host>, conn: u64, speed: f64, d: f64) {
     let (target, _) = venue.world().track().pose(you.s + 5.0 + 0.25 * you.speed, d);
     let Controls { throttle, brake, steer } =
         Controls::aiming_for(you.speed, speed, 0.2, pursuit_curvature(you.pos, you.heading, target));
-    let control =
-        json!({"type": "control", "tick": venue.tick(), "throttle": throttle, "brake": brake, "steer": steer});
+    let control = json!({"type": "control", "tick": venue.tick(), "throttle": throttle, "brake": brake, "steer": steer});
     harness.text(conn, &control.to_string());
 }
 

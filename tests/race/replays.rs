@@ -22,7 +22,10 @@ fn a_race_is_saved_whole_and_small_with_no_token() {
     let (replay, tape) = (Replay::read(&RACE.file).unwrap(), tape());
     assert_eq!((replay.end, &*replay.label.place), (Some(End::Finished), "oval"));
     assert!(replay.label.players.starts_with("Ada, Bob, "), "{:?}", replay.label);
-    assert_eq!((tape.head().tick(), tape.head().venue().phase()), (*RACE.bits.keys().last().unwrap(), Phase::Finished));
+    assert_eq!(
+        (tape.head().tick(), tape.head().venue().phase()),
+        (*RACE.bits.keys().last().unwrap(), Phase::Finished)
+    );
     for topic in [Topic::Lap, Topic::Contact, Topic::Penalty, Topic::Presence, Topic::Results] {
         assert!(tape.lines().iter().any(|(_, line)| line.topic == topic), "{topic:?}");
     }

@@ -69,14 +69,17 @@ fn play(harness: &mut Harness<Host>, draws: bool) {
     match room(harness).wait() {
         Wait::Orders => harness.text(0, r#"{"type": "buy", "orders": [{"robotId": 1, "item": "SMOKE"}]}"#),
         Wait::Commands => {
-            if draws && tick % 50 == 0 {
+            if draws && tick.is_multiple_of(50) {
                 harness.text(0, &json!({"type": "draw", "plots": {"tick": tick}}).to_string());
             }
             let command = |id: u32| {
                 let deploy = (id == 1 && tick == 90).then(|| json!({"type": "smoke", "x": 9.1, "z": 9.2}));
                 json!({"robotId": id, "driveForward": 1, "turnRate": 0.03 * f64::from(id), "aimYaw": 0.7, "shoot": true, "deploy": deploy})
             };
-            harness.text(0, &json!({"type": "commands", "commands": Vec::from_iter((0..5).map(command))}).to_string());
+            harness.text(
+                0,
+                &json!({"type": "commands", "commands": Vec::from_iter((0..5).map(command))}).to_string(),
+            );
         }
         _ => {}
     }
@@ -84,7 +87,9 @@ fn play(harness: &mut Harness<Host>, draws: bool) {
 }
 
 fn console(harness: &mut Harness<Host>, order: ConsoleCommand) {
-    harness.host.handle(Inbound::Command { conn: PAGE, command: link::encode(&Command::Console(order)).into() });
+    harness
+        .host
+        .handle(Inbound::Command { conn: PAGE, command: link::encode(&Command::Console(order)).into() });
 }
 
 fn console_feeds(harness: &Harness<Host>) -> impl Iterator<Item = ConsoleFeed> {
@@ -101,10 +106,17 @@ fn a_match_is_saved_whole_without_its_rooms_id() {
     let (replay, tape) = (Replay::read(&MATCH.file).unwrap(), tape());
     assert_eq!((replay.end, &*replay.label.place), (Some(End::Finished), "industrial"));
     assert_eq!((tape.head().room().wait(), tape.head().tick() as usize), (Wait::Ended, MATCH.bits.len() - 1));
-    assert!([Topic::Kill, Topic::Item].iter().all(|topic| tape.lines().iter().any(|(_, line)| line.topic == *topic)));
+    assert!(
+        [Topic::Kill, Topic::Item]
+            .iter()
+            .all(|topic| tape.lines().iter().any(|(_, line)| line.topic == *topic))
+    );
     assert!(!contains(&MATCH.file, ROOM_ID) && !contains(&link::encode(&MATCH.feeds), ROOM_ID));
     let csv = tape.telemetry_csv(2);
-    assert!(csv.lines().nth(121).unwrap().starts_with("1,120,") && csv.lines().nth(121).unwrap().ends_with(",1,0.06,0.7,1,100"));
+    assert!(
+        csv.lines().nth(121).unwrap().starts_with("1,120,")
+            && csv.lines().nth(121).unwrap().ends_with(",1,0.06,0.7,1,100")
+    );
 }
 
 #[test]
@@ -149,7 +161,8 @@ fn a_pause_stops_every_time_limit_and_with_drawings_changes_nothing_that_an_agen
         let mut harness = against_house();
         let mut pauses = vec![(Wait::Commands, 100), (Wait::Orders, 0)];
         while room(&harness).ticks() < 200 {
-            if pauses.pop_if(|at| debugs && *at == (room(&harness).wait(), room(&harness).ticks())).is_some() {
+            if pauses.pop_if(|at| debugs && *at == (room(&harness).wait(), room(&harness).ticks())).is_some()
+            {
                 console(&mut harness, ConsoleCommand::Pause(true));
                 harness.wait(30_000);
                 let before = room(&harness).ticks();
@@ -198,7 +211,10 @@ fn on_a_branch_a_person_steers_and_the_other_team_repeats_itself_until_it_could_
     assert_eq!(place(branch.room(), 2), place(tape.seek(5).state.room(), 2));
     assert_eq!(place(branch.room(), 7), place(tape.seek(65).state.room(), 7));
     run(&mut branch, 3000);
-    assert!(branch.room().wait() == Wait::Ended && lines.iter().any(|line| line.text.contains("left its recording")));
+    assert!(
+        branch.room().wait() == Wait::Ended
+            && lines.iter().any(|line| line.text.contains("left its recording"))
+    );
 }
 
 #[test]
@@ -212,7 +228,9 @@ fn the_inspector_says_what_was_clamped_ignored_or_late() {
     harness.text(0, r#"{"type": "buy", "orders": []}"#);
     console(&mut harness, ConsoleCommand::Inspect(None));
     harness.wait(1);
-    let Some(ConsoleFeed::Wire(report)) = console_feeds(&harness).find(|it| matches!(it, ConsoleFeed::Wire(_))) else {
+    let Some(ConsoleFeed::Wire(report)) =
+        console_feeds(&harness).find(|it| matches!(it, ConsoleFeed::Wire(_)))
+    else {
         panic!("no report");
     };
     for (verdict, words) in [
@@ -220,10 +238,13 @@ fn the_inspector_says_what_was_clamped_ignored_or_late() {
         (Verdict::Ignored, "laser needs"),
         (Verdict::Ignored, "robot 7"),
         (Verdict::Ignored, "a second commands"),
-(Verdict::Late, "a buy outside"),
+        (Verdict::Late, "a buy outside"),
         (Verdict::Ignored, "layer must be"),
     ] {
-        assert!(report.findings.iter().any(|it| it.note.verdict == verdict && it.note.why.contains(words)), "{words}");
+        assert!(
+            report.findings.iter().any(|it| it.note.verdict == verdict && it.note.why.contains(words)),
+            "{words}"
+        );
     }
     assert!(report.messages.iter().any(|message| !message.from_bot && message.text.contains("\"grid\"")));
 }

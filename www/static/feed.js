@@ -15,7 +15,8 @@ export class Feed {
    * @param {(cue: FeedLine["cue"]) => void} show
    */
   constructor(list, show) {
-    [this.#live, this.#show] = [list, show];
+    this.#live = list;
+    this.#show = show;
     this.#past = create("ol", { className: "past-feed", ariaLabel: "Events up to this moment, newest first" });
     this.#past.hidden = true;
     list.after(this.#past);

@@ -37,9 +37,12 @@ export class Session {
    * @param {string[]} linked The games that a bridge hosts.
    */
   constructor(game, module, linked) {
-    [this.#game, this.fromBridge] = [game, linked.length > 0];
+    this.#game = game;
+    this.fromBridge = linked.length > 0;
     const worker = (this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
-    const linkUrl = linked.includes(game) ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") : undefined;
+    const linkUrl = linked.includes(game)
+      ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws")
+      : undefined;
     worker.postMessage({ module, game, linkUrl });
     worker.onmessage = ({ data }) => {
       if (data instanceof Uint8Array) this.onFeed(data);

@@ -7,7 +7,8 @@ use crate::support::*;
 
 const RACE: &[u8] = include_bytes!("../../../tests/fixtures/race-v1.botyard");
 const MATCH: &[u8] = include_bytes!("../../../tests/fixtures/tag-v1.botyard");
-const QUICK_RACE: &str = "race --headless --lockstep --speed max --bots 1 --start-delay 0 --track oval --laps 1";
+const QUICK_RACE: &str =
+    "race --headless --lockstep --speed max --bots 1 --start-delay 0 --track oval --laps 1";
 
 fn replay_command(folder: &Path, args: &str) -> (bool, String) {
     run_in(folder, &format!("replay {args}"))
@@ -29,16 +30,21 @@ fn a_race_and_a_match_are_saved_and_verify() {
     let folder = tempfile::tempdir().unwrap();
     let race = Bridge::with_data_dir(QUICK_RACE, folder.path());
     sit_until(&mut race.driver("Ada\u{1b}"), |state| state["session"] == "finished");
-    let tag = Bridge::with_data_dir("tag --headless --house --rounds 1 --round-ticks 20 --buy-timeout 0", folder.path());
+    let tag = Bridge::with_data_dir(
+        "tag --headless --house --rounds 1 --round-ticks 20 --buy-timeout 0",
+        folder.path(),
+    );
     let mut agent = Client::open(tag.port, "/", &[]).unwrap();
     agent.send(json!({"type": "register", "name": "Bob"}));
     for _ in 0..20 {
         agent.next("tick");
         agent.send(json!({"type": "commands", "commands": []}));
     }
-    for (bridge, report) in [(race, r"Ada\u{1b}, Tortoise on oval."), (tag, "all 20 ticks match. Bob, House")] {
+    for (bridge, report) in [(race, r"Ada\u{1b}, Tortoise on oval."), (tag, "all 20 ticks match. Bob, House")]
+    {
         let line = bridge.says("Replay: ");
-        let (verified, said) = replay_command(folder.path(), &format!("verify {}", &line["Replay: ".len()..]));
+        let (verified, said) =
+            replay_command(folder.path(), &format!("verify {}", &line["Replay: ".len()..]));
         assert!(verified && said.contains(report) && said.lines().count() == 1, "{said}");
     }
 }
@@ -113,7 +119,8 @@ fn the_bridges_own_page_alone_reaches_replays_and_nothing_beside_them() {
     }
     let (bridge, own) = (Bridge::with_data_dir("tag", folder.path()), Some("localhost"));
     assert!(ask(&bridge, "GET /replays/one.botyard", None, "").contains("Botyard replay 1\n"));
-    for (request, origin) in [("GET /replays", Some("other.example")), ("DELETE /replays/one.botyard", None)] {
+    for (request, origin) in [("GET /replays", Some("other.example")), ("DELETE /replays/one.botyard", None)]
+    {
         assert!(ask(&bridge, request, origin, "").starts_with("HTTP/1.1 403"));
     }
     for request in ["GET /replays/..%2Fsecret.botyard", "DELETE /replays/notes.txt"] {

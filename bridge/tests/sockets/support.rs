@@ -24,7 +24,8 @@ pub fn botyard() -> Command {
 
 /// Whether the command succeeded, and all that it printed.
 pub fn run_in(folder: &Path, args: &str) -> (bool, String) {
-    let output = botyard().args(["--data-dir", "."]).args(args.split(' ')).current_dir(folder).output().unwrap();
+    let output =
+        botyard().args(["--data-dir", "."]).args(args.split(' ')).current_dir(folder).output().unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 

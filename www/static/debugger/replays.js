@@ -149,7 +149,12 @@ export class Replays {
       button("Remove", async () => confirm(`Remove ${name} for good?`) && remove()),
     ];
     const [title, players] = label ? [`${GAMES.get(label.game) ?? label.game}: ${label.place}`, label.players] : [];
-    const what = create("div", { title: name }, create("b", {}, title ?? name), create("bdi", {}, players ?? "Damaged"));
+    const what = create(
+      "div",
+      { title: name },
+      create("b", {}, title ?? name),
+      create("bdi", {}, players ?? "Damaged"),
+    );
     const time = new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
     return row([time, what, size, create("div", { className: "segments" }, ...actions)]);

@@ -13,7 +13,10 @@ const dialog = /** @type {HTMLDialogElement} */ (
         branch disturbs them, and then the house plays for them.
       </p>
       <div class="fields">
-        <label><span id="take-over-kind"></span> <select></select></label>
+        <label
+          ><span id="take-over-kind"></span>
+          <select></select
+        ></label>
       </div>
       <footer>
         <button id="take-over-house">Hand it to the house</button>

@@ -9,8 +9,14 @@ export function lapsTab(view) {
   const panel = html`
     <div class="laps">
       <div class="fields">
-        <label class="ghost"><span>Ghost <bdi></bdi></span><select aria-label="The ghost's lap"></select></label>
-        <label class="rival"><span>Against <bdi></bdi></span><select aria-label="The lap to compare"></select></label>
+        <label class="ghost"
+          ><span>Ghost <bdi></bdi></span
+          ><select aria-label="The ghost's lap"></select
+        ></label>
+        <label class="rival"
+          ><span>Against <bdi></bdi></span
+          ><select aria-label="The lap to compare"></select
+        ></label>
       </div>
       <label><input type="checkbox" /> Race the chosen car against the ghost</label>
       <div class="charts">
