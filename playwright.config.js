@@ -5,7 +5,7 @@ export default defineConfig({
   testDir: "tests/page",
   outputDir: "target/playwright",
   reporter: "list",
-  workers: 1,
+  workers: 2,
   forbidOnly: true,
   timeout: 120_000,
   expect: { timeout: 30_000 },

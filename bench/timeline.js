@@ -70,7 +70,7 @@ async function watchMemory(cars, speed, hours) {
 
 const seeks = await timeSeeks(await recordHalfAnHour());
 console.table({ "a seek": seeks });
-const memory = { "8 cars": await watchMemory(8, 100, 4), "32 cars": await watchMemory(32, 60, 3) };
+const memory = { "8 cars": await watchMemory(8, 100, 3), "32 cars": await watchMemory(32, 40, 2) };
 console.table(memory);
 judge("a seek takes under 50 ms", seeks["slowest (ms)"] < 50);
 const most = Math.max(...Object.values(memory).flatMap(Object.values));

@@ -88,9 +88,12 @@ test("a team's view hides the enemy, and a robot's view is its grid as sent", as
       const unknown = [...Array(data.length / 4).keys()].filter((i) => data[4 * i] === 5 && data[4 * i + 3] === 255);
       const [first, last] = [unknown[0], unknown.at(-1)].map((i) => [i % width, Math.floor(i / width)]);
       const cell = (last[0] - first[0] + 2) / 41;
-      return Array.from({ length: 1681 }, (_, i) =>
-        valueAt(first[0] + (i % 41) * cell + 1, first[1] + (Math.floor(i / 41) + 0.5) * cell),
-      );
+      // Lines, digits and the robot's ring blend with some of a cell's pixels.
+      return Array.from({ length: 1681 }, (_, i) => {
+        const [x, y] = [first[0] + (i % 41) * cell, first[1] + Math.floor(i / 41) * cell];
+        const values = [0.15, 0.5, 0.8].flatMap((dy) => [0.15, 0.8].map((dx) => valueAt(x + dx * cell, y + dy * cell)));
+        return values.find((value) => value >= 0);
+      });
     });
   await expect.poll(drawnGrid).toEqual(agent.sensors.robots[2].grid);
 });

@@ -3,6 +3,7 @@ import "./stopped.js";
 import { gameOfReplay } from "./debugger/replays.js";
 import { buttons, find, rem } from "./dom.js";
 import { watchDrops } from "./drops.js";
+import { drawFrames } from "./frames.js";
 import init from "./pkg/botyard_web.js";
 import { startRace } from "./race/race.js";
 import { Session } from "./session.js";
@@ -69,11 +70,10 @@ watchDrops((file) => open(file, false));
 addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));
 for (const button of buttons("dialog .close")) button.onclick = () => button.closest("dialog")?.close();
 
-requestAnimationFrame(function draw(now) {
+drawFrames((now) => {
   if (now - panelsAt >= PANEL_INTERVAL_MS) {
     [panelsAt, remPixels] = [now, rem()];
     shown.showPanels();
   }
   shown.draw(now, remPixels);
-  requestAnimationFrame(draw);
 });
