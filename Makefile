@@ -3,7 +3,7 @@ VENV := target/venv/bin
 NODE := node_modules/.bin
 TOOLS := $(VENV)/.installed node_modules/.installed
 
-.PHONY: run test lint test-rust test-page format debug release bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording soak screenshots
+.PHONY: run test lint test-rust test-page test-site site format debug release bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording soak screenshots
 .NOTPARALLEL:
 
 run:
@@ -39,6 +39,14 @@ debug:
 
 release:
 	$(CARGO) build --locked --release --package botyard
+
+site: release
+	target/release/botyard site target/site
+
+# What make test checks with a debug build, on the real site, and its size.
+test-site: $(TOOLS) debug site
+	SITE=target/site $(NODE)/playwright test site.spec firefox.spec
+	node bench/first-load.js
 
 bench-latency: $(TOOLS) release
 	node bench/latency.js

@@ -7,6 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { ignores: ["www/**"], languageOptions: { globals: globals.node } },
   { files: ["www/**", "tests/page/**", "bench/{import,timeline}.js"], languageOptions: { globals: globals.browser } },
+  { files: ["www/static/studio/runtime.js"], languageOptions: { globals: globals.node } },
   {
     files: ["www/**"],
     rules: {

@@ -9,6 +9,9 @@ use anyhow::{Context, Result, ensure};
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The page, and the importer that it loads on demand.
 const PACKAGES: [&str; 2] = ["botyard-web", "botyard-import-web"];
+const EDITOR_PACKAGE: &str = "dioxus_codemirror";
+/// Parts of the names of its files that the page has no use for.
+const EDITOR_SPARES: [&str; 6] = ["css", "html", "yaml", "markdown", "lsp-client", "index.js"];
 const STARTERS: [&str; 4] = ["driver.py", "driver.mjs", "agent.py", "agent.mjs"];
 
 fn main() -> Result<()> {
@@ -45,11 +48,27 @@ fn main() -> Result<()> {
     if site.exists() {
         fs::remove_dir_all(&site)?;
     }
-    dircpy::copy_dir(root.join("www/static"), &site)?;
+    dircpy::CopyBuilder::new(root.join("www/static"), &site).with_exclude_filter(".d.ts").run()?;
+    copy_editor(&root, &site.join("editor"))?;
     dircpy::CopyBuilder::new(bindings, site.join("pkg")).with_exclude_filter(".d.ts").run()?;
     fs::create_dir(site.join("starters"))?;
     for starter in STARTERS {
         fs::copy(root.join("examples").join(starter), site.join("starters").join(starter))?;
+    }
+    Ok(())
+}
+
+/// CodeMirror and marked, which `www/static/studio/libraries.js` imports.
+fn copy_editor(root: &Path, to: &Path) -> Result<()> {
+    let metadata =
+        cargo_metadata::MetadataCommand::new().current_dir(root).other_options(["--locked".into()]).exec()?;
+    let package = metadata.packages.iter().find(|package| *package.name == EDITOR_PACKAGE);
+    let files = package.context("the editor is no dependency")?.manifest_path.with_file_name("assets");
+    for file in fs::read_dir(files.join("codemirror-vendor"))? {
+        let file = file?;
+        if !EDITOR_SPARES.iter().any(|spare| file.file_name().to_string_lossy().contains(spare)) {
+            fs::copy(file.path(), to.join(file.file_name()))?;
+        }
     }
     Ok(())
 }

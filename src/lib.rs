@@ -10,5 +10,6 @@ mod names;
 pub mod pace;
 pub mod race;
 pub mod replay;
+pub mod scene;
 pub mod sheet;
 pub mod tag;

@@ -54,6 +54,13 @@ pub fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Writes what was made of `source`, but never over it.
+pub fn write_from(source: &Path, path: &Path, text: &str) -> Result<()> {
+    let same = source.canonicalize().is_ok_and(|source| path.canonicalize().is_ok_and(|path| path == source));
+    ensure!(!same, "{} is the file that was read: give -o another name", path.display());
+    write(path, text).with_context(|| format!("{} cannot be written", path.display()))
+}
+
 /// Writes all of it or nothing.
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
     // A device or a pipe must not be replaced by a file, nor a link by what it points to.

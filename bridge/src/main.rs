@@ -8,6 +8,7 @@ mod lobby;
 mod net;
 mod relay;
 mod replays;
+mod site;
 mod store;
 mod terminal;
 mod tracks;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
                 Job::Host(games) => host(&cli, &games, shelf),
                 Job::Track(command) => tracks::run(&command, shelf.as_ref()),
                 Job::Replay(command) => replays::run(&command),
+                Job::Site(folder) => site::write(&folder),
             };
             (outcome, ExitCode::FAILURE)
         }

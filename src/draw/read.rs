@@ -12,7 +12,7 @@ use crate::math::Vec2;
 struct Message {
     layer: Option<usize>,
     shapes: Option<Vec<Fields>>,
-    /// A value that is `null` or NaN leaves a gap in its plot.
+    /// A value that is `null`, NaN or too large leaves a gap in its plot.
     plots: Option<BTreeMap<String, Option<f64>>>,
 }
 
@@ -45,7 +45,7 @@ pub fn read_drawing(frame: &str) -> Result<Drawing, String> {
     let drawing = Drawing {
         layer: message.layer.unwrap_or(0),
         shapes: message.shapes.into_iter().flatten().enumerate().map(shape).collect::<Result<_, _>>()?,
-        plots: plots.filter_map(|(name, value)| Some((name, value? as f32))).collect(),
+        plots: plots.filter_map(|(name, value)| Some((name, Some(value? as f32).filter(|it| it.is_finite())?))).collect(),
     };
     drawing.check().map(|()| drawing)
 }

@@ -5,6 +5,7 @@ pub mod car;
 pub mod event;
 pub mod feed;
 pub mod ghost;
+mod goal;
 pub mod golden;
 pub mod host;
 pub mod house;

@@ -79,11 +79,10 @@ impl Settings {
         }
         #[rustfmt::skip]
         const KEYS: &[&str] = &[
-            "version", "sensors", "v2v", "range", "rateHz", "noise", "pos", "vel", "raycast", "anglesDeg", "seed",
-            "rules", "capacity", "excursionClearTicks", "contactClearTicks", "capGraceTicks", "blackFlagContacts",
-            "stallSpeed", "stallSeconds",
+            "version", "sensors", "seed", "rules", "capacity", "excursionClearTicks", "contactClearTicks",
+            "capGraceTicks", "blackFlagContacts", "stallSpeed", "stallSeconds",
         ];
-        let VenueFile { version, sensors, rules, seed } = read_file(text, KEYS)?;
+        let VenueFile { version, sensors, rules, seed } = read_file(text, &[KEYS, Sensors::KEYS].concat())?;
         check_version(version)?;
         sensors.check()?;
         rules.check()?;
@@ -197,6 +196,9 @@ pub struct Raycast {
 }
 
 impl Sensors {
+    pub(super) const KEYS: &[&str] =
+        &["v2v", "range", "rateHz", "noise", "pos", "vel", "raycast", "anglesDeg"];
+
     fn check(&self) -> Result<(), String> {
         let V2v { range, rate_hz, noise } = self.v2v;
         check_range("sensors.v2v.range", range.unwrap_or(0.0), 0.0, 1e6)?;

@@ -147,6 +147,7 @@ pub fn records(bytes: &[u8]) -> Result<impl Iterator<Item = Result<Record<'_>, S
         }
         [b'\n', rest @ ..] if version == VERSION => rest,
         [b'\r', ..] => return Err(damaged("been copied as text, which changed its line ends")),
+        [] => return Err(EMPTY.into()),
         _ => return Err(damaged("no format version")),
     };
     Ok(std::iter::from_fn(move || {

@@ -78,11 +78,14 @@ impl Config {
             version: Option<u32>,
             config: Config,
         }
-        let ranges = Self::default().ranges();
-        let keys = Vec::from_iter(ranges.iter().map(|(key, ..)| *key).chain(["version", "config"]));
+        let keys = [&Self::keys()[..], &["version", "config"]].concat();
         let VenueFile { version, config } = read_file(text, &keys)?;
         check_version(version)?;
         config.check().map(|()| config)
+    }
+
+    pub(super) fn keys() -> Vec<&'static str> {
+        Self::default().ranges().map(|(key, ..)| key).into()
     }
 
     pub fn check(&self) -> Result<(), String> {

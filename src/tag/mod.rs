@@ -4,6 +4,7 @@
 pub mod config;
 pub mod contest;
 pub mod feed;
+mod goal;
 pub mod golden;
 pub mod host;
 pub mod house;

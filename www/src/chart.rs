@@ -3,8 +3,9 @@
 use botyard_core::math::Vec2;
 
 use crate::surface::Surface;
+use crate::theme::MUTED;
 
-const GRID: &str = "#ffffff24";
+const GRID: &str = "#8088944d";
 
 /// Points whose x runs from 0 to 1, and their colour.
 pub type Series<'a> = (Vec<(f64, f64)>, &'a str);
@@ -32,7 +33,7 @@ impl<'a> Chart<'a> {
         surface.set_text_align("right");
         for value in [low, low.midpoint(high), high] {
             surface.line([self.at(0.0, value), self.at(1.0, value)], GRID, 1.0);
-            surface.write(&figure(value), self.at(0.0, value) - Vec2::X * rem * 0.25, "#9aa7b5");
+            surface.write(&figure(value), self.at(0.0, value) - Vec2::X * rem * 0.25, MUTED.get());
         }
         for (points, colour) in series {
             surface.line(points.iter().map(|&(x, value)| self.at(x, value)), colour, rem * 0.11);
@@ -41,7 +42,7 @@ impl<'a> Chart<'a> {
     }
 
     pub fn point_to(&self, x: f64) {
-        self.surface.line(self.range.map(|value| self.at(x, value)), "#ffffff90", 1.0);
+        self.surface.line(self.range.map(|value| self.at(x, value)), MUTED.get(), 1.0);
     }
 
     fn at(&self, x: f64, value: f64) -> Vec2 {

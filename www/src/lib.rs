@@ -7,8 +7,10 @@ mod labels;
 mod livery;
 mod playhead;
 mod race;
+mod simulation;
 mod surface;
 mod tag;
+mod theme;
 mod worker;
 
 use serde::Serialize;

@@ -3,23 +3,37 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use botyard_core::link::{self, Batch, Checkpoint, ConnId, FromPage, Greeting, Hosting, Inbound, ToPage};
+use botyard_core::link::{
+    self, Batch, Checkpoint, Class, ConnId, FromPage, Greeting, Inbound, Record, ToPage,
+};
+use botyard_core::replay::FilePart;
+use botyard_core::scene::{Examiner, Grade, Scene, Staging};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use js_sys::Uint8Array;
+use js_sys::{Function, Uint8Array};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
-use web_sys::{BinaryType, DedicatedWorkerGlobalScope, MessageEvent, WebSocket};
+use web_sys::{BinaryType, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, WebSocket};
 
 /// At full speed, the worker looks at its messages this often.
 const SLICE_MS: f64 = 12.0;
 /// With more than this unsent, the game waits for the link.
 const MAX_BUFFERED_BYTES: u32 = 1 << 20;
 const LINK_DRAIN_MS: f64 = 4.0;
+const GRADE_INTERVAL_MS: f64 = 100.0;
 
-/// Where this page stands. The worker posts one of these on each change, bytes for the view, and
-/// without a bridge the parts of replay files.
+/// What the worker posts, besides bytes for the view. All but the first are for a page that hosts alone.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+enum Report<'a> {
+    Status(&'a LinkStatus),
+    ReplayPart(&'a FilePart),
+    Records(&'a [Record]),
+    Grade(&'a Grade),
+}
+
+/// Where this page stands.
 #[derive(Clone, Default, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct LinkStatus {
@@ -46,6 +60,8 @@ pub enum Role {
     Unhosted,
     /// Hosting without a bridge.
     Alone,
+    /// Hosting a lesson, which no bridge knows of.
+    Staged,
     Lost,
 }
 
@@ -56,53 +72,65 @@ struct Worker<H> {
     status: LinkStatus,
     /// With the time that it is set for.
     timer: Option<(f64, Timeout)>,
+    /// A message through it comes after those that are waiting now. With whether one is on its way.
+    wake_up: (MessageChannel, bool),
+    to_bot: Function,
+    /// With the time at which it last reported.
+    examiner: Option<(Examiner<H>, f64)>,
 }
 
 type Shared<H> = Rc<RefCell<Worker<H>>>;
 
-/// Runs the worker of the game with this name. Without a link that opens, the page hosts it alone.
-#[wasm_bindgen(js_name = runWorker)]
-pub fn run_worker(game: &str, link_url: Option<String>) {
-    match game {
-        "race" => run::<botyard_core::race::host::Host>(link_url),
-        "tag" => run::<botyard_core::tag::host::Host>(link_url),
-        _ => panic!("there is no game called {game}"),
-    }
-}
-
-fn run<H: Hosting + 'static>(link_url: Option<String>) {
+/// Starts a game in this worker. Without a link that opens, the page hosts it alone. Returns the way in for its bots.
+pub fn run<H: Staging + 'static>(
+    link_url: Option<String>,
+    scene: Option<Scene>,
+    to_bot: Function,
+) -> Result<Box<dyn Fn(Inbound)>, String> {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let socket = link_url.and_then(|url| WebSocket::new(&url).ok());
-    let (host, status, timer) = Default::default();
-    let worker = Rc::new(RefCell::new(Worker::<H> {
-        scope: scope.clone(),
-        socket: socket.clone(),
-        host,
-        status,
-        timer,
-    }));
-    let listen = |target: &web_sys::EventTarget, event: &'static str, handle: fn(&mut Worker<H>, Vec<u8>)| {
-        let worker = worker.clone();
-        let listener = EventListener::new(target, event, move |event| {
-            let bytes = event.dyn_ref::<MessageEvent>().map(|event| Uint8Array::new(&event.data()).to_vec());
-            handle(&mut worker.borrow_mut(), bytes.unwrap_or_default());
-            pump(&worker);
-        });
-        listener.forget();
-    };
-    listen(&scope, "message", Worker::on_command);
-    if let Some(socket) = socket {
-        socket.set_binary_type(BinaryType::Arraybuffer);
-        listen(&socket, "message", Worker::on_link_message);
-        listen(&socket, "close", |worker, _| worker.on_link_closed());
-    } else {
-        worker.borrow_mut().on_link_closed();
-        pump(&worker);
+    let (host, status, timer, examiner) = Default::default();
+    let wake_up = (MessageChannel::new().expect("a worker has channels"), false);
+    let alarm = wake_up.0.port1();
+    let worker =
+        Worker::<H> { scope: scope.clone(), socket: socket.clone(), host, status, timer, wake_up, to_bot, examiner };
+    let worker = Rc::new(RefCell::new(worker));
+    let listen =
+        |target: &web_sys::EventTarget, event: &'static str, handle: fn(&mut Worker<H>, Option<Vec<u8>>)| {
+            let worker = worker.clone();
+            let listener = EventListener::new(target, event, move |event| {
+                let data = event.dyn_ref::<MessageEvent>().map(MessageEvent::data);
+                let bytes = data.filter(|data| {
+                    data.is_instance_of::<Uint8Array>() || data.is_instance_of::<js_sys::ArrayBuffer>()
+                });
+                handle(&mut worker.borrow_mut(), bytes.map(|bytes| Uint8Array::new(&bytes).to_vec()));
+                pump(&worker);
+            });
+            listener.forget();
+        };
+    // Whatever is not bytes is for the worker's script.
+    listen(&scope, "message", |worker, bytes| bytes.into_iter().for_each(|bytes| worker.on_command(bytes)));
+    match (socket, scene) {
+        (Some(socket), _) => {
+            socket.set_binary_type(BinaryType::Arraybuffer);
+            listen(&socket, "message", |worker, bytes| worker.on_link_message(bytes.unwrap_or_default()));
+            listen(&socket, "close", |worker, _| worker.on_link_closed());
+        }
+        (None, Some(scene)) => worker.borrow_mut().stage(&scene)?,
+        (None, None) => worker.borrow_mut().on_link_closed(),
     }
+    pump(&worker);
+    Ok(Box::new(move |inbound| {
+        let state = &mut *worker.borrow_mut();
+        if let (Role::Alone | Role::Staged, Some(host)) = (state.status.role, &mut state.host) {
+            host.handle_local(inbound);
+        }
+        state.pump_soon();
+    }))
 }
 
 /// Runs what is due, and sets the timer for what comes next.
-fn pump<H: Hosting + 'static>(shared: &Shared<H>) {
+fn pump<H: Staging + 'static>(shared: &Shared<H>) {
     let mut worker = shared.borrow_mut();
     let Some(due_ms) = worker.run_due_ticks() else { return };
     // A timer that fires early costs one idle poll, which is cheaper than setting one for each message.
@@ -116,7 +144,14 @@ fn pump<H: Hosting + 'static>(shared: &Shared<H>) {
     }
 }
 
-impl<H: Hosting> Worker<H> {
+impl<H: Staging> Worker<H> {
+    /// Ticks bring answers. If each answer ran more ticks, a worker that is behind would fall ever further behind.
+    fn pump_soon(&mut self) {
+        if self.host.is_some() && !std::mem::replace(&mut self.wake_up.1, true) {
+            self.wake_up.0.port2().post_message(&JsValue::NULL).expect("null can be posted");
+        }
+    }
+
     fn run_due_ticks(&mut self) -> Option<f64> {
         let started_ms = self.now_ms();
         loop {
@@ -134,15 +169,72 @@ impl<H: Hosting> Worker<H> {
         }
     }
 
-    fn dispatch(&self, batch: Batch) {
+    fn dispatch(&mut self, batch: Batch) {
         let own = batch.items.iter().filter(|item| item.to.contains(&ConnId(self.status.page)));
         let feeds: Vec<Vec<u8>> = own.filter_map(|item| batch.message(item)).collect();
         if self.status.role == Role::Alone {
-            batch.replays.iter().for_each(|part| self.post(&crate::to_js(part)));
+            batch.replays.iter().for_each(|part| self.report(&Report::ReplayPart(part)));
+            if !batch.records.is_empty() {
+                self.report(&Report::Records(&batch.records));
+            }
+        }
+        if self.socket.is_none() {
+            self.send_to_own_bots(&batch);
         }
         // Bots first: their latency is what counts.
         self.send(&FromPage::Batch(batch));
         feeds.iter().for_each(|feed| self.show(feed));
+        self.examine();
+    }
+
+    fn send_to_own_bots(&self, batch: &Batch) {
+        for item in &batch.items {
+            let kind = match item.class {
+                Class::Newest => "newest",
+                Class::Reliable => "reliable",
+                Class::Close(_) => "close",
+            };
+            for bot in item.to.iter().filter(|conn| conn.0 != self.status.page) {
+                let text =
+                    String::from_utf8(batch.message(item).unwrap_or_default()).expect("bots are sent JSON");
+                let sent =
+                    self.to_bot.call3(&JsValue::NULL, &(bot.0 as f64).into(), &kind.into(), &text.into());
+                sent.expect("a bot's relay only queues");
+            }
+        }
+    }
+
+    /// A verdict pauses the game, so that the moment can be looked into.
+    fn examine(&mut self) {
+        let now_ms = self.now_ms();
+        let (Some(host), Some((examiner, reported_at_ms))) = (&mut self.host, &mut self.examiner) else {
+            return;
+        };
+        let grade = examiner(host);
+        if grade.passed.is_some() {
+            host.pause(ConnId(self.status.page));
+            self.examiner = None;
+        } else if now_ms - *reported_at_ms >= GRADE_INTERVAL_MS {
+            *reported_at_ms = now_ms;
+        } else {
+            return;
+        }
+        self.report(&Report::Grade(&grade));
+    }
+
+    fn stage(&mut self, scene: &Scene) -> Result<(), String> {
+        let (host, examiner) = H::stage(scene, self.now_ms())?;
+        (self.host, self.status.role) = (Some(host), Role::Staged);
+        self.examiner = examiner.map(|examiner| (examiner, f64::NEG_INFINITY));
+        self.admit_own_page();
+        Ok(())
+    }
+
+    fn admit_own_page(&mut self) {
+        let conn = ConnId(self.status.page);
+        self.host.iter_mut().for_each(|host| host.handle_local(Inbound::PageOpened { conn }));
+        self.status.may_control = true;
+        self.report(&Report::Status(&self.status));
     }
 
     fn on_link_message(&mut self, bytes: Vec<u8>) {
@@ -167,20 +259,18 @@ impl<H: Hosting> Worker<H> {
             ToPage::Hosted(hosted) => self.status.role = if hosted { Role::Watching } else { Role::Unhosted },
             ToPage::Warning(warning) => self.status.warning = warning,
         }
-        self.post(&crate::to_js(&self.status));
+        self.report(&Report::Status(&self.status));
     }
 
     fn on_link_closed(&mut self) {
         (self.socket, self.host) = (None, None);
         if self.status.bot_port.is_some() {
             (self.status.role, self.status.may_control) = (Role::Lost, false);
+            self.report(&Report::Status(&self.status));
         } else {
-            self.status.may_control = true;
             self.start_hosting(&H::default_opening(), Role::Alone);
-            let conn = ConnId(self.status.page);
-            self.host.iter_mut().for_each(|host| host.handle_local(Inbound::PageOpened { conn }));
+            self.admit_own_page();
         }
-        self.post(&crate::to_js(&self.status));
     }
 
     /// An empty command says to go on without the lost bridge.
@@ -210,6 +300,10 @@ impl<H: Hosting> Worker<H> {
 
     fn show(&self, feed: &[u8]) {
         self.post(&Uint8Array::from(feed));
+    }
+
+    fn report(&self, report: &Report) {
+        self.post(&crate::to_js(report));
     }
 
     fn post(&self, message: &JsValue) {

@@ -63,17 +63,16 @@ export function showConnected(count) {
   setText(find("#connect-count"), count ? `Connected now: ${count}` : "Nothing is connected yet.");
 }
 
-for (const button of buttons(".snippet .copy")) {
-  button.onclick = async () => {
-    const snippet = /** @type {Element} */ (button.previousElementSibling);
-    try {
-      await navigator.clipboard.writeText(snippet.textContent);
-      button.textContent = "Copied";
-    } catch {
-      // A page from another machine is no secure context, so it has no clipboard.
-      getSelection()?.selectAllChildren(snippet);
-      button.textContent = "Press Ctrl+C";
-    }
-    setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
-  };
-}
+addEventListener("click", async ({ target: button }) => {
+  if (!(button instanceof HTMLElement && button.matches(".snippet .copy"))) return;
+  const snippet = /** @type {Element} */ (button.previousElementSibling);
+  try {
+    await navigator.clipboard.writeText(snippet.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // A page from another machine is no secure context, so it has no clipboard.
+    getSelection()?.selectAllChildren(snippet);
+    button.textContent = "Press Ctrl+C";
+  }
+  setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
+});

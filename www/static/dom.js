@@ -20,6 +20,16 @@ export const rem = () => parseFloat(getComputedStyle(document.documentElement).f
 /** @param {unknown} error */
 export const causeOf = (error) => (error instanceof Error ? error.message : String(error)).trim();
 
+/**
+ * Whether a key goes into a text, and so is no shortcut.
+ * @param {KeyboardEvent} event
+ */
+export function isTyping(event) {
+  const [target] = event.composedPath();
+  const field = "textarea, input:not([type=range], [type=checkbox], [type=radio])";
+  return target instanceof HTMLElement && (target.isContentEditable || target.matches(field));
+}
+
 /** @param {string} selector */
 export const buttons = (selector) => [
   .../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector)),

@@ -1,19 +1,14 @@
-// One game's worker, and what the page says about its link: its role, and notices.
-import { buttons, find, setText } from "./dom.js";
+// One game's worker: the live game's, or for a while a lesson's own.
+import { causeOf } from "./dom.js";
+import { LinkPlate } from "./link-plate.js";
+import { keepRecords, storedRecords } from "./records.js";
 import { showFailure, showLostBridge } from "./stopped.js";
 
 /** @typedef {import("./pkg/botyard_web.js").LinkStatus} LinkStatus */
-
-const NOTICE_MS = 5000;
-const ROLES = {
-  connecting: "Connecting",
-  hosting: "Running in this page",
-  watching: "Watching",
-  unhosted: "Watching",
-  alone: "Running in this page, without a bridge",
-  lost: "Disconnected",
-};
-const UNHOSTED = "Paused. It goes on when this page is open on the computer that runs the bridge.";
+/** @typedef {import("./bot-relay.js").BotTicket} BotTicket */
+/** @typedef {{ setup: string, cast: string[], pupil: number, speed: number, paused: boolean }} Scene */
+/** @typedef {{ text: string, progress: string, state: "open" | "kept" | "met" | "missed" }} Aim */
+/** @typedef {{ aims: Aim[], seconds: number, passed?: boolean }} Grade */
 
 export class Session {
   /** @type {LinkStatus | undefined} */
@@ -24,12 +19,24 @@ export class Session {
   onStatus = () => {};
   /** @type {(part: import("./debugger/replays.js").FilePart) => void} */
   onReplayPart = () => {};
+  /** The next feed is of another game. */
+  onRestart = () => {};
+  /** @type {(report: import("./bot-relay.js").BotReport) => void} */
+  onBotReport = () => {};
+  /** @type {(grade: Grade) => void} */
+  onGrade = () => {};
+  /** @type {(cause: string) => void} */
+  onSceneRefused = () => {};
   /** Whether a bridge served this page. */
   fromBridge;
   #game;
+  #module;
+  #linkUrl;
+  #plate;
   #worker;
-  #passingNotice = "";
-  #noticeTimer = 0;
+  /** The bridge's game goes on unseen behind a lesson, since this page may be its host. @type {Worker | undefined} */
+  #backstage;
+  #staged = false;
 
   /**
    * @param {string} game Its name, which is also the id of its part of the page.
@@ -38,23 +45,13 @@ export class Session {
    */
   constructor(game, module, linked) {
     this.#game = game;
+    this.#module = module;
+    this.#plate = new LinkPlate(game);
     this.fromBridge = linked.length > 0;
-    const worker = (this.#worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" }));
-    const linkUrl = linked.includes(game)
-      ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws")
-      : undefined;
-    worker.postMessage({ module, game, linkUrl });
-    worker.onmessage = ({ data }) => {
-      if (data instanceof Uint8Array) this.onFeed(data);
-      else if ("role" in data) this.#showStatus(data);
-      else this.onReplayPart(data);
-    };
-    worker.onerror = (event) => {
-      // This ends its link, so that another page can take over.
-      worker.terminate();
-      showFailure(event.message ?? "The simulation could not be loaded.");
-    };
+    this.#linkUrl = linked.includes(game) ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") : undefined;
+    this.#worker = this.#startWorker({ linkUrl: this.#linkUrl, cast: [] });
     addEventListener("go-alone", () => this.send(new Uint8Array()));
+    addEventListener("records-imported", () => this.#loadRecords());
   }
 
   /** @param {Uint8Array} command */
@@ -62,39 +59,95 @@ export class Session {
     this.#worker.postMessage(command);
   }
 
-  /**
-   * Shows a message for a few seconds.
-   * @param {string} text
-   */
+  /** @param {string} text */
   notify(text) {
-    this.#passingNotice = text;
-    clearTimeout(this.#noticeTimer);
-    if (text) this.#noticeTimer = window.setTimeout(() => this.notify(""), NOTICE_MS);
-    this.#showNotice();
+    this.#plate.notify(text);
+  }
+
+  /**
+   * Shows a game of this page's own in place of the live one.
+   * @param {Scene} scene
+   * @param {BotTicket[]} cast
+   */
+  stage(scene, cast) {
+    if (this.#linkUrl && !this.#staged) this.#backstage = this.#worker;
+    else this.#worker.terminate();
+    this.#staged = true;
+    this.#restart({ scene, cast });
+  }
+
+  /** Returns to the live game. A bridge hands it to the new worker, as it would after a reload. */
+  unstage() {
+    if (!this.#staged) return;
+    this.#staged = false;
+    for (const worker of [this.#worker, this.#backstage]) worker?.terminate();
+    this.#restart({ linkUrl: this.#linkUrl, cast: [] });
+  }
+
+  /**
+   * Connects a bot to the live game.
+   * @param {BotTicket & { hello: string }} ticket
+   */
+  join(ticket) {
+    const url = this.#linkUrl && this.status?.role !== "alone" ? `${this.#linkUrl}/bot` : undefined;
+    this.#worker.postMessage({ join: { ...ticket, url } }, [ticket.port]);
+  }
+
+  /** @param {number} bot */
+  dismiss(bot) {
+    this.#worker.postMessage({ dismiss: bot });
+  }
+
+  /** @param {{ linkUrl?: string, scene?: Scene, cast: BotTicket[] }} start */
+  #restart(start) {
+    this.status = undefined;
+    this.#worker = this.#startWorker(start);
+    this.onRestart();
+  }
+
+  /** @param {{ linkUrl?: string, scene?: Scene, cast: BotTicket[] }} start */
+  #startWorker(start) {
+    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    const ports = start.cast.map(({ port }) => port);
+    worker.postMessage({ start: { module: this.#module, game: this.#game, ...start } }, ports);
+    worker.onmessage = ({ data }) => {
+      if (worker !== this.#worker) return;
+      if (data instanceof Uint8Array) return this.onFeed(data);
+      if (data.status) this.#takeStatus(data.status);
+      if (data.replayPart) this.onReplayPart(data.replayPart);
+      if (data.records) keepRecords(data.records).catch((error) => this.#noRecords(error));
+      if (data.botReport) this.onBotReport(data.botReport);
+      if (data.grade) this.onGrade(data.grade);
+      if (data.refusal) this.onSceneRefused(data.refusal);
+    };
+    worker.onerror = (event) => {
+      // This ends its link, so that another page can take over.
+      worker.terminate();
+      showFailure(event.message ?? "The simulation could not be loaded.");
+    };
+    return worker;
   }
 
   /** @param {LinkStatus} status */
-  #showStatus(status) {
+  #takeStatus(status) {
     this.status = status;
-    const role = find(`#${this.#game} .role`);
-    const host = status.headless ? "the bridge" : "another page";
-    setText(role, status.role === "watching" ? `Watching: ${host} hosts` : ROLES[status.role]);
-    role.classList.toggle("watching", status.role === "watching");
-    for (const button of buttons(`#${this.#game} .control`)) {
-      button.disabled = !status.mayControl;
-      button.title = status.mayControl ? "" : "Only a page on the bridge's own computer has the controls";
-    }
-    this.#showNotice();
+    this.#plate.showStatus(status);
     if (status.role === "lost") showLostBridge();
+    this.#loadRecords();
     this.onStatus(status);
   }
 
-  #showNotice() {
-    const notice = find(`#${this.#game} .notice`);
-    setText(
-      notice,
-      this.#passingNotice || (this.status?.role === "unhosted" ? UNHOSTED : (this.status?.warning ?? "")),
+  #loadRecords() {
+    if (this.status?.role !== "alone") return;
+    const worker = this.#worker;
+    storedRecords().then(
+      (records) => worker.postMessage({ records }),
+      (error) => this.#noRecords(error),
     );
-    notice.hidden = !notice.textContent;
+  }
+
+  /** @param {unknown} error */
+  #noRecords(error) {
+    this.notify(`The browser does not store lap records: ${causeOf(error)}`);
   }
 }

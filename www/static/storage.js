@@ -9,8 +9,8 @@
  * @property {(id: string) => Promise<unknown>} remove
  */
 
-const DATABASE_VERSION = 2;
-const STORES = /** @type {const} */ (["tracks", "drafts", "replays"]);
+const DATABASE_VERSION = 3;
+const STORES = /** @type {const} */ (["tracks", "drafts", "replays", "records", "code"]);
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
 

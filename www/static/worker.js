@@ -1,11 +1,61 @@
-// A game's worker. Its first message brings the compiled wasm, which then takes every later one.
-import { initSync, runWorker } from "./pkg/botyard_web.js";
+// A game's worker. Its first message brings the compiled wasm, which then takes all bytes. The rest is about bots.
+import { BotRelay } from "./bot-relay.js";
+import { initSync, Simulation } from "./pkg/botyard_web.js";
 
-addEventListener(
-  "message",
-  ({ data: { module, game, linkUrl } }) => {
-    initSync({ module });
-    runWorker(game, linkUrl);
-  },
-  { once: true },
-);
+/** @typedef {import("./bot-relay.js").BotTicket} BotTicket */
+
+/** @type {Simulation} */
+let simulation;
+/** @type {Map<number, BotRelay>} */
+const relays = new Map();
+
+addEventListener("message", ({ data: { start, records, join, dismiss } }) => {
+  if (start) begin(start);
+  if (records) simulation.loadRecords(records);
+  if (join) (join.url ? joinBridge : joinHere)(join);
+  if (dismiss) relays.get(dismiss)?.end();
+});
+
+/** @param {{ module: WebAssembly.Module, game: string, linkUrl?: string, scene?: object, cast: BotTicket[] }} start */
+function begin({ module, game, linkUrl, scene, cast }) {
+  initSync({ module });
+  cast.forEach(relayHere);
+  try {
+    simulation = new Simulation(game, linkUrl, scene, (bot, kind, text) => relays.get(bot)?.deliver(kind, text));
+  } catch (error) {
+    if (!(error instanceof Error) || error.constructor !== Error) throw error;
+    postMessage({ refusal: error.message });
+  }
+}
+
+/**
+ * @param {BotTicket} ticket
+ * @param {{ send: (text: string) => void, close: () => void }} socket
+ */
+function relay(ticket, { send, close }) {
+  const bot = new BotRelay(ticket, { send, close: () => relays.delete(ticket.id) && close() });
+  relays.set(ticket.id, bot);
+  return bot;
+}
+
+/** @param {BotTicket} ticket */
+function relayHere(ticket) {
+  relay(ticket, { send: (text) => simulation.hear(ticket.id, text), close: () => simulation.close(ticket.id) });
+}
+
+/** @param {BotTicket & { hello: string }} ticket */
+function joinHere(ticket) {
+  relayHere(ticket);
+  simulation.open(ticket.id);
+  simulation.hear(ticket.id, ticket.hello);
+}
+
+/** @param {BotTicket & { hello: string, url: string }} ticket */
+function joinBridge(ticket) {
+  const socket = new WebSocket(ticket.url);
+  const send = (/** @type {string} */ text) => socket.readyState === socket.OPEN && socket.send(text);
+  const bot = relay(ticket, { send, close: () => socket.close() });
+  socket.onopen = () => send(ticket.hello);
+  socket.onmessage = ({ data }) => bot.deliver(data.startsWith('{"type":"state"') ? "newest" : "reliable", data);
+  socket.onclose = ({ reason }) => bot.deliver("close", reason || "the bridge is gone, or needs an API key");
+}

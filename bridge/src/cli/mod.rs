@@ -71,12 +71,15 @@ enum Command {
     /// Verify or export a replay
     #[command(subcommand)]
     Replay(ReplayCommand),
+    /// Write the page into a folder, as a site that needs no bridge
+    Site { folder: PathBuf },
 }
 
 pub enum Job {
     Host(Box<Games>),
     Track(Box<TrackCommand>),
     Replay(ReplayCommand),
+    Site(PathBuf),
 }
 
 /// The options of each game that is to be hosted.
@@ -97,6 +100,7 @@ impl Cli {
         let games = match cli.command.take() {
             Some(Command::Track(command)) => return Ok((cli, Job::Track(command.into()))),
             Some(Command::Replay(command)) => return Ok((cli, Job::Replay(command))),
+            Some(Command::Site { folder }) => return Ok((cli, Job::Site(folder))),
             Some(Command::Race(race)) => Games { race: Some(race), tag: None },
             Some(Command::Tag(tag)) => {
                 cli.speed = cli.speed.or(cli.headless.then_some(f64::INFINITY));

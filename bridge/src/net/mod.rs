@@ -116,18 +116,18 @@ impl Server {
     }
 
     pub fn serve(self, data_dir: Option<&Path>) -> Serving {
-        let (mut accepting, mut linked) = (JoinSet::new(), Vec::new());
+        let (mut accepting, mut doors) = (JoinSet::new(), Vec::new());
         for (door, port, router) in self.games {
             accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
-            linked.push((door.game.name, door.relay.clone()));
+            doors.push(door);
         }
         accept::start(
             &mut accepting,
             self.pages,
-            pages::router(linked.clone(), &self.open).merge(data_dir.map(kept::router).unwrap_or_default()),
+            pages::router(&doors).merge(data_dir.map(kept::router).unwrap_or_default()),
             MAX_PAGE_SOCKETS,
         );
-        Serving { accepting, relays: linked.into_iter().map(|(_, relay)| relay).collect(), open: self.open }
+        Serving { accepting, relays: doors.iter().map(|door| door.relay.clone()).collect(), open: self.open }
     }
 }
 

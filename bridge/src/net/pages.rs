@@ -1,4 +1,4 @@
-//! The page's port: the embedded site, and each page's link.
+//! The page's port: the embedded site, each page's link, and the sockets of its bots.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,18 +10,19 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
 use botyard_core::link::{self, FromPage, Inbound, close_code};
-use include_dir::{Dir, include_dir};
 
 use super::accept::Machine;
+use super::bots::{Door, Upgrade};
+use super::guard;
 use super::socket::{self, Dialect};
-use super::{OpenSockets, guard};
 use crate::relay::Relay;
-
-static SITE: Dir = include_dir!("$OUT_DIR/site");
+use crate::site;
 
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
-    connect-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; \
+    connect-src 'self'; style-src 'self'; img-src 'self' data:; frame-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
+/// Its file has a policy of its own, which must hold on any host.
+const SANDBOX: (&str, &str) = ("sandbox.html", "sandbox allow-scripts; frame-ancestors 'self'");
 /// A snapshot of the largest track fits. A page on another machine has nothing to send.
 const MAX_LOCAL_MESSAGE_BYTES: usize = 64 << 20;
 const MAX_REMOTE_MESSAGE_BYTES: usize = 1 << 10;
@@ -29,16 +30,29 @@ const HOST_ANSWER_LIMIT: Duration = Duration::from_secs(5);
 const DIALECT: Dialect =
     Dialect { wrap: |bytes| Message::Binary(bytes.into()), too_big: "the message is too large" };
 
-/// `games` are those that the bridge hosts, by the names that the page knows them by.
-pub fn router(games: Vec<(&'static str, Arc<Relay>)>, open: &OpenSockets) -> Router {
-    let names = axum::Json(Vec::from_iter(games.iter().map(|(name, _)| *name)));
+/// `doors` are of the games that the bridge hosts.
+pub fn router(doors: &[Arc<Door>]) -> Router {
+    let names = axum::Json(Vec::from_iter(doors.iter().map(|door| door.game.name)));
     let listing = async move |headers: HeaderMap| {
         guard::check_page(&headers, false).map(|()| names).map_err(|refusal| (StatusCode::FORBIDDEN, refusal))
     };
     let site = Router::new().route("/games.json", get(listing)).fallback(get(file));
-    games.into_iter().fold(site, |router, (name, relay)| {
-        router.route(&format!("/link/{name}"), get(upgrade).with_state((relay, open.clone())))
+    doors.iter().fold(site, |router, door| {
+        let link = format!("/link/{}", door.game.name);
+        let routes = Router::new().route(&link, get(upgrade)).route(&format!("{link}/bot"), get(admit_bot));
+        router.merge(routes.with_state(door.clone()))
     })
+}
+
+/// A bot that is written in the page is like any other, but the page may connect to its own port only.
+async fn admit_bot(State(door): State<Arc<Door>>, headers: HeaderMap, upgrade: Upgrade) -> Response {
+    match guard::check_page(&headers, true) {
+        Err(refusal) => (StatusCode::FORBIDDEN, refusal).into_response(),
+        Ok(()) if door.relay.doors.needs_key => {
+            (StatusCode::UNAUTHORIZED, "This game needs an API key.\n").into_response()
+        }
+        Ok(()) => door.admit(upgrade, None, ()),
+    }
 }
 
 async fn file(headers: HeaderMap, uri: Uri) -> Response {
@@ -46,13 +60,13 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
     let path = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
-    let Some(file) = SITE.get_file(path) else {
+    let Some(file) = site::FILES.get_file(path) else {
         let directions = "There is nothing here. The page is at /, and it shows the bots' address.\n";
         return (StatusCode::NOT_FOUND, directions).into_response();
     };
     let headers = [
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("text/plain")),
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, if path == SANDBOX.0 { SANDBOX.1 } else { POLICY }),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         // The page and the bridge must be of one build.
         (header::CACHE_CONTROL, "no-store"),
@@ -61,7 +75,7 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
 }
 
 async fn upgrade(
-    State((relay, open)): State<(Arc<Relay>, OpenSockets)>,
+    State(door): State<Arc<Door>>,
     Extension(Machine(machine)): Extension<Machine>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
@@ -72,8 +86,8 @@ async fn upgrade(
     let local = machine.is_none();
     let limit = if local { MAX_LOCAL_MESSAGE_BYTES } else { MAX_REMOTE_MESSAGE_BYTES };
     upgrade.max_message_size(limit).max_frame_size(limit).on_upgrade(async move |socket| {
-        let _open = open.subscribe();
-        serve(socket, &relay, local).await;
+        let _open = door.open.subscribe();
+        serve(socket, &door.relay, local).await;
     })
 }
 

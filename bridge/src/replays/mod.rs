@@ -3,9 +3,7 @@
 mod folder;
 mod writer;
 
-use std::path::Path;
-
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::replay::file::{MAX_BYTES, Replay};
 use botyard_core::replay::{Playback, Player, Tape};
@@ -40,8 +38,8 @@ fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
         ReplayCommand::Verify { .. } => {
             format!("Verified: all {ticks} ticks match. {} on {}.", label.players, label.place)
         }
-        ReplayCommand::Export { player, output, .. } => {
-            export(&tape, player, output)?;
+        ReplayCommand::Export { file, player, output } => {
+            files::write_from(file, output, &tape.telemetry_csv(find_player(&tape, player)?))?;
             format!("Wrote {}.", output.display())
         }
     };
@@ -51,18 +49,16 @@ fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
     Ok(())
 }
 
-fn export<G: Playback>(tape: &Tape<G>, wanted: &str, output: &Path) -> Result<()> {
+fn find_player<G: Playback>(tape: &Tape<G>, wanted: &str) -> Result<Player> {
     let players = tape.players();
     let by_id = wanted.parse().ok().filter(|id| players.contains_key(id));
     let named = players.iter().filter(|(_, name)| name.to_lowercase() == wanted.to_lowercase());
-    let player: Player = match (by_id, &Vec::from_iter(named)[..]) {
-        (Some(id), _) | (None, &[(&id, _)]) => id,
+    match (by_id, &Vec::from_iter(named)[..]) {
+        (Some(id), _) | (None, &[(&id, _)]) => Ok(id),
         (None, named) => {
             let all = Vec::from_iter(players.iter().map(|(id, name)| format!("{id} ({name})"))).join(", ");
             let how_many = if named.is_empty() { "no" } else { "more than one" };
-            return Err(anyhow!("{how_many} player is {wanted:?}; give --player one of {all}"));
+            bail!("{how_many} player is {wanted:?}; give --player one of {all}")
         }
-    };
-    files::write(output, &tape.telemetry_csv(player))
-        .with_context(|| format!("{} cannot be written", output.display()))
+    }
 }

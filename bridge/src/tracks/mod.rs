@@ -88,7 +88,7 @@ pub fn run(command: &TrackCommand, shelf: Option<&Shelf>) -> Result<()> {
         } else {
             import.track.to_json(import.recipe.as_ref())
         };
-        files::write(output, &text).with_context(|| format!("{} cannot be written", output.display()))?;
+        files::write_from(track, output, &text)?;
         lines.push(format!("Wrote {}", output.display()));
     }
     // The work is done, whether or not anyone still reads.

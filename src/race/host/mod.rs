@@ -1,8 +1,11 @@
 //! Hosts a venue for a bridge, or for a page alone. The page's worker and the headless bridge both run this.
 
 mod game;
+mod staging;
 
 use self::game::{Game, Input};
+pub use self::staging::describe;
+use super::event::Phase;
 use super::settings::Settings;
 use super::venue::Venue;
 use super::{DT_S, Tick};
@@ -12,6 +15,7 @@ use crate::pace::{self, GameClock, Metronome, Pace, Stepper};
 
 /// After this long, lockstep says whom it is waiting for.
 const REMINDER_MS: f64 = 1500.0;
+const HURRIED_SPEED: f64 = 6.0;
 
 #[derive(Debug)]
 pub struct Host {
@@ -26,6 +30,8 @@ pub struct Host {
     kept_speed: f64,
     /// The tick that pages last saw, unless it has changed since, and when.
     framed: (Option<Tick>, f64),
+    /// In a lesson, which is run again and again.
+    hurries_countdown: bool,
 }
 
 impl Hosting for Host {
@@ -43,6 +49,7 @@ impl Hosting for Host {
             remind_at_ms: None,
             kept_speed: journal.game.console.pace.speed,
             framed: (Some(0), f64::NEG_INFINITY),
+            hurries_countdown: false,
             journal,
         })
     }
@@ -131,7 +138,13 @@ impl Host {
     /// With nobody to wait for, lockstep would race through the time in which drivers connect.
     fn speed(&self) -> f64 {
         let alone = || self.venue().seats().iter().all(|seat| seat.conn().is_none());
-        if self.pace().lockstep && alone() { self.pace().speed.min(1.0) } else { self.pace().speed }
+        match self.pace() {
+            Pace { lockstep: true, speed, .. } if alone() => speed.min(1.0),
+            Pace { speed, .. } if self.hurries_countdown && self.venue().phase() == Phase::Countdown => {
+                speed.max(HURRIED_SPEED)
+            }
+            Pace { speed, .. } => speed,
+        }
     }
 
     fn frame_due_ms(&self) -> Option<f64> {

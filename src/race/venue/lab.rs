@@ -15,7 +15,7 @@ const JITTER_STREAM: u64 = 8;
 const DROP_STREAM: u64 = 9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Lab {
     /// Added to each round trip.
     pub delay_ms: u32,

@@ -2,10 +2,12 @@
 
 mod audience;
 mod game;
+mod staging;
 
 use std::collections::BTreeMap;
 
 use self::game::{Game, Input};
+pub use self::staging::describe;
 use super::DT_S;
 use super::venue::{Room, RoomNumber, Settings, Venue, Wait};
 use crate::console::Console;

@@ -68,7 +68,7 @@ impl<G: Game> Deck<G> {
     pub(super) fn draw_plot(&self, surface: &Surface, name: &str, rem: f64) {
         let points = self.trail().series(self.focus, |step| value(step, name));
         let range = chart::range_of(points.iter().map(|point| point.1));
-        Chart::new(surface, range, rem).with_wide_labels().draw(&[(points, "#f0f3f6")]);
+        Chart::new(surface, range, rem).with_wide_labels().draw(&[(points, crate::theme::TEXT.get())]);
     }
 }
 

@@ -58,6 +58,11 @@ impl Debugger {
         with!(self, |deck| (deck.page, deck.may_control) = (Some(ConnId(page as u64)), may_control));
     }
 
+    /// Forgets the game on show, since the next feed is of another.
+    pub fn reset(&self) {
+        with!(self, |deck| deck.reset());
+    }
+
     /// Returns why it was refused, if it was.
     pub fn order(
         &self,

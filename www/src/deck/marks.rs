@@ -7,6 +7,7 @@ use botyard_core::math::Vec2;
 use super::{Cue, Deck, FeedLine, Game, Mark};
 use crate::livery::Livery;
 use crate::surface::{Surface, pose, svg_path};
+use crate::theme::{MUTED, TEXT, Themed};
 
 /// How near a pointer must come, in rem.
 const REACH_REM: f64 = 0.5;
@@ -15,9 +16,9 @@ impl Mark {
     /// Its path, in a box from -1 to 1, and its colour.
     fn look(self) -> (&'static str, &'static str) {
         match self {
-            Self::Lap => ("M-.12 0h.24v1h-.24z", "#a3afbd"),
-            Self::Boundary => ("M-.15 -1H1v1H.15v1h-.3z", "#f0f3f6"),
-            Self::Contact => ("M0 -.4L.6 .3L0 1L-.6 .3z", "#ffc233"),
+            Self::Lap => ("M-.12 0h.24v1h-.24z", MUTED.get()),
+            Self::Boundary => ("M-.15 -1H1v1H.15v1h-.3z", TEXT.get()),
+            Self::Contact => ("M0 -.4L.6 .3L0 1L-.6 .3z", Themed("#ffc233", "#a86b00").get()),
             Self::Kill(team) => ("M0 -.3a.6 .6 0 1 0 .01 0z", Livery::of(1 - team).paint),
             Self::Penalty => ("M-.8 -.6H.8L0 1z", "#ff6b57"),
         }

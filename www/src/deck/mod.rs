@@ -117,6 +117,11 @@ impl<G: Game> Deck<G> {
         Ok(())
     }
 
+    pub fn reset(&mut self) {
+        (self.playhead, self.live, self.live_trail, self.wire) = Default::default();
+        self.go_live();
+    }
+
     pub fn go_live(&mut self) {
         (self.review, self.held) = (None, None);
     }

@@ -9,6 +9,7 @@ use botyard_core::race::venue::DriverKind;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::action::Action;
 use crate::camera::{Camera, Shot};
 
 /// The metres that the screen's shorter side spans when following, at first.
@@ -26,6 +27,8 @@ pub enum CameraMode {
     Follow,
     /// Follows, and turns with the car.
     Chase,
+    /// Follows whichever car is in a duel or in trouble.
+    Action,
     Free,
 }
 
@@ -36,6 +39,7 @@ pub struct Director {
     /// Until a person picks a car, the newest outside driver or else the leader is chosen.
     pub picked: bool,
     own: Option<CarId>,
+    action: Action,
     /// The mode to go back to after a close-up of the chosen car.
     before_close_up: Option<CameraMode>,
     camera: Camera,
@@ -56,6 +60,7 @@ impl Director {
         self.picked &= self.chosen.is_some_and(|car| frame.car(car).is_some());
         let outside = frame.cars.iter().filter(|car| car.driver == DriverKind::Connected);
         let star = outside.max_by_key(|car| car.you.car_id).or(frame.cars.first()).map(|car| car.you.car_id);
+        let star = if self.mode == CameraMode::Action { self.action.subject(frame) } else { star };
         if !self.picked && star != self.chosen {
             self.chosen = star;
             self.camera.begin_glide();
@@ -69,6 +74,7 @@ impl Director {
 
     pub fn set_mode(&mut self, mode: CameraMode) {
         (self.mode, self.before_close_up) = (mode, None);
+        self.picked &= mode != CameraMode::Action;
         self.camera.begin_glide();
     }
 
@@ -96,7 +102,9 @@ impl Director {
     }
 
     pub fn zoom(&mut self, factor: f64, offset: Vec2) {
-        if matches!(self.mode, CameraMode::Follow | CameraMode::Chase) && self.before_close_up.is_none() {
+        if matches!(self.mode, CameraMode::Follow | CameraMode::Chase | CameraMode::Action)
+            && self.before_close_up.is_none()
+        {
             self.closeness = (self.closeness + libm::log(factor)).clamp(-2.0, 1.8);
         } else {
             let least = self.min_scale;

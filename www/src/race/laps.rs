@@ -13,9 +13,11 @@ use tsify::Tsify;
 
 use crate::chart::{self, Chart};
 use crate::surface::Surface;
+use crate::theme::Themed;
 
 /// Of the ghost, and of the lap that is compared with it.
 pub const COLOURS: [&str; 2] = ["#dcb0ff", "#3ddc97"];
+const ON_PANEL: [Themed; 2] = [Themed(COLOURS[0], "#7627bb"), Themed(COLOURS[1], "#08734a")];
 const RULES: [(&str, &str); 3] = [
     ("fastest", "The fastest lap"),
     ("best", "The chosen car's best lap"),
@@ -139,13 +141,13 @@ impl Laps {
         };
         let laps = [0, 1].map(|slot| self.trace(slot, track).map(along).unwrap_or_default());
         let both = |read: fn(&Sample) -> f64| {
-            Vec::from(
-                [0, 1].map(|slot| (laps[slot].iter().map(|(x, it)| (*x, read(it))).collect(), COLOURS[slot])),
-            )
+            Vec::from([0, 1].map(|slot| {
+                (laps[slot].iter().map(|(x, it)| (*x, read(it))).collect(), ON_PANEL[slot].get())
+            }))
         };
         let lost = laps[0].iter().zip(&laps[1]).map(|((x, ghost), (_, lap))| (*x, lap.time_s - ghost.time_s));
         let charts: [Vec<chart::Series>; 3] =
-            [both(|it| it.speed), both(|it| it.d), vec![(lost.collect(), COLOURS[1])]];
+            [both(|it| it.speed), both(|it| it.d), vec![(lost.collect(), ON_PANEL[1].get())]];
         for (index, (surface, series)) in surfaces.iter().zip(charts).enumerate() {
             let values =
                 series.iter().flat_map(|(points, _)| points).map(|point| (point.1 * 100.0).round() / 100.0);

@@ -1,5 +1,6 @@
 //! The race as the page shows it, and as its scripts reach it.
 
+mod action;
 mod director;
 mod incident;
 mod laps;
@@ -14,12 +15,12 @@ use std::rc::Rc;
 
 use botyard_core::link;
 use botyard_core::math::Vec2;
-use botyard_core::race::CarId;
 use botyard_core::race::car::Controls;
 use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, Stage};
 use botyard_core::race::settings::Setup;
 use botyard_core::race::venue::{DriverKind, Entry, Lab, RacePlayback};
 use botyard_core::race::wheel::WheelInput;
+use botyard_core::race::{CarId, host};
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
@@ -246,6 +247,11 @@ impl RaceView {
             self.command(Command::ChangeSetup(setup));
         }
         Ok(warning)
+    }
+
+    /// The setup of a lesson that gives the live race again, for bots with these names.
+    pub fn describe(&self, cast: Vec<String>) -> Option<String> {
+        Some(host::describe(&self.stage.as_ref()?.setup, self.deck.borrow().playhead.newest()?, &cast))
     }
 
     #[wasm_bindgen(js_name = startRace)]

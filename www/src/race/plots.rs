@@ -9,11 +9,12 @@ use super::review::Reading;
 use crate::chart::Chart;
 use crate::deck::Trail;
 use crate::surface::Surface;
+use crate::theme::{TEXT, Themed};
 
 /// The steering axis grows through these, since a fast car uses a sliver of its lock.
 const STEER_RANGES: [f64; 4] = [0.1, 0.25, 0.5, 1.0];
 
-type Series = (fn(&Reading) -> f64, &'static str);
+type Series = (fn(&Reading) -> f64, Themed);
 
 pub struct Plots {
     surfaces: Vec<Surface>,
@@ -36,13 +37,20 @@ impl Plots {
         let most_steer = trail.of(car).map(|step| step.reading.applied.steer.abs()).fold(0.0, f64::max);
         let steer = STEER_RANGES.into_iter().find(|&range| most_steer <= range).unwrap_or(1.0);
         let charts: [([f64; 2], &[Series]); 4] = [
-            ([0.0, CAR.v_max], &[(|it| it.speed, "#f0f3f6")]),
-            ([0.0, 1.0], &[(|it| it.applied.throttle, "#56b4e9"), (|it| it.applied.brake, "#ff8a4c")]),
-            ([-steer, steer], &[(|it| it.applied.steer, "#f0e442")]),
-            ([-half_width, half_width], &[(|it| it.d, "#e39bc4")]),
+            ([0.0, CAR.v_max], &[(|it| it.speed, TEXT)]),
+            (
+                [0.0, 1.0],
+                &[
+                    (|it| it.applied.throttle, Themed("#56b4e9", "#0067a3")),
+                    (|it| it.applied.brake, Themed("#ff8a4c", "#b34700")),
+                ],
+            ),
+            ([-steer, steer], &[(|it| it.applied.steer, Themed("#f0e442", "#7a6500"))]),
+            ([-half_width, half_width], &[(|it| it.d, Themed("#e39bc4", "#a8326e"))]),
         ];
         for (surface, (range, series)) in self.surfaces.iter().zip(charts) {
-            let points = |&(read, colour): &Series| (trail.series(car, |it| Some(read(&it.reading))), colour);
+            let points =
+                |&(read, colour): &Series| (trail.series(car, |it| Some(read(&it.reading))), colour.get());
             Chart::new(surface, range, rem).draw(&Vec::from_iter(series.iter().map(points)));
         }
     }

@@ -12,20 +12,27 @@ use web_sys::Path2d;
 
 use super::robots;
 use crate::surface::{Surface, add_polyline, empty_path};
+use crate::theme::{MUTED, TEXT, Themed};
 
 const SIZE: f64 = WORLD_SIZE as f64;
-const FLOOR: &str = "#222b37";
+const FLOOR: Themed = Themed("#222b37", "#e9edf2");
+const UNSEEN: Themed = Themed("#0a0d12", "#aab3bf");
+const SEEN: Themed = Themed("#2c3847", "#ffffff");
 const SOLID: &str = "#4d5b6e";
 const THIN: &str = "#4bb39b";
-const SMOKE: &str = "#c3cad4";
-pub const LEGEND: [(char, &str, &str); 6] = [
-    ('■', SOLID, "solid wall"),
-    ('╳', THIN, "thin wall"),
-    ('●', SMOKE, "smoke"),
-    ('◎', "#fff", "decoy"),
-    ('◌', "#fff", "invisible"),
-    ('✕', "#a3afbd", "dead"),
-];
+const SMOKE: Themed = Themed("#c3cad4", "#6f7a89");
+
+/// Each entry's sign, colour and meaning.
+pub fn legend() -> [(char, &'static str, &'static str); 6] {
+    [
+        ('■', SOLID, "solid wall"),
+        ('╳', THIN, "thin wall"),
+        ('●', SMOKE.get(), "smoke"),
+        ('◎', TEXT.get(), "decoy"),
+        ('◌', TEXT.get(), "invisible"),
+        ('✕', MUTED.get(), "dead"),
+    ]
+}
 
 pub struct Field {
     lines: Path2d,
@@ -37,11 +44,6 @@ pub struct Field {
 /// Leaves room for the title above and the views below.
 pub fn room_for_picture(screen: Vec2, rem: f64) -> f64 {
     (screen.x - rem * 0.6).min(screen.y - rem * 5.6).max(1.0)
-}
-
-pub fn to_screen(screen: Vec2, rem: f64) -> DAffine2 {
-    let side = room_for_picture(screen, rem);
-    DAffine2::from_translation((screen - side) / 2.0) * DAffine2::from_scale(Vec2::splat(side / SIZE))
 }
 
 /// Cells that touch in a row become one rectangle, which spares both calls and seams.
@@ -77,9 +79,9 @@ impl Field {
         frames: (&Frame, &Frame, f64),
         known: Option<&Sensors>,
         own: Option<RobotId>,
-        rem: f64,
+        to_screen: DAffine2,
     ) {
-        let (round, to_screen) = (&frames.1.round, to_screen(surface.size, rem));
+        let round = &frames.1.round;
         let seen = known.map(|sensors| {
             let best =
                 |cell| sensors.robots.iter().map(|robot| robot.reads(cell)).max().unwrap_or(Seen::Unknown);
@@ -89,9 +91,9 @@ impl Field {
             |wanted: fn(Seen) -> bool| seen.iter().flatten().filter(move |it| wanted(it.1)).map(|it| it.0);
 
         surface.place(to_screen);
-        surface.block(Vec2::ZERO, Vec2::splat(SIZE), if known.is_some() { "#0a0d12" } else { FLOOR });
-        surface.paint(&cells_path(cells(|seen| seen != Seen::Unknown)), "#2c3847");
-        surface.trace(&self.lines, "#ffffff0d", 1.0 / to_screen.x_axis.x);
+        surface.block(Vec2::ZERO, Vec2::splat(SIZE), if known.is_some() { UNSEEN } else { FLOOR }.get());
+        surface.paint(&cells_path(cells(|seen| seen != Seen::Unknown)), SEEN.get());
+        surface.trace(&self.lines, Themed("#ffffff0d", "#00000012").get(), 1.0 / to_screen.x_axis.x);
         surface.trace(&self.solid, "#00000070", 0.3);
         surface.paint(&self.solid, SOLID);
         surface.paint(&self.thin, "#1d4a44");
@@ -99,7 +101,10 @@ impl Field {
 
         let shows = |robot: RobotId| known.is_none_or(|sensors| sensors.team == team_of(robot));
         if let Some(sensors) = known {
-            surface.paint(&cells_path(cells(|seen| seen == Seen::Smoke)), "#c3cad4b0");
+            surface.paint(
+                &cells_path(cells(|seen| seen == Seen::Smoke)),
+                Themed("#c3cad4b0", "#6f7a89b0").get(),
+            );
             cells(|seen| seen == Seen::Foe)
                 .for_each(|cell| robots::draw_contact(surface, centre_of(cell), 1 - sensors.team));
         } else {
@@ -117,11 +122,11 @@ fn draw_smoke(surface: &Surface, Arena { config, .. }: &Arena, round: &Round) {
                 .map(|ticks| f64::from(ticks) / f64::from(TICK_RATE_HZ));
         let radius = config.smoke_radius * (0.4 + age_s * 3.0).min(1.0);
         surface.set_global_alpha(0.12 + 0.16 * left_s.min(1.0));
-        surface.disc(cloud.at, radius, SMOKE);
+        surface.disc(cloud.at, radius, SMOKE.get());
         for puff in 0..7 {
             let (angle, share) =
                 (puff as f64 * 0.9 + age_s * 0.3, 0.38 + 0.18 * uniform([owner as u64, puff, 0, 0]));
-            surface.disc(cloud.at + unit_vector(angle) * radius * (1.0 - share), radius * share, SMOKE);
+            surface.disc(cloud.at + unit_vector(angle) * radius * (1.0 - share), radius * share, SMOKE.get());
         }
         surface.set_global_alpha(1.0);
     }

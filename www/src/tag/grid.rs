@@ -56,7 +56,7 @@ pub fn draw(surface: &Surface, robot: &Reading, rem: f64) {
     surface.use_font((pixels * 0.75).max(9.0));
     for line in (0..GRID_SIZE).step_by(5) {
         for at in [Vec2::new(line as f64 + 0.5, -0.8), Vec2::new(-0.9, line as f64 + 0.5)] {
-            surface.write(&line.to_string(), to_screen.transform_point2(at), "#a3afbd");
+            surface.write(&line.to_string(), to_screen.transform_point2(at), crate::theme::MUTED.get());
         }
     }
     if pixels >= MIN_PIXELS_FOR_DIGITS {

@@ -1,6 +1,7 @@
 //! Laser tag as the page shows it, and as its scripts reach it.
 
 mod field;
+mod framing;
 mod grid;
 mod panels;
 mod review;
@@ -23,6 +24,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use self::field::Field;
+use self::framing::Framing;
 use self::panels::{TagNews, TagPanels};
 use crate::deck::{Debugger, Deck, Shared, Shown, draw_easel};
 use crate::playhead::Playhead;
@@ -49,6 +51,7 @@ pub struct TagView {
     silence_ms: (f64, f64),
     scanner: Scanner,
     lens: Lens,
+    framing: Framing,
     /// The robot that this page steers.
     own: Option<RobotId>,
     /// On the field.
@@ -63,9 +66,9 @@ impl TagView {
         canvas: HtmlCanvasElement,
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
-        let (stage, silence_ms, scanner, lens, own, pointer) = Default::default();
+        let (stage, silence_ms, scanner, lens, framing, own, pointer) = Default::default();
         let (deck, surface) = (Rc::new(RefCell::new(Deck::new(send))), Surface::new(canvas));
-        Self { deck, surface, stage, silence_ms, scanner, lens, own, pointer }
+        Self { deck, surface, stage, silence_ms, scanner, lens, framing, own, pointer }
     }
 
     pub fn deck(&self) -> Debugger {
@@ -100,20 +103,23 @@ impl TagView {
         let deck = &*self.deck.borrow();
         let (Some((arena, field)), Some(frames)) = (&self.stage, deck.frames()) else { return };
         let (surface, round) = (&self.surface, &frames.1.round);
+        // A picture that moves would spoil a person's aim, and give away what a team does not know.
+        self.framing.aim(Some(round).filter(|_| self.lens == Lens::Everything && self.own.is_none()), now_ms);
+        let to_screen = self.framing.to_screen(surface.size, rem);
         let mut sensors = |team| self.scanner.read(arena, round, team, 0);
         surface.clear();
         match self.lens {
             _ if surface.is_hidden() => return,
             Lens::Robot(id) => return grid::draw(surface, &sensors(team_of(id)).robots[id % TEAM_SIZE], rem),
-            Lens::Team(team) => field.draw(surface, arena, frames, Some(&sensors(team)), self.own, rem),
-            Lens::Everything => field.draw(surface, arena, frames, None, self.own, rem),
+            Lens::Team(team) => field.draw(surface, arena, frames, Some(&sensors(team)), self.own, to_screen),
+            Lens::Everything => field.draw(surface, arena, frames, None, self.own, to_screen),
         }
         for team in 0..2 {
             let chosen = deck.focus.is_some_and(|robot| team_of(robot as RobotId) == team);
             let shown = deck.drawings != Shown::None && chosen
                 || deck.drawings == Shown::All && self.lens == Lens::Everything;
             if let Some(easel) = deck.state().and_then(|room| room.easel(team)).filter(|_| shown) {
-                draw_easel(surface, field::to_screen(surface.size, rem), easel, robots::paint(team), rem);
+                draw_easel(surface, to_screen, easel, robots::paint(team), rem);
             }
         }
     }
@@ -135,6 +141,16 @@ impl TagView {
     ) -> Result<(), JsError> {
         self.lens = serde_wasm_bindgen::from_value(lens)?;
         Ok(())
+    }
+
+    #[wasm_bindgen(js_name = followAction)]
+    pub fn follow_action(&mut self, follows: bool) {
+        self.framing.follows = follows;
+    }
+
+    /// The setup of a lesson that gives the arena on show again.
+    pub fn describe(&self) -> Option<String> {
+        Some(botyard_core::tag::host::describe(&self.stage.as_ref()?.0))
     }
 
     pub fn watch(&self, room: RoomNumber) {
@@ -171,7 +187,7 @@ impl TagView {
             (Lens::Robot(id), Some(frame)) => {
                 Some(grid::to_world(at, screen, frame.round.robots[id].cell(), rem))
             }
-            _ => Some(field::to_screen(screen, rem).inverse().transform_point2(at)),
+            _ => Some(self.framing.to_screen(screen, rem).inverse().transform_point2(at)),
         };
     }
 

@@ -169,7 +169,7 @@ impl TagPanels {
             Lens::Robot(_) => grid::LEGEND
                 .map(|(seen, meaning, colour, _)| ('■', colour, format!("{} {meaning}", seen as u8)))
                 .into(),
-            _ => field::LEGEND.map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
+            _ => field::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
         };
         Self {
             room: room.number,

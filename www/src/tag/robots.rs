@@ -11,8 +11,10 @@ use glam::DAffine2;
 
 use crate::livery::Livery;
 use crate::surface::{Surface, circle, pose, svg_path};
+use crate::theme::{TEXT, Themed};
 
 const DARK: &str = "#0d1117";
+const SPARK: Themed = Themed("#fff6d6", "#c2410c");
 /// A true body is too small to read from the back of a room.
 const ENLARGED: f64 = 1.3;
 const BEAM_TICKS: f64 = 22.0;
@@ -100,10 +102,10 @@ fn draw_beam(surface: &Surface, shot: Shot, age: f64, shooter: &Robot) {
     surface.line([shot.from, shot.to], "#fff", 0.08);
     if shot.hit.is_some() {
         for spark in (0..8).map(|n| unit_vector(f64::from(n) * TAU / 8.0 + 0.3)) {
-            surface.line([0.35, 0.9].map(|reach| shot.to + spark * (reach + age * 0.7)), "#fff6d6", 0.12);
+            surface.line([0.35, 0.9].map(|reach| shot.to + spark * (reach + age * 0.7)), SPARK.get(), 0.12);
         }
     } else {
-        surface.disc(shot.to, 0.25, "#fff6d6");
+        surface.disc(shot.to, 0.25, SPARK.get());
     }
 }
 
@@ -132,7 +134,7 @@ fn draw_gauges(surface: &Surface, on_robot: DAffine2, robot: &Robot, arena: &Are
         surface.trace_dashed(&circle(Vec2::ZERO, 0.6), colour, 0.06);
     }
     if own {
-        surface.trace(&circle(Vec2::ZERO, 0.85), "#fff", 0.08);
+        surface.trace(&circle(Vec2::ZERO, 0.85), TEXT.get(), 0.08);
     }
     let charge = 1.0 - f64::from(robot.cooldown) / f64::from(arena.config.laser_cooldown_ticks);
     let health = f64::from(robot.health) / f64::from(FULL_HEALTH);

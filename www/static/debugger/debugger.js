@@ -47,6 +47,10 @@ export function startDebugger(parts, ownTabs) {
   find(`#${game} .top.left`).append(banner);
   watchTimeKeys(desk);
   session.onReplayPart = (part) => replays.record(part);
+  session.onRestart = () => {
+    deck.reset();
+    feed.clear();
+  };
 
   function show() {
     const time = deck.timePanel();

@@ -22,7 +22,11 @@ export function addTabs(aside, tabs) {
     for (const tab of tabs) tab.panel.hidden = tab !== opened;
   };
   tabs.forEach((tab, index) => {
-    buttons[index].onclick = () => open(tab);
+    buttons[index].onclick = ({ detail: clicks }) => {
+      open(tab);
+      // Or the space bar would press this again, and not pause.
+      if (clicks) buttons[index].blur();
+    };
     tab.panel.classList.add("tab");
   });
   const strip = create("div", { className: "tabs", role: "group", ariaLabel: "Side panel" }, ...buttons);

@@ -29,7 +29,9 @@ document.body.append(dialog);
 
 /** @param {import("./debugger.js").Desk} desk */
 export function openTakeOver({ game, words, deck, order }) {
+  const wasLive = deck.timePanel().mode === "live";
   if (!order("hold")) return;
+  dialog.onclose = () => wasLive && deck.timePanel().mode !== "branch" && order("live");
   const [{ players, focus, moment, mode }, select] = [deck.timePanel(), find("select", HTMLSelectElement, dialog)];
   setText(find("#take-over-title"), mode === "branch" ? "Take over from the same tick" : `Take over from ${moment}`);
   setText(find("#take-over-kind"), words.player);

@@ -1,5 +1,5 @@
 // The keys of the time controls, which are those of video players.
-import { find } from "../dom.js";
+import { find, isTyping } from "../dom.js";
 import { SKIP_S } from "./time-bar.js";
 
 /** @type {Record<string, import("../pkg/botyard_web.js").Order>} */
@@ -24,10 +24,10 @@ export function watchTimeKeys({ game, order }) {
     const key = event.key?.toLowerCase();
     // Many keyboards need AltGr for brackets, which some systems report as Ctrl and Alt.
     const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    const busy = shortcut || event.defaultPrevented || document.querySelector("dialog[open]");
-    const owners = key === " " ? "button, summary, select, [type=checkbox]" : key === "end" ? "select, .lab" : "";
+    const busy = shortcut || event.defaultPrevented || isTyping(event) || document.querySelector("dialog[open]");
+    const owners = key === " " ? "button, summary, select, [type=checkbox]" : key === "end" ? "select, .lab, #sliders, #studio" : "";
     const owned = owners && event.target instanceof Element && event.target.closest(owners);
-    if (busy || owned || find(`#${game}`).hidden || !Object.hasOwn(KEYS, key)) return;
+    if (busy || owned || find(`#${game}`).hidden || find(`#${game} .time-bar`).inert || !Object.hasOwn(KEYS, key)) return;
     event.preventDefault();
     if (!(event.repeat && KEYS[key] === "playOrPause")) order(KEYS[key]);
   });

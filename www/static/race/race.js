@@ -4,6 +4,7 @@ import { startDebugger } from "../debugger/debugger.js";
 import { badge, buttons, fill, find, press, setText } from "../dom.js";
 import { watchGestures } from "../gestures.js";
 import { RaceView } from "../pkg/botyard_web.js";
+import { isPresenting } from "../present.js";
 import { KeptTracks } from "../workshop/kept.js";
 import { Bench } from "../workshop/workshop.js";
 import { watchWheel } from "./driving.js";
@@ -56,10 +57,32 @@ export function startRace(session) {
   };
   find("#race-setup").onclick = () => openSetup(venue, bench);
   find("#race-workshop").onclick = () => bench.open();
-  find("#race-records").onclick = () => openRecords(view, view.liveTrack(), session.status?.botPort !== undefined);
+  find("#race-records").onclick = () => openRecords(view, view.liveTrack(), session.status?.role);
   find("#race-connect").onclick = () => openConnect("driver", session.status, "/session");
 
+  addEventListener("presenting", () => {
+    if (panels?.camera === (isPresenting() ? "track" : "action")) view.setCamera(isPresenting() ? "action" : "track");
+  });
+
+  /** @type {import("../studio/run.js").Venue} */
+  const forStudio = {
+    describe(cast) {
+      const setup = view.describe(cast);
+      return setup && { ...JSON.parse(setup), camera: panels?.camera === "free" ? "track" : panels?.camera };
+    },
+    setCamera: (camera) => view.setCamera(/** @type {RacePanels["camera"]} */ (camera)),
+    speed: () => debug.deck.timePanel().speed,
+    prepareJoin(leaving) {
+      // New code should start from the grid, but not at the cost of someone else's race.
+      const alone = session.status?.mayControl && (panels?.connected ?? 0) <= leaving;
+      return () => alone && view.startRace();
+    },
+  };
+
   return {
+    name: "race",
+    session,
+    venue: forStudio,
     bench,
     replays: debug.replays,
     /**

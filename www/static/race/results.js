@@ -2,6 +2,8 @@
 import { badge, create, download, find, row } from "../dom.js";
 
 const CROWDED_ABOVE = 12;
+/** @type {Record<string, string>} */
+const KEPT = { alone: "They are kept in this browser.", staged: "Those of a lesson are not kept." };
 const card = find("#results");
 let dismissed = true;
 
@@ -38,13 +40,11 @@ export function showBoard(board) {
 /**
  * @param {import("../pkg/botyard_web.js").RaceView} view
  * @param {string} track
- * @param {boolean} stored
+ * @param {string | undefined} role Of this page.
  */
-export function openRecords(view, track, stored) {
+export function openRecords(view, track, role) {
   find("#records-title").textContent = `Lap records: ${track}`;
-  find("#records-note").textContent = stored
-    ? "Each name's best lap without touching a wall."
-    : "Without a bridge, records last until this page closes.";
+  find("#records-note").textContent = `Each name's best lap without touching a wall. ${KEPT[role ?? ""] ?? ""}`;
   find("#records-export").onclick = () => download(`${track}-records.csv`, view.recordsCsv());
   find("#records", HTMLDialogElement).showModal();
 }

@@ -3,6 +3,7 @@ import { openConnect, showConnected } from "../connect.js";
 import { startDebugger } from "../debugger/debugger.js";
 import { buttons, create, fill, find, press, setText } from "../dom.js";
 import { TagView } from "../pkg/botyard_web.js";
+import { isPresenting } from "../present.js";
 import { showRooms, showScoreboard } from "./scoreboard.js";
 import { watchSteering } from "./steering.js";
 
@@ -14,7 +15,7 @@ const WORDS = { contest: "match", player: "Robot", drive: "Steer it" };
 export function startTag(session) {
   const canvas = find("#arena", HTMLCanvasElement);
   const view = new TagView(canvas, (command) => session.send(command));
-  const lenses = buttons("#lenses button");
+  const lenses = buttons("#lenses button[value]");
   /** @type {TagPanels | undefined} */
   let panels;
   /** @type {import("../pkg/botyard_web.js").RoomRow[]} */
@@ -47,7 +48,35 @@ export function startTag(session) {
   find("#seat-house").onclick = () => view.seatHouse();
   find("#tag-connect").onclick = () => openConnect("agent", session.status, "/");
 
+  const follow = find("#follow-fight");
+  const followFight = (/** @type {boolean} */ follows) => {
+    view.followAction(follows);
+    follow.ariaPressed = String(follows);
+  };
+  follow.onclick = () => followFight(follow.ariaPressed !== "true");
+  followFight(isPresenting());
+  addEventListener("presenting", () => followFight(isPresenting()));
+
+  /** Without a bridge, nobody else could come. */
+  let wantsHouse = false;
+  /** @type {import("../studio/run.js").Venue} */
+  const venue = {
+    describe() {
+      const setup = view.describe();
+      return setup && { ...JSON.parse(setup), camera: follow.ariaPressed === "true" ? "action" : "track" };
+    },
+    setCamera: (camera) => followFight(camera === "action"),
+    speed: () => debug.deck.timePanel().speed,
+    prepareJoin() {
+      wantsHouse = session.status?.role === "alone";
+      return () => {};
+    },
+  };
+
   return {
+    name: "tag",
+    session,
+    venue,
     draw: view.draw.bind(view),
     replays: debug.replays,
     showPanels() {
@@ -55,6 +84,7 @@ export function startTag(session) {
       debug.show();
       if (!panels) return;
       const { lens } = panels;
+      if (wantsHouse && panels.card?.offersHouse) view.seatHouse();
       showStatus(panels);
       showScoreboard(panels, (robot) => view.setLens({ kind: "robot", of: robot }));
       showRooms(rooms, panels.room, (room) => view.watch(room));

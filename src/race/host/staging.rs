@@ -1,0 +1,144 @@
+//! A race from a lesson's setup, and that setup from a race.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use super::Host;
+use crate::console::ConsoleCommand;
+use crate::json::{check_version, read_file};
+use crate::link::{self, ConnId, Hosting, Inbound};
+use crate::race::feed::{Command, Frame};
+use crate::race::goal::{Exam, Goal};
+use crate::race::settings::{Mode, Sensors, Settings, Setup};
+use crate::race::track::random::Seed;
+use crate::race::track::recipe::Recipe;
+use crate::race::track::{Track, circuits};
+use crate::race::venue::Lab;
+use crate::scene::{Examiner, Scene, Staging};
+
+const KEYS: &[&str] = &[
+    "version",
+    "game",
+    "camera",
+    "track",
+    "mode",
+    "houseCars",
+    "sensors",
+    "latency",
+    "delayMs",
+    "jitterMs",
+    "dropPercent",
+    "goal",
+];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+struct SetupFile {
+    version: Option<u32>,
+    /// This and the next are the page's business.
+    #[serde(rename = "game")]
+    _game: IgnoredAny,
+    #[serde(rename = "camera")]
+    _camera: IgnoredAny,
+    track: Option<Value>,
+    laps: Option<u32>,
+    mode: Option<Mode>,
+    house_cars: usize,
+    sensors: Sensors,
+    /// By a car's name.
+    latency: BTreeMap<String, Lab>,
+    goal: Option<Goal>,
+}
+
+impl Staging for Host {
+    fn stage(scene: &Scene, now_ms: f64) -> Result<(Self, Option<Examiner<Self>>), String> {
+        let file: SetupFile = read_file(&scene.setup, &[KEYS, Sensors::KEYS, Goal::KEYS].concat())?;
+        check_version(file.version)?;
+        file.goal.iter().try_for_each(Goal::check)?;
+        let mut host =
+            Self::resume(&Self::opening(file.settings()?, scene.pace(file.goal.is_some()))?, false, now_ms)?;
+        scene.seat_cast(&mut host, "hello");
+        let venue = &mut host.journal.game.venue;
+        let car_of = |bot| venue.seats().iter().find(|seat| seat.conn() == Some(Scene::conn(bot)));
+        if let Some(refused) = (0..scene.cast.len()).find(|&bot| car_of(bot).is_none()) {
+            return Err(format!(
+                "{:?} gets no car: its name is too long, or the race is full",
+                scene.cast[refused]
+            ));
+        }
+        let pupil = car_of(scene.pupil).map(|seat| seat.car);
+        for (name, lab) in file.latency {
+            let seat = venue.seats().iter().find(|seat| seat.name.to_lowercase() == name.to_lowercase());
+            let car = seat.ok_or_else(|| format!("latency: no car is called {name:?}"))?.car;
+            venue.set_lab(car, lab).map_err(|cause| format!("latency: {cause}"))?;
+        }
+        let Some(goal) = file.goal else { return Ok((host, None)) };
+        let marks = goal.marks(venue.world().track());
+        scene.mark_goal(&mut host, marks);
+        host.hurries_countdown = true;
+        let mut exam = Exam::new(goal, pupil.ok_or("a goal needs code to grade")?);
+        Ok((host, Some(Box::new(move |host| exam.grade(host.venue())))))
+    }
+
+    fn pause(&mut self, conn: ConnId) {
+        let command = link::encode(&Command::Console(ConsoleCommand::Pause(true))).into();
+        self.handle_local(Inbound::Command { conn, command });
+    }
+}
+
+impl SetupFile {
+    fn settings(&self) -> Result<Settings, String> {
+        let Settings { setup: usual, .. } = Settings::default();
+        let track =
+            self.track.as_ref().map(read_track).transpose().map_err(|cause| format!("track: {cause}"))?;
+        let setup = Setup {
+            track: track.unwrap_or(usual.track),
+            laps: self.laps.max(self.goal.as_ref().and_then(|goal| goal.laps)).unwrap_or(usual.laps),
+            mode: self.mode.unwrap_or(usual.mode),
+            house_cars: self.house_cars,
+            sensors: self.sensors.clone(),
+        };
+        Ok(Settings { setup, min_drivers: 1, start_delay: 0, saves_replays: false, ..Settings::default() })
+    }
+}
+
+/// A built-in circuit's name, a random one's, a track link or its code, or a whole track file.
+fn read_track(track: &Value) -> Result<Arc<Track>, String> {
+    let Some(name) = track.as_str().map(str::trim) else {
+        return Track::from_json(&track.to_string()).map(Arc::new);
+    };
+    let code = name.rsplit('/').next().filter(|code| code.starts_with(|first: char| first.is_ascii_digit()));
+    match (circuits::named(name), Seed::named(name), code) {
+        (Some(circuit), ..) => Ok(circuit.track()),
+        (_, Some(seed), _) => Ok(seed?.track().into()),
+        (.., Some(code)) => Recipe::from_code(code)?.track().map(Arc::new),
+        _ => {
+            let known = Vec::from_iter(circuits::ALL.iter().map(|circuit| circuit.name)).join(", ");
+            Err(format!("{name:?} is none of {known}, random:SEED and a track's link"))
+        }
+    }
+}
+
+/// The setup of a lesson that gives this race again, with the latency of its house cars and of `cast`.
+pub fn describe(setup: &Setup, frame: &Frame, cast: &[String]) -> String {
+    let by_name = Value::from(setup.track.name());
+    let track = match read_track(&by_name) {
+        Ok(named) if named.id() == setup.track.id() => by_name,
+        _ => serde_json::from_str(&setup.track.to_json(None)).expect("a track's file is JSON"),
+    };
+    let stays = |car: &&crate::race::feed::CarFrame| {
+        car.driver == crate::race::venue::DriverKind::House || cast.iter().any(|name| **name == *car.name)
+    };
+    let delayed = frame.cars.iter().filter(stays).filter(|car| car.lab != Lab::default());
+    let latency = BTreeMap::from_iter(delayed.map(|car| (&*car.name, car.lab)));
+    let Setup { laps, mode, house_cars, sensors, .. } = setup;
+    let file = json!({
+        "version": 1, "game": "race", "track": track, "laps": laps, "mode": mode, "houseCars": house_cars,
+        "sensors": sensors, "latency": latency,
+    });
+    file.to_string()
+}

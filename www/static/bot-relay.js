@@ -1,0 +1,128 @@
+// Stands between a game and one sandboxed bot, and trusts nothing that the bot sends. It runs in the game's worker.
+
+/**
+ * @typedef {object} BotTicket
+ * @property {number} id
+ * @property {MessagePort} port
+ * @property {string} [parting] A last message, for when the bot stops.
+ * @property {string[]} [hide] Fields that the bot is not shown.
+ */
+
+/**
+ * @typedef {object} BotReport
+ * @property {number} bot
+ * @property {[string, string][]} [logs] Each with its level.
+ * @property {string} [token] From `welcome`; empty in laser tag.
+ * @property {string} [fault] Why the relay stopped the bot.
+ * @property {string} [closed] Why the game closed its connection.
+ */
+
+const ANSWER_LIMIT_MS = 2000;
+/** The first answer waits for the sandbox to load. */
+const FIRST_ANSWER_LIMIT_MS = 6000;
+const MAX_FRAMES = 32;
+const MAX_FRAME_CHARS = 65_536;
+const MAX_LOG_LINES = 50;
+const MAX_LOG_CHARS = 500;
+const LOG_INTERVAL_MS = 150;
+
+export class BotRelay {
+  #ticket;
+  #socket;
+  /** The bot gets these when it has answered the last lot. @type {{ kind: string, text: string }[]} */
+  #waiting = [];
+  /** Runs while an answer is due. @type {ReturnType<typeof setTimeout> | undefined} */
+  #watchdog;
+  #limitMs = FIRST_ANSWER_LIMIT_MS;
+  /** @type {[string, string][]} */
+  #logs = [];
+
+  /**
+   * @param {BotTicket} ticket
+   * @param {{ send: (text: string) => void, close: () => void }} socket
+   */
+  constructor(ticket, socket) {
+    this.#ticket = ticket;
+    this.#socket = socket;
+    ticket.port.onmessage = ({ data }) => this.#hear(data);
+    // An empty lot, so that a loop at the top of the code is caught before any game begins.
+    this.#ask([]);
+  }
+
+  /**
+   * @param {"newest" | "reliable" | "close"} kind
+   * @param {string} text
+   */
+  deliver(kind, text) {
+    if (text.startsWith('{"type":"welcome"')) this.#report({ token: JSON.parse(text).token ?? "" });
+    if (kind === "newest") this.#waiting = this.#waiting.filter((message) => message.kind !== kind);
+    this.#waiting.push({ kind, text });
+    // Later, so that a tick's state and its events go together, and the game is not called back.
+    queueMicrotask(() => this.#forward());
+  }
+
+  /** @param {Omit<BotReport, "bot">} [why] */
+  end(why) {
+    const { port, parting } = this.#ticket;
+    if (!port.onmessage) return;
+    port.onmessage = null;
+    port.close();
+    clearTimeout(this.#watchdog);
+    if (parting) this.#socket.send(parting);
+    this.#socket.close();
+    this.#report({ logs: this.#logs.splice(0), ...why });
+  }
+
+  #forward() {
+    if (this.#watchdog || this.#waiting.length === 0) return;
+    if (this.#waiting[0].kind === "close") return this.end({ closed: this.#waiting[0].text });
+    const messages = this.#waiting.filter(({ kind }) => kind !== "close");
+    this.#waiting = this.#waiting.filter(({ kind }) => kind === "close");
+    this.#ask(messages.map(({ text }) => this.#censored(text)));
+  }
+
+  /** @param {string[]} texts */
+  #ask(texts) {
+    const fault = `It did not answer within ${this.#limitMs / 1000} s. Look for an endless loop.`;
+    this.#watchdog = setTimeout(() => this.end({ fault }), this.#limitMs);
+    this.#ticket.port.postMessage(texts);
+  }
+
+  /** @param {{ frames?: unknown, logs?: unknown } | null} answer */
+  #hear(answer) {
+    const { frames, logs } = answer ?? {};
+    if (!this.#watchdog || !Array.isArray(frames) || !Array.isArray(logs)) {
+      return this.end({ fault: "It spoke out of turn." });
+    }
+    clearTimeout(this.#watchdog);
+    [this.#watchdog, this.#limitMs] = [undefined, ANSWER_LIMIT_MS];
+    this.#keepLogs(logs);
+    if (frames.length > MAX_FRAMES || frames.some((text) => typeof text !== "string" || text.length > MAX_FRAME_CHARS)) {
+      return this.end({ fault: `It may send ${MAX_FRAMES} messages at a time, of 64 KiB each.` });
+    }
+    for (const text of frames) this.#socket.send(text);
+    this.#forward();
+  }
+
+  /** @param {unknown[]} logs */
+  #keepLogs(logs) {
+    const lines = logs.slice(-MAX_LOG_LINES).filter((line) => Array.isArray(line) && typeof line[1] === "string");
+    if (lines.length === 0) return;
+    if (this.#logs.length === 0) setTimeout(() => this.#report({ logs: this.#logs.splice(0) }), LOG_INTERVAL_MS);
+    for (const [level, text] of /** @type {[unknown, string][]} */ (lines)) {
+      this.#logs.push([level === "warn" ? level : "log", text.slice(0, MAX_LOG_CHARS)]);
+    }
+    this.#logs = this.#logs.slice(-MAX_LOG_LINES);
+  }
+
+  /** @param {string} text */
+  #censored(text) {
+    const { hide } = this.#ticket;
+    return hide ? JSON.stringify(JSON.parse(text), (key, value) => (hide.includes(key) ? undefined : value)) : text;
+  }
+
+  /** @param {Omit<BotReport, "bot">} report */
+  #report(report) {
+    postMessage({ botReport: { bot: this.#ticket.id, ...report } });
+  }
+}

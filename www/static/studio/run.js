@@ -1,0 +1,130 @@
+// One run of some bots' code: in a lesson's own game, or in the live one.
+import { PROTOCOLS, sandboxProgram } from "./program.js";
+import { Sandbox } from "./sandbox.js";
+
+/** @typedef {import("./lesson.js").Bot} Bot */
+
+/**
+ * What the studio needs of a game's part of the page.
+ * @typedef {object} Venue
+ * @property {(cast: string[]) => Record<string, unknown> | undefined} describe The setup of the game on show.
+ * @property {(camera: string) => void} setCamera Throws if there is no such camera.
+ * @property {() => number} speed
+ * @property {(leaving: number) => () => void} prepareJoin Returns what to do once bots have joined the live game.
+ */
+
+/**
+ * @typedef {object} Listener
+ * @property {(bot: Bot, lines: [string, string][]) => void} logs
+ * @property {(bot: Bot, message: string, line?: number) => void} fault
+ * @property {(bot: Bot, reason: string) => void} closed
+ */
+
+/** A scene's cast has the ids from 1. Those of the live game start past any cast, and are never used again. */
+let nextLiveId = 100;
+/** A bot that is run again takes its car back. @type {WeakMap<Bot, string>} */
+const tokens = new WeakMap();
+
+export class Run {
+  /** @type {Map<number, { bot: Bot, sandbox: Sandbox }>} */
+  #running = new Map();
+  /** Those that have stopped may still have a last line to print. @type {Map<number, Bot>} */
+  #bots = new Map();
+  #game;
+  #listener;
+  #onWelcome = () => {};
+
+  /**
+   * @param {import("../main.js").Game} game
+   * @param {Listener} listener
+   */
+  constructor(game, listener) {
+    this.#game = game;
+    this.#listener = listener;
+    game.session.onBotReport = (report) => this.#hear(report);
+  }
+
+  get count() {
+    return this.#running.size;
+  }
+
+  /**
+   * @param {import("../session.js").Scene} scene
+   * @param {Bot[]} bots
+   * @param {string[]} [hide] Fields that the pupil is not shown.
+   */
+  stage(scene, bots, hide) {
+    const cast = bots.map((bot, index) => ({ ...this.#start(bot, index + 1), hide: bot.rival ? undefined : hide }));
+    this.#game.session.stage(scene, cast);
+  }
+
+  /**
+   * @param {Bot[]} bots
+   * @param {() => void} onJoined
+   */
+  join(bots, onJoined) {
+    let awaited = bots.length;
+    this.#onWelcome = () => void (--awaited === 0 && onJoined());
+    for (const bot of bots) {
+      const hello = JSON.stringify({ ...this.#protocol.hello, name: bot.name, token: tokens.get(bot) });
+      this.#game.session.join({ ...this.#start(bot, nextLiveId++), hello });
+    }
+  }
+
+  /**
+   * @param {Bot} bot
+   * @param {string} name
+   * @param {number} value
+   */
+  tune(bot, name, value) {
+    for (const running of this.#running.values()) if (running.bot === bot) running.sandbox.tune(name, value);
+  }
+
+  stop() {
+    for (const id of this.#running.keys()) this.#end(id);
+    this.#bots.clear();
+  }
+
+  get #protocol() {
+    return PROTOCOLS[/** @type {import("./program.js").GameName} */ (this.#game.name)];
+  }
+
+  /**
+   * @param {Bot} bot
+   * @param {number} id
+   */
+  #start(bot, id) {
+    const program = sandboxProgram(/** @type {import("./program.js").GameName} */ (this.#game.name), bot.code);
+    const lines = bot.code.split("\n").length;
+    const sandbox = new Sandbox(program, (message, line) => {
+      this.#end(id);
+      // Past the last line is Botyard's own code. A syntax error there is of something that the bot left open.
+      if (line > lines && message.startsWith("SyntaxError")) {
+        this.#listener.fault(bot, "SyntaxError: a bracket, a quote or a comment has no partner.", lines);
+      } else {
+        this.#listener.fault(bot, message, line >= 1 && line <= lines ? line : undefined);
+      }
+    });
+    this.#running.set(id, { bot, sandbox });
+    this.#bots.set(id, bot);
+    return { id, port: sandbox.port, parting: this.#protocol.parting };
+  }
+
+  /** @param {number} id */
+  #end(id) {
+    this.#running.get(id)?.sandbox.remove();
+    this.#game.session.dismiss(id);
+    return this.#running.delete(id);
+  }
+
+  /** @param {import("../bot-relay.js").BotReport} report */
+  #hear({ bot: id, logs, token, fault, closed }) {
+    const bot = this.#bots.get(id);
+    if (!bot) return;
+    if (logs?.length && !bot.rival) this.#listener.logs(bot, logs);
+    if (token) tokens.set(bot, token);
+    if (token !== undefined) this.#onWelcome();
+    if (fault && this.#end(id)) this.#listener.fault(bot, fault);
+    if (closed && this.#end(id)) this.#listener.closed(bot, closed);
+  }
+}

@@ -1,0 +1,278 @@
+// One open lesson, or a game's own bots: their code, its runs, and what is kept of them.
+import { causeOf, download, find } from "../dom.js";
+import { isPresenting } from "../present.js";
+import { showBrief } from "./brief.js";
+import { choice, control, desk, invitation, nameField, showBots, showFault } from "./desk.js";
+import { Editor } from "./editor.js";
+import { goal, showGoal } from "./goal.js";
+import { output, print } from "./output.js";
+import { nodeProgram, PROTOCOLS } from "./program.js";
+import { Run } from "./run.js";
+import { showSliders, sliders } from "./sliders.js";
+import { saveWork } from "./work.js";
+
+/** @typedef {import("./lesson.js").Bot} Bot */
+
+/**
+ * @typedef {object} Opening
+ * @property {import("./lesson.js").Lesson} lesson
+ * @property {import("../main.js").Game} game
+ * @property {boolean} live Whether its bots join the live game, in place of the lesson's setup.
+ * @property {string} [key] Where its work is stored. Work that does not open must not be written over.
+ * @property {import("./work.js").Work} [work]
+ * @property {string} [next] The address of the next lesson.
+ */
+
+let onTyped = () => {};
+const editor = new Editor(find("#editor", HTMLElement, desk), () => onTyped());
+
+export class Studio {
+  #opening;
+  /** With the rivals. @type {Bot[]} */
+  #bots;
+  /** @type {Bot | undefined} */
+  #shown;
+  /** @type {Run | undefined} */
+  #run;
+  /** @type {number | undefined} */
+  #best;
+  /** Why this run's result does not count, if it does not. @type {"tuned" | "stopped" | undefined} */
+  #spoiled;
+
+  /** @param {Opening} opening */
+  constructor(opening) {
+    const { lesson, game, live, work } = opening;
+    this.#opening = opening;
+    this.#bots = lesson.bots.map((bot) => ({ ...bot }));
+    this.#mount();
+    showBrief(lesson, (code) => this.#replaceCode(code));
+    this.takeWork(work);
+    this.#wire();
+    if (live) game.session.unstage();
+    else if (lesson.bots.length === 0) this.run();
+    else this.#preview();
+  }
+
+  get game() {
+    return this.#opening.game;
+  }
+
+  get key() {
+    return this.#opening.key;
+  }
+
+  /** The lesson as it now stands, with the game on show as its setup unless it has a goal. */
+  get lesson() {
+    const { lesson, live } = this.#opening;
+    const told = live ? { title: this.#own[0].name, text: "" } : {};
+    return { ...lesson, ...told, setup: this.#setup(), bots: this.#bots };
+  }
+
+  /** @param {import("./work.js").Work} [work] From the store. */
+  takeWork(work) {
+    const own = this.#own;
+    const taken = work?.bots.slice(0, this.#graded ? own.length : undefined).map(({ name, code }, index) => {
+      if (own[index] && own[index].code !== code) editor.change(own[index], code.replace(/\r\n?/g, "\n"), [0, own[index].code.length]);
+      return Object.assign(own[index] ?? { code }, { name });
+    });
+    if (taken?.length && !this.#graded) this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
+    this.#best = work?.best;
+    this.#show(this.#own.find((bot) => bot === this.#shown) ?? this.#own[0]);
+  }
+
+  run() {
+    const { game, live, lesson } = this.#opening;
+    const onJoined = game.venue.prepareJoin(this.#run?.count ?? 0);
+    const setup = this.#setup();
+    this.stop();
+    this.#clearReports();
+    this.#spoiled = undefined;
+    this.#run = new Run(game, {
+      logs: (bot, lines) => print(lines, this.#own.length > 1 ? bot.name : undefined),
+      fault: (bot, message, line) => this.#showFault(bot, message, line),
+      closed: (bot, reason) => {
+        if (/^the (track|sensors) changed/.test(reason)) return this.run();
+        print([["note", `${bot.name} has left the game: ${reason}`]]);
+        control("stop").disabled = !this.#run?.count;
+      },
+    });
+    if (live) this.#run.join(this.#bots, onJoined);
+    else this.#run.stage(this.#scene(setup, false), this.#bots, /** @type {string[] | undefined} */ (lesson.setup.hide));
+    this.#setWaiting(false);
+    control("stop").disabled = false;
+  }
+
+  stop() {
+    this.#run?.stop();
+    this.#spoiled = "stopped";
+    control("stop").disabled = true;
+  }
+
+  close() {
+    this.stop();
+    this.#setWaiting(false);
+    this.fold(true);
+    find(`#${this.game.name}`).classList.remove("graded");
+    for (const part of [desk, goal, sliders, invitation]) part.remove();
+    this.game.session.unstage();
+  }
+
+  /** Hides the panel, or with no argument shows it if it is hidden. The bots go on. */
+  fold(folded = !desk.hidden) {
+    desk.hidden = folded;
+    find(`#${this.game.name}`).classList.toggle("coding", !folded);
+    find(`#${this.game.name} header .code`).ariaExpanded = String(!folded);
+  }
+
+  get #own() {
+    return this.#bots.filter((bot) => !bot.rival);
+  }
+
+  get #graded() {
+    return Boolean(this.#opening.lesson.setup.goal);
+  }
+
+  #mount() {
+    const { name } = this.game;
+    find(`#${name} header`).after(desk);
+    find(`#${name} .top.left`).append(goal);
+    find(`#${name} > .stage`).append(sliders, invitation);
+    find(`#${name}`).classList.toggle("graded", this.#graded);
+    find("#studio-leave", HTMLAnchorElement).href = `#/${name}`;
+    this.fold(isPresenting() && !this.#graded && !this.#opening.live);
+    goal.hidden = invitation.hidden = control("stop").disabled = true;
+    this.#clearReports();
+  }
+
+  #wire() {
+    const { game, lesson } = this.#opening;
+    const changed = (/** @type {Bot | undefined} */ shown = this.#shown) => (this.#show(shown), this.#save());
+    onTyped = () => (this.#showSliders(), this.#save());
+    control("run").onclick = find("button", HTMLElement, invitation).onclick = () => this.run();
+    control("stop").onclick = () => this.stop();
+    choice.onchange = () => this.#show(this.#own[Number(choice.value)]);
+    nameField.onchange = () => changed(this.#shown && Object.assign(this.#shown, { name: nameField.value.trim() || this.#shown.name }));
+    control("bot-add").onclick = () => {
+      this.#bots.push({ name: `Bot ${this.#bots.length + 1}`, code: this.#shown?.code ?? "" });
+      changed(this.#bots.at(-1));
+    };
+    control("bot-remove").onclick = () => {
+      if (!confirm(`Remove ${this.#shown?.name} and its code?`)) return;
+      this.#bots = this.#bots.filter((bot) => bot !== this.#shown);
+      changed(this.#own[0]);
+    };
+    control("code-reset").onclick = () => {
+      const given = lesson.bots.filter((bot) => !bot.rival);
+      this.#replaceCode((given[Number(choice.value)] ?? given[0])?.code ?? "");
+    };
+    control("code-download").onclick = () => {
+      const stem = this.#shown?.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+      if (this.#shown) download(`${stem || "bot"}.mjs`, nodeProgram(lesson.game, this.#shown));
+    };
+    game.session.onGrade = (grade) => this.#showGrade(grade);
+    game.session.onSceneRefused = (cause) => {
+      this.stop();
+      showFault(`The lesson's setup is wrong: ${cause}`);
+    };
+  }
+
+  /** The cars stand on the grid, and no code runs. */
+  #preview() {
+    const { lesson, game } = this.#opening;
+    game.session.stage(this.#scene(lesson.setup, true), []);
+    this.#setWaiting(true);
+  }
+
+  /** @param {boolean} waiting For the first run. */
+  #setWaiting(waiting) {
+    find(`#${this.game.name} .time-bar`).inert = waiting;
+    invitation.hidden = !waiting || this.#graded;
+  }
+
+  /** A demonstration keeps what people have changed on the page. */
+  #setup() {
+    const { lesson, game, live } = this.#opening;
+    const settled = live || game.session.status?.role === "staged";
+    const onShow = !this.#graded && settled ? game.venue.describe(this.#bots.map(({ name }) => name)) : undefined;
+    return { ...lesson.setup, ...onShow };
+  }
+
+  /**
+   * @param {Record<string, unknown>} setup
+   * @param {boolean} paused
+   */
+  #scene(setup, paused) {
+    const [cast, pupil] = [this.#bots.map(({ name }) => name), Math.max(0, this.#bots.indexOf(this.#own[0]))];
+    const speed = this.game.session.status?.role === "staged" ? this.game.venue.speed() : 1;
+    return { setup: JSON.stringify({ ...setup, hide: undefined }), cast, pupil, speed, paused };
+  }
+
+  /** @param {Bot | undefined} bot */
+  #show(bot) {
+    const room = PROTOCOLS[this.#opening.lesson.game].maxBots - this.#bots.length;
+    if (bot && bot !== this.#shown) editor.show(bot);
+    this.#shown = bot;
+    showBots(this.#own, bot, this.#graded ? undefined : room);
+    this.#showSliders();
+  }
+
+  #showSliders() {
+    showSliders(this.#own, (bot, { name, literal }, value) => {
+      editor.change(bot, String(value), literal);
+      this.#run?.tune(bot, name, value);
+      this.#spoiled ??= "tuned";
+      this.#save();
+    });
+  }
+
+  /** @param {string} code */
+  #replaceCode(code) {
+    if (this.#shown) editor.change(this.#shown, code);
+    print([["note", "Ctrl+Z in the editor brings your own code back."]]);
+  }
+
+  #save() {
+    const { key } = this.#opening;
+    const complain = (/** @type {unknown} */ error) => showFault(`The browser does not store your code: ${causeOf(error)}`);
+    if (key) saveWork(key, this.#own, this.#best).catch(complain);
+  }
+
+  #clearReports() {
+    output.replaceChildren();
+    editor.clearMarks();
+    showFault("");
+  }
+
+  /**
+   * @param {Bot} bot
+   * @param {string} message
+   * @param {number} [line]
+   */
+  #showFault(bot, message, line) {
+    const text = `${bot.name} stopped${line ? ` at line ${line}` : ""}. ${message.slice(0, 500)}`;
+    const goThere = () => {
+      if (!this.#own.includes(bot)) return;
+      this.#show(bot);
+      if (line) editor.mark(line, message);
+    };
+    this.#spoiled = "stopped";
+    control("stop").disabled = !this.#run?.count;
+    showFault(text, () => (goThere(), editor.focus()));
+    if (desk.hidden) this.game.session.notify(text);
+    goThere();
+  }
+
+  /** @param {import("../session.js").Grade} grade */
+  #showGrade(grade) {
+    const counts = grade.passed === true && !this.#spoiled;
+    if (counts) {
+      this.#best = Math.min(grade.seconds, this.#best ?? Infinity);
+      this.#save();
+    }
+    const best = this.#best === undefined ? "Goal" : `Goal (your best: ${this.#best.toFixed(1)} s)`;
+    const unsure = this.#spoiled === "tuned" ? "Now run it again without moving a slider" : "Stopped";
+    const passed = counts ? `Passed in ${grade.seconds.toFixed(1)} s` : unsure;
+    const verdict = grade.passed === undefined ? best : grade.passed ? passed : "Not yet";
+    showGoal(grade, verdict, counts ? this.#opening.next : undefined);
+  }
+}
