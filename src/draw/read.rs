@@ -45,7 +45,9 @@ pub fn read_drawing(frame: &str) -> Result<Drawing, String> {
     let drawing = Drawing {
         layer: message.layer.unwrap_or(0),
         shapes: message.shapes.into_iter().flatten().enumerate().map(shape).collect::<Result<_, _>>()?,
-        plots: plots.filter_map(|(name, value)| Some((name, Some(value? as f32).filter(|it| it.is_finite())?))).collect(),
+        plots: plots
+            .filter_map(|(name, value)| Some((name, Some(value? as f32).filter(|it| it.is_finite())?)))
+            .collect(),
     };
     drawing.check().map(|()| drawing)
 }

@@ -24,6 +24,10 @@ test("a race starts paused, steps, and goes on at no cost to its driver", async 
     await page.keyboard.press("+");
     await expect(page.getByRole("combobox", { name: "Speed" })).toHaveValue(choice);
   }
+  // A take-over that is called off leaves the controls with the live game.
+  await button(page, "Take over").click();
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#race")).toHaveAttribute("data-mode", "live");
   await page.keyboard.press("k");
   await expect.poll(() => driver.state.session).toBe("racing");
   expect([[...latencies], driver.errors]).toEqual([[1], []]);

@@ -1,8 +1,9 @@
 // Gives each test bridges and starters that end with it, and fails it on any error of the page.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
-import { dropFile, startBridge, startStarter } from "./product.js";
+import { dropFile, serveSite, startBridge, startStarter } from "./product.js";
 
 const owning = (start) =>
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
@@ -15,6 +16,15 @@ const owning = (start) =>
 export const test = base.extend({
   bridge: owning(startBridge),
   starter: owning(startStarter),
+  site: [
+    // eslint-disable-next-line no-empty-pattern -- As above.
+    async ({}, use) => {
+      const site = await serveSite();
+      await use(site.address);
+      site.stop();
+    },
+    { scope: "worker" },
+  ],
   pageErrors: [
     async ({ context }, use) => {
       const errors = [];
@@ -49,5 +59,27 @@ export async function openFixture(page, game) {
 
 /** What the native build says of a replay. */
 export const verify = (path) => execFileSync("target/debug/botyard", ["replay", "verify", path], { encoding: "utf8" });
+
+/** Replaces the editor's code, as a paste would. */
+export async function putCode(page, code) {
+  await page.getByRole("textbox", { name: /^Code/ }).click();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(code);
+}
+
+/** A lesson file with this setup, and a bot for each name. */
+export const lessonOf = (setup, bots) =>
+  [
+    `# A test\n## Setup\n~~~json\n${JSON.stringify(setup)}\n~~~`,
+    ...Object.entries(bots).map(([name, code]) => `## Code: ${name}\n~~~js\n${code}\n~~~`),
+  ].join("\n");
+
+/** The end of an address that holds a lesson. */
+export const linkTo = (lesson) => `#/shared/1-${gzipSync(lesson).toString("base64url")}`;
+
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path(), "utf8");
+}
 
 export { expect };

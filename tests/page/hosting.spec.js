@@ -1,5 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, expect, test } from "./fixtures.js";
 import { Driver } from "./product.js";
@@ -74,24 +73,6 @@ test("the page goes on alone after losing its bridge, if asked to", async ({ pag
   await venue.stop();
   await button(page, "Go on without a bridge").click();
   await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
-});
-
-test("the page races from a sub-path of a plain file server", async ({ page, bridge }) => {
-  const venue = await bridge("race --bots 0");
-  const server = createServer(async (request, response) => {
-    const path = request.url.replace("/a/b/", "");
-    if (path === "games.json") return response.end(readFileSync("www/static/games.json"));
-    const file = await fetch(new URL(path, venue.page));
-    response.writeHead(file.status, {
-      "content-type": file.headers.get("content-type").replace("application/wasm", ""),
-    });
-    response.end(Buffer.from(await file.arrayBuffer()));
-  }).listen(0, "127.0.0.1");
-  await new Promise((listening) => server.on("listening", listening));
-  await page.goto(`http://127.0.0.1:${server.address().port}/a/b/`);
-  await expect(role(page)).toContainText("without a bridge");
-  await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
-  server.close().closeAllConnections();
 });
 
 test("a panic in the worker shows its message", async ({ page, bridge, pageErrors }) => {

@@ -2,8 +2,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { WebSocket } from "ws";
 
@@ -60,10 +62,31 @@ export async function startBridge(args, { profile = "debug", pagePort = 0, keepI
   return bridge;
 }
 
+/** Serves the static site under a sub-path, with no header but the types that every host knows. */
+export async function serveSite(folder = process.env.SITE) {
+  const root = folder ?? mkdtempSync(join(tmpdir(), "botyard-site-"));
+  if (!folder) execFileSync("target/debug/botyard", ["site", root]);
+  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+  const server = createServer(async (request, response) => {
+    const path = new URL(request.url, "http://site").pathname.replace(/\/$/, "/index.html");
+    const file = path.startsWith("/a/class/") && (await readFile(join(root, path.slice(9))).catch(() => {}));
+    response.writeHead(file ? 200 : 404, { "content-type": types[extname(path)] ?? "application/octet-stream" });
+    response.end(file || "");
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  return {
+    address: `http://127.0.0.1:${server.address().port}/a/class/`,
+    stop() {
+      server.close().closeAllConnections();
+      if (!folder) rmSync(root, { recursive: true });
+    },
+  };
+}
+
 /** Runs `driver.py` or the like, and resolves `exited` with its exit code. */
 export function startStarter(file, server, name) {
   const program = file.endsWith(".py") ? "target/venv/bin/python" : process.execPath;
-  const child = spawn(program, [`examples/${file}`, "--server", server, "--name", name], {
+  const child = spawn(program, [resolve("examples", file), "--server", server, "--name", name], {
     stdio: ["ignore", "ignore", "inherit"],
   });
   return { exited: once(child, "exit").then(([code]) => code), stop: () => child.kill() };

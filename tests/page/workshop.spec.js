@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, expect, pixels, test } from "./fixtures.js";
+import { button, downloadBy, expect, pixels, test } from "./fixtures.js";
 import { Driver, dropFile } from "./product.js";
 
 const { centerline } = JSON.parse(readFileSync("tracks/oval.json", "utf8"));
@@ -9,11 +9,6 @@ const MAGENTA_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVQI1
 
 const facts = (page) => page.locator("#workshop-facts");
 const lapLength = async (page) => Number(await page.getByLabel("Lap length").inputValue());
-const savedBy = async (page, name) =>
-  readFileSync(
-    await (await Promise.all([page.waitForEvent("download"), button(page, name).click()]))[0].path(),
-    "utf8",
-  );
 
 async function visit(page, address) {
   await page.goto(address);
@@ -66,8 +61,8 @@ test("a dropped file is previewed, raced, and kept across a restart", async ({ p
   await page.locator("#tracks").getByText("<b>Ring").click();
   await button(page, "Edit or export").click();
   await expect(facts(page)).toContainText("600 m long and 12 m wide, clockwise");
-  expect(JSON.parse(await savedBy(page, "Export JSON")).centerline).toEqual(driver.welcome.track.centerline);
-  expect(await savedBy(page, "Export CSV")).toContain(`w_tr_left_m\n${driver.welcome.track.centerline[0]},6,6\n`);
+  expect(JSON.parse(await downloadBy(page, "Export JSON")).centerline).toEqual(driver.welcome.track.centerline);
+  expect(await downloadBy(page, "Export CSV")).toContain(`w_tr_left_m\n${driver.welcome.track.centerline[0]},6,6\n`);
   await button(page, "Remove").click();
   await expect(page.locator("#workshop-message")).toContainText("Removed");
   await page.keyboard.press("Escape");
@@ -109,7 +104,7 @@ test("a track is drawn, shared, and raced from its link in a clean profile", asy
   await button(page, "Share link").click();
   const link = new URL(await page.locator("#workshop-link code").textContent());
   expect(link.href.length).toBeLessThan(250);
-  const drawn = JSON.parse(await savedBy(page, "Export JSON"));
+  const drawn = JSON.parse(await downloadBy(page, "Export JSON"));
 
   const [other, stranger] = [await bridge("race"), await browser.newPage()];
   await stranger.goto(other.page + link.hash);
@@ -206,7 +201,7 @@ test("a random circuit is the same in wasm, and without a bridge the browser kee
   const driver = new Driver(venue.drivers, {});
   await expect
     .poll(() => driver.welcome?.track.centerline)
-    .toEqual(JSON.parse(await savedBy(page, "Export JSON")).centerline);
+    .toEqual(JSON.parse(await downloadBy(page, "Export JSON")).centerline);
   await button(page, "Keep").click();
   await expect(page.locator("#workshop-message")).toContainText("Kept as");
 

@@ -92,8 +92,16 @@ pub fn run<H: Staging + 'static>(
     let (host, status, timer, examiner) = Default::default();
     let wake_up = (MessageChannel::new().expect("a worker has channels"), false);
     let alarm = wake_up.0.port1();
-    let worker =
-        Worker::<H> { scope: scope.clone(), socket: socket.clone(), host, status, timer, wake_up, to_bot, examiner };
+    let worker = Worker::<H> {
+        scope: scope.clone(),
+        socket: socket.clone(),
+        host,
+        status,
+        timer,
+        wake_up,
+        to_bot,
+        examiner,
+    };
     let worker = Rc::new(RefCell::new(worker));
     let listen =
         |target: &web_sys::EventTarget, event: &'static str, handle: fn(&mut Worker<H>, Option<Vec<u8>>)| {
@@ -104,10 +112,17 @@ pub fn run<H: Staging + 'static>(
                     data.is_instance_of::<Uint8Array>() || data.is_instance_of::<js_sys::ArrayBuffer>()
                 });
                 handle(&mut worker.borrow_mut(), bytes.map(|bytes| Uint8Array::new(&bytes).to_vec()));
-                pump(&worker);
+                worker.borrow_mut().pump_soon();
             });
             listener.forget();
         };
+    let woken = worker.clone();
+    let wake = move |_: &_| {
+        woken.borrow_mut().wake_up.1 = false;
+        pump(&woken);
+    };
+    EventListener::new(&alarm, "message", wake).forget();
+    alarm.start();
     // Whatever is not bytes is for the worker's script.
     listen(&scope, "message", |worker, bytes| bytes.into_iter().for_each(|bytes| worker.on_command(bytes)));
     match (socket, scene) {

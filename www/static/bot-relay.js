@@ -97,7 +97,10 @@ export class BotRelay {
     clearTimeout(this.#watchdog);
     [this.#watchdog, this.#limitMs] = [undefined, ANSWER_LIMIT_MS];
     this.#keepLogs(logs);
-    if (frames.length > MAX_FRAMES || frames.some((text) => typeof text !== "string" || text.length > MAX_FRAME_CHARS)) {
+    if (
+      frames.length > MAX_FRAMES ||
+      frames.some((text) => typeof text !== "string" || text.length > MAX_FRAME_CHARS)
+    ) {
       return this.end({ fault: `It may send ${MAX_FRAMES} messages at a time, of 64 KiB each.` });
     }
     for (const text of frames) this.#socket.send(text);

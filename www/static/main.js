@@ -94,7 +94,10 @@ addEventListener("hashchange", followAddress);
 watchDrops((file) => open(file, false));
 watchPresenting();
 addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));
-addEventListener("click", ({ target }) => target instanceof Element && target.closest(".close")?.closest("dialog")?.close());
+addEventListener(
+  "click",
+  ({ target }) => target instanceof Element && target.closest(".close")?.closest("dialog")?.close(),
+);
 find("#open-lessons").onclick = () => inStudio((studio) => studio.openCatalogue(shown));
 for (const button of buttons("header .code")) button.onclick = () => inStudio((studio) => studio.toggleCode(shown));
 for (const button of buttons("header .share")) button.onclick = () => inStudio((studio) => studio.share(shown));

@@ -22,7 +22,8 @@ export function watchPresenting() {
   for (const button of buttons(".present")) button.onclick = () => present(!isPresenting());
   document.onfullscreenchange = () => document.fullscreenElement ?? present(false);
   addEventListener("keydown", (event) => {
-    const busy = event.ctrlKey || event.metaKey || event.altKey || isTyping(event) || document.querySelector("dialog[open]");
+    const busy =
+      event.ctrlKey || event.metaKey || event.altKey || isTyping(event) || document.querySelector("dialog[open]");
     if (!busy && !event.repeat && event.key?.toLowerCase() === "f") present(!isPresenting());
   });
 }

@@ -48,7 +48,9 @@ export class Session {
     this.#module = module;
     this.#plate = new LinkPlate(game);
     this.fromBridge = linked.length > 0;
-    this.#linkUrl = linked.includes(game) ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws") : undefined;
+    this.#linkUrl = linked.includes(game)
+      ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws")
+      : undefined;
     this.#worker = this.#startWorker({ linkUrl: this.#linkUrl, cast: [] });
     addEventListener("go-alone", () => this.send(new Uint8Array()));
     addEventListener("records-imported", () => this.#loadRecords());

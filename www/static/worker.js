@@ -9,7 +9,9 @@ let simulation;
 /** @type {Map<number, BotRelay>} */
 const relays = new Map();
 
-addEventListener("message", ({ data: { start, records, join, dismiss } }) => {
+addEventListener("message", ({ data }) => {
+  if (data instanceof Uint8Array) return;
+  const { start, records, join, dismiss } = data;
   if (start) begin(start);
   if (records) simulation.loadRecords(records);
   if (join) (join.url ? joinBridge : joinHere)(join);

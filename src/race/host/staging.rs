@@ -97,7 +97,7 @@ impl SetupFile {
             self.track.as_ref().map(read_track).transpose().map_err(|cause| format!("track: {cause}"))?;
         let setup = Setup {
             track: track.unwrap_or(usual.track),
-            laps: self.laps.max(self.goal.as_ref().and_then(|goal| goal.laps)).unwrap_or(usual.laps),
+            laps: self.laps.max(self.goal.as_ref().map(|goal| goal.laps.unwrap_or(1))).unwrap_or(usual.laps),
             mode: self.mode.unwrap_or(usual.mode),
             house_cars: self.house_cars,
             sensors: self.sensors.clone(),

@@ -122,7 +122,10 @@ export class Replays {
   async #save() {
     const { deck, words, session } = this.#desk;
     const bytes = /** @type {Uint8Array<ArrayBuffer> | undefined} */ (deck.saveReplay());
-    if (!bytes) throw new Error(`This page has not seen a ${words.contest} start. One with a person or an outside bot is saved anyway.`);
+    if (!bytes)
+      throw new Error(
+        `This page has not seen a ${words.contest} start. One with a person or an outside bot is saved anyway.`,
+      );
     await keepReplay(session.fromBridge, bytes);
     say("Saved, as far as it has been played.");
   }

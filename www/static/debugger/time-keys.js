@@ -25,9 +25,11 @@ export function watchTimeKeys({ game, order }) {
     // Many keyboards need AltGr for brackets, which some systems report as Ctrl and Alt.
     const shortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
     const busy = shortcut || event.defaultPrevented || isTyping(event) || document.querySelector("dialog[open]");
-    const owners = key === " " ? "button, summary, select, [type=checkbox]" : key === "end" ? "select, .lab, #sliders, #studio" : "";
+    const owners =
+      key === " " ? "button, summary, select, [type=checkbox]" : key === "end" ? "select, .lab, #sliders, #studio" : "";
     const owned = owners && event.target instanceof Element && event.target.closest(owners);
-    if (busy || owned || find(`#${game}`).hidden || find(`#${game} .time-bar`).inert || !Object.hasOwn(KEYS, key)) return;
+    if (busy || owned || find(`#${game}`).hidden || find(`#${game} .time-bar`).inert || !Object.hasOwn(KEYS, key))
+      return;
     event.preventDefault();
     if (!(event.repeat && KEYS[key] === "playOrPause")) order(KEYS[key]);
   });

@@ -16,11 +16,21 @@ async function entries(store) {
 }
 
 export async function exportWork() {
-  const [draft, traced] = await Promise.all(["track", "picture"].map((key) => inBrowser("drafts", (store) => store.get(key))));
+  const [draft, traced] = await Promise.all(
+    ["track", "picture"].map((key) => inBrowser("drafts", (store) => store.get(key))),
+  );
   const bytes = traced && new Uint8Array(await traced.arrayBuffer());
   const picture = bytes && btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const [code, tracks] = [Object.fromEntries(await entries("code")), (await entries("tracks")).map(([, json]) => json)];
-  return JSON.stringify({ format: FORMAT, version: VERSION, code, records: await storedRecords(), tracks, draft, picture });
+  return JSON.stringify({
+    format: FORMAT,
+    version: VERSION,
+    code,
+    records: await storedRecords(),
+    tracks,
+    draft,
+    picture,
+  });
 }
 
 /**
@@ -35,8 +45,16 @@ async function read(file) {
   /** @type {{ code: object, records: any[], tracks: string[], draft?: object, picture?: string }} */
   const { code, records, tracks, draft, picture } = parsed;
   const isRecord = (/** @type {any} */ it) =>
-    typeof it?.board === "string" && typeof it.name === "string" && Number.isInteger(it.ticks) && it.ticks > 0 && it.ticks <= MAX_TICKS;
-  const whole = code && Object.values(code).every(isWork) && records?.every?.(isRecord) && tracks?.every?.((json) => typeof json === "string");
+    typeof it?.board === "string" &&
+    typeof it.name === "string" &&
+    Number.isInteger(it.ticks) &&
+    it.ticks > 0 &&
+    it.ticks <= MAX_TICKS;
+  const whole =
+    code &&
+    Object.values(code).every(isWork) &&
+    records?.every?.(isRecord) &&
+    tracks?.every?.((json) => typeof json === "string");
   if (!whole) throw new Error("it is damaged");
   if (draft) new Workshop(create("canvas")).restoreDraft(draft);
   return {
@@ -55,12 +73,17 @@ async function read(file) {
  */
 export async function importWork(file) {
   const { code, records, tracks, draft, picture } = await read(file);
-  const differ = (/** @type {unknown} */ own, /** @type {unknown} */ given) => own && given && JSON.stringify(own) !== JSON.stringify(given);
+  const differ = (/** @type {unknown} */ own, /** @type {unknown} */ given) =>
+    own && given && JSON.stringify(own) !== JSON.stringify(given);
   const pairs = await Promise.all(code.map(async ([key, given]) => ({ key, given, own: await loadWork(key) })));
   const ownDraft = await inBrowser("drafts", (store) => store.get("track"));
-  const clashes = pairs.filter(({ own, given }) => differ(own?.bots, given.bots)).map(({ key }) => `the code of ${key}`);
+  const clashes = pairs
+    .filter(({ own, given }) => differ(own?.bots, given.bots))
+    .map(({ key }) => `the code of ${key}`);
   if (differ(ownDraft, draft)) clashes.push("the track drawing");
-  const replaces = clashes.length === 0 || confirm(`This browser has other work for ${clashes.join(", ")}. Replace it with the file's?`);
+  const replaces =
+    clashes.length === 0 ||
+    confirm(`This browser has other work for ${clashes.join(", ")}. Replace it with the file's?`);
 
   for (const { key, own, given } of pairs) {
     const times = [own?.best, given.best].filter((best) => best !== undefined);

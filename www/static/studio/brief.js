@@ -18,7 +18,9 @@ export function showBrief({ title, text, hints, solution }, useSolution) {
     create("details", { name: "help" }, create("summary", {}, name), ...content);
   const help = hints.map((hint, index) => fold(hints.length > 1 ? `Hint ${index + 1}` : "Hint", prose(hint)));
   if (solution) {
-    const use = Object.assign(create("button", {}, "Put it in the editor"), { onclick: () => useSolution(solution.code) });
+    const use = Object.assign(create("button", {}, "Put it in the editor"), {
+      onclick: () => useSolution(solution.code),
+    });
     help.push(fold("Solution", [...prose(solution.text), use]));
   }
   const body = find(".prose", HTMLElement, brief);

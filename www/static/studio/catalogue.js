@@ -67,7 +67,13 @@ export async function showCatalogue(message, { onPick, onFile }) {
   const card = async (/** @type {Entry} */ entry) => {
     const best = (await loadWork(`lesson/${entry.name}`).catch(() => undefined))?.best;
     const passed = best === undefined ? [] : [create("small", {}, `✓ Passed in ${best.toFixed(1)} s`)];
-    const link = create("a", { href: addressOf(entry) }, create("strong", {}, entry.title), create("span", {}, entry.about), ...passed);
+    const link = create(
+      "a",
+      { href: addressOf(entry) },
+      create("strong", {}, entry.title),
+      create("span", {}, entry.about),
+      ...passed,
+    );
     link.onclick = () => (onPick(addressOf(entry)), dialog.close());
     return create("li", {}, link);
   };

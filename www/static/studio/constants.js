@@ -24,7 +24,11 @@ export function findConstants(code) {
   const constants = declarations.flatMap(({ from, to }) => {
     const [, lead, name, number] = code.slice(from, to).match(DECLARATION) ?? [];
     if (!name || !Number.isFinite(Number(number))) return [];
-    const stated = code.slice(to, to + 200).match(STATED_RANGE)?.slice(1).map(Number);
+    const stated = code
+      .slice(to, to + 200)
+      .match(STATED_RANGE)
+      ?.slice(1)
+      .map(Number);
     /** @type {[number, number]} */
     const literal = [from + lead.length, from + lead.length + number.length];
     return [{ name, value: Number(number), keyword: from, literal, range: rangeOf(Number(number), stated) }];

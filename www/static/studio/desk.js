@@ -7,7 +7,9 @@ export const desk = html`
   <section id="studio" aria-label="Code">
     <a class="button" id="studio-leave" aria-label="Close the code, and return to the live game">✕</a>
     <div class="toolbar">
-      <button class="primary" id="run" aria-keyshortcuts="Control+Enter">Run <kbd class="keys" aria-hidden="true">Ctrl+↵</kbd></button>
+      <button class="primary" id="run" aria-keyshortcuts="Control+Enter">
+        Run <kbd class="keys" aria-hidden="true">Ctrl+↵</kbd>
+      </button>
       <button id="stop">Stop</button>
       <select id="bot-choice" aria-label="Whose code"></select>
       <input id="bot-name" aria-label="Name" maxlength="64" />
@@ -42,7 +44,11 @@ export const [choice, nameField] = [find("select", HTMLSelectElement, desk), fin
  * @param {number | undefined} room How many more there may be; none where the cast is fixed.
  */
 export function showBots(bots, shown, room) {
-  setOptions(choice, bots.map(({ name }, index) => [index, name]), shown && bots.indexOf(shown));
+  setOptions(
+    choice,
+    bots.map(({ name }, index) => [index, name]),
+    shown && bots.indexOf(shown),
+  );
   choice.hidden = bots.length < 2;
   Object.assign(nameField, { value: shown?.name ?? "", hidden: !shown || room === undefined });
   find("#bot-count", HTMLElement, desk).hidden = room === undefined;

@@ -1,5 +1,17 @@
 // The code editor. Each bot has a document, and an undo history, of its own.
-import { basicSetup, EditorState, EditorView, HighlightStyle, indentWithTab, javascript, keymap, Prec, setDiagnostics, syntaxHighlighting, tags } from "./libraries.js";
+import {
+  basicSetup,
+  EditorState,
+  EditorView,
+  HighlightStyle,
+  indentWithTab,
+  javascript,
+  keymap,
+  Prec,
+  setDiagnostics,
+  syntaxHighlighting,
+  tags,
+} from "./libraries.js";
 
 /** @typedef {import("./lesson.js").Bot} Bot */
 
@@ -8,9 +20,17 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.number, color: "var(--accent)" },
   { tag: [tags.string, tags.regexp], color: "var(--go)" },
   { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
-  { tag: [tags.function(tags.variableName), tags.function(tags.propertyName), tags.function(tags.definition(tags.variableName))], color: "var(--blue)" },
+  {
+    tag: [
+      tags.function(tags.variableName),
+      tags.function(tags.propertyName),
+      tags.function(tags.definition(tags.variableName)),
+    ],
+    color: "var(--blue)",
+  },
 ]);
-const tint = (/** @type {string} */ colour, /** @type {number} */ percent) => `color-mix(in srgb, var(--${colour}) ${percent}%, transparent)`;
+const tint = (/** @type {string} */ colour, /** @type {number} */ percent) =>
+  `color-mix(in srgb, var(--${colour}) ${percent}%, transparent)`;
 const THEME = EditorView.theme({
   "&": { height: "100%", color: "var(--text)", background: "var(--page)" },
   "&.cm-focused": { outline: "1px solid var(--accent)", outlineOffset: "-1px" },
@@ -20,7 +40,11 @@ const THEME = EditorView.theme({
   ".cm-cursor": { borderLeftColor: "var(--text)" },
   ".cm-selectionBackground, .cm-selectionMatch": { background: `${tint("blue", 30)} !important` },
   ".cm-lintRange-error": { backgroundColor: tint("alert", 18) },
-  ".cm-tooltip, .cm-panels, .cm-button, .cm-textfield, .cm-foldPlaceholder": { color: "var(--text)", background: "var(--raised)", borderColor: "var(--line)" },
+  ".cm-tooltip, .cm-panels, .cm-button, .cm-textfield, .cm-foldPlaceholder": {
+    color: "var(--text)",
+    background: "var(--raised)",
+    borderColor: "var(--line)",
+  },
 });
 
 export class Editor {
@@ -43,8 +67,20 @@ export class Editor {
     });
     this.#extensions = [
       // The studio's own listener runs the code, wherever the focus is.
-      Prec.highest(keymap.of([{ key: "Mod-Enter", run: () => true }, { key: "Ctrl-Enter", run: () => true }])),
-      [basicSetup, keymap.of([indentWithTab]), javascript(), syntaxHighlighting(COLOURS), THEME, EditorView.lineWrapping],
+      Prec.highest(
+        keymap.of([
+          { key: "Mod-Enter", run: () => true },
+          { key: "Ctrl-Enter", run: () => true },
+        ]),
+      ),
+      [
+        basicSetup,
+        keymap.of([indentWithTab]),
+        javascript(),
+        syntaxHighlighting(COLOURS),
+        THEME,
+        EditorView.lineWrapping,
+      ],
       EditorView.contentAttributes.of({ "aria-label": "Code. To leave it, press Escape and then Tab.", tabindex: "0" }),
       listener,
     ];

@@ -39,7 +39,7 @@ export function readLesson(markdown) {
   if (!Object.hasOwn(PROTOCOLS, game)) throw new Error(`its game must be race or tag, not ${setup.game}`);
   const bots = ofKind("code", "starter code", "starter", "rival").map((section) => {
     const rival = section.kind === "rival";
-    return { name: section.name || (rival ? "Rival" : "You"), code: block(section, "code").text, rival };
+    return { name: section.name || (rival ? "Rival" : "My bot"), code: block(section, "code").text, rival };
   });
   const { maxBots } = PROTOCOLS[game];
   if (bots.length > maxBots) throw new Error(`it has code for ${bots.length} bots, and this game takes ${maxBots}`);
@@ -76,7 +76,10 @@ function split(markdown) {
 
 /** @param {Token[]} tokens */
 function prose(tokens) {
-  const text = tokens.map(({ raw }) => raw).join("").trim();
+  const text = tokens
+    .map(({ raw }) => raw)
+    .join("")
+    .trim();
   if (text.length > MAX_PROSE_CHARS) throw new Error(`a part of its text is over ${MAX_PROSE_CHARS} characters long`);
   return text;
 }
@@ -86,7 +89,9 @@ function prose(tokens) {
  * @param {keyof typeof LANGUAGES} of
  */
 const blocks = ({ tokens }, of) =>
-  tokens.filter((token) => token.type === "code").filter(({ lang }) => LANGUAGES[of].includes(lang?.toLowerCase() ?? ""));
+  tokens
+    .filter((token) => token.type === "code")
+    .filter(({ lang }) => LANGUAGES[of].includes(lang?.toLowerCase() ?? ""));
 
 /**
  * @param {Section} section
@@ -95,7 +100,9 @@ const blocks = ({ tokens }, of) =>
 function block(section, of) {
   const found = blocks(section, of);
   if (found.length === 1) return found[0];
-  throw new Error(`its section “${section.heading}” needs one \`\`\`${LANGUAGES[of][0]} block, and has ${found.length}`);
+  throw new Error(
+    `its section “${section.heading}” needs one \`\`\`${LANGUAGES[of][0]} block, and has ${found.length}`,
+  );
 }
 
 /**
@@ -129,7 +136,9 @@ export function writeLesson({ title, text, game, setup, bots, hints, solution })
   const { map, ...rest } = setup;
   const drawn = typeof map === "string" && map.includes("\n");
   const fields = Object.entries({ version: 1, ...rest, game, map: drawn ? undefined : map });
-  const lines = fields.filter(([, value]) => value !== undefined).map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+  const lines = fields
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
   const parts = [
     [`# ${title}`, text],
     ["## Setup", fenced("json", `{\n${lines.join(",\n")}\n}`), drawn ? fenced("map", map) : ""],

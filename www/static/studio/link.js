@@ -27,7 +27,9 @@ export async function unpack(code) {
   });
   try {
     const bytes = Uint8Array.from(atob(body.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
-    return await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(bounded)).text();
+    return await new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(bounded),
+    ).text();
   } catch (error) {
     throw new Error(size > MAX_LESSON_BYTES ? TOO_LARGE : "it is damaged or cut short", { cause: error });
   }

@@ -39,7 +39,10 @@ export async function followAddress(shown, turnTo) {
   } catch (error) {
     leave();
     history.replaceState(null, "", `#/${shown.name}`);
-    await openCatalogue(shown, `${address.startsWith(SHARED_PREFIX) ? "This link" : "That lesson"} does not open: ${causeOf(error)}.`);
+    await openCatalogue(
+      shown,
+      `${address.startsWith(SHARED_PREFIX) ? "This link" : "That lesson"} does not open: ${causeOf(error)}.`,
+    );
   }
 }
 
@@ -97,12 +100,20 @@ export function toggleCode(shown) {
 /** @param {Game} shown */
 export function share(shown) {
   const game = /** @type {import("./program.js").GameName} */ (shown.name);
-  const bare = () => ({ title: "A demonstration", text: "", game, setup: shown.venue.describe([]) ?? {}, bots: [], hints: [] });
+  const bare = () => ({
+    title: "A demonstration",
+    text: "",
+    game,
+    setup: shown.venue.describe([]) ?? {},
+    bots: [],
+    hints: [],
+  });
   openShare(studio?.lesson ?? bare(), shown.session.status?.hosts[0]);
 }
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !studio || document.querySelector("dialog[open]")) return;
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !studio || document.querySelector("dialog[open]"))
+    return;
   event.preventDefault();
   if (!event.repeat) studio.run();
 });

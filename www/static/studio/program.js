@@ -41,7 +41,10 @@ function handlers(game) {
  */
 export function sandboxProgram(game, code) {
   const constants = findConstants(code);
-  const tunable = constants.reduce((text, { keyword }) => `${text.slice(0, keyword)}let  ${text.slice(keyword + 5)}`, code);
+  const tunable = constants.reduce(
+    (text, { keyword }) => `${text.slice(0, keyword)}let  ${text.slice(keyword + 5)}`,
+    code,
+  );
   const setters = constants.map(({ name }) => `${name}(...given) { ${name} = given[0]; }`).join(", ");
   const bot = `"use strict"; function loadBot() { ${tunable}\n;return [${handlers(game)}, { ${setters} }]; }`;
   return `${bot}\n(${runInSandbox})(${answerWith}, loadBot);`;

@@ -4,7 +4,15 @@ import { Lexer } from "./libraries.js";
 
 /** @typedef {import("./libraries.js").MarkedToken} Token */
 
-const PLAIN = /** @type {const} */ ({ paragraph: "p", strong: "strong", em: "em", del: "s", blockquote: "blockquote", heading: "h3", list_item: "li" });
+const PLAIN = /** @type {const} */ ({
+  paragraph: "p",
+  strong: "strong",
+  em: "em",
+  del: "s",
+  blockquote: "blockquote",
+  heading: "h3",
+  list_item: "li",
+});
 
 /** @param {string} markdown */
 export const prose = (markdown) => nodes(Lexer.lex(markdown));
@@ -25,12 +33,20 @@ function node(token) {
     case "codespan":
       return [create("code", {}, token.text)];
     case "code":
-      return [token.lang?.toLowerCase() === "svg" ? diagram(token.text) : create("pre", {}, create("code", {}, token.text))];
+      return [
+        token.lang?.toLowerCase() === "svg" ? diagram(token.text) : create("pre", {}, create("code", {}, token.text)),
+      ];
     case "list":
       return [create(token.ordered ? "ol" : "ul", {}, ...nodes(token.items))];
     case "link":
       if (!/^(https?:|#\/)/i.test(token.href)) return inner ?? [];
-      return [create("a", { href: token.href, rel: "noreferrer", target: token.href[0] === "#" ? "" : "_blank" }, ...(inner ?? []))];
+      return [
+        create(
+          "a",
+          { href: token.href, rel: "noreferrer", target: token.href[0] === "#" ? "" : "_blank" },
+          ...(inner ?? []),
+        ),
+      ];
     case "br":
       return [create("br")];
     default: {

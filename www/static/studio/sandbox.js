@@ -14,7 +14,9 @@ export class Sandbox {
   constructor(program, onError) {
     const { port1, port2 } = new MessageChannel();
     this.port = port1;
-    this.#frame.addEventListener("load", () => this.#frame.contentWindow?.postMessage(program, "*", [port2]), { once: true });
+    this.#frame.addEventListener("load", () => this.#frame.contentWindow?.postMessage(program, "*", [port2]), {
+      once: true,
+    });
     const hear = (/** @type {MessageEvent} */ { source, data }) => {
       if (source !== this.#frame.contentWindow) return;
       onError(String(data.message ?? "The sandbox could not start.").replace(/^Uncaught /, ""), Number(data.line));

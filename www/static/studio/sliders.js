@@ -5,14 +5,16 @@ import { findConstants } from "./constants.js";
 /** @typedef {import("./lesson.js").Bot} Bot */
 /** @typedef {(bot: Bot, constant: import("./constants.js").Constant, value: number) => void} Tune */
 
-export const sliders = html`<div class="corner bottom left plate" id="sliders" role="group" aria-label="Constants"></div>`;
+export const sliders = html`<div class="plate" id="sliders" role="group" aria-label="Constants"></div>`;
 
 /**
  * @param {Bot[]} bots
  * @param {Tune} tune
  */
 export function showSliders(bots, tune) {
-  const tunable = bots.map((bot) => ({ bot, constants: findConstants(bot.code) })).filter(({ constants }) => constants.length);
+  const tunable = bots
+    .map((bot) => ({ bot, constants: findConstants(bot.code) }))
+    .filter(({ constants }) => constants.length);
   sliders.hidden = tunable.length === 0;
   sliders.replaceChildren(
     ...tunable.flatMap(({ bot, constants }) => [

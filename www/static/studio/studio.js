@@ -72,10 +72,12 @@ export class Studio {
   takeWork(work) {
     const own = this.#own;
     const taken = work?.bots.slice(0, this.#graded ? own.length : undefined).map(({ name, code }, index) => {
-      if (own[index] && own[index].code !== code) editor.change(own[index], code.replace(/\r\n?/g, "\n"), [0, own[index].code.length]);
+      if (own[index] && own[index].code !== code)
+        editor.change(own[index], code.replace(/\r\n?/g, "\n"), [0, own[index].code.length]);
       return Object.assign(own[index] ?? { code }, { name });
     });
-    if (taken?.length && !this.#graded) this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
+    if (taken?.length && !this.#graded)
+      this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
     this.#best = work?.best;
     this.#show(this.#own.find((bot) => bot === this.#shown) ?? this.#own[0]);
   }
@@ -97,7 +99,8 @@ export class Studio {
       },
     });
     if (live) this.#run.join(this.#bots, onJoined);
-    else this.#run.stage(this.#scene(setup, false), this.#bots, /** @type {string[] | undefined} */ (lesson.setup.hide));
+    else
+      this.#run.stage(this.#scene(setup, false), this.#bots, /** @type {string[] | undefined} */ (lesson.setup.hide));
     this.#setWaiting(false);
     control("stop").disabled = false;
   }
@@ -135,8 +138,9 @@ export class Studio {
   #mount() {
     const { name } = this.game;
     find(`#${name} header`).after(desk);
-    find(`#${name} .top.left`).append(goal);
-    find(`#${name} > .stage`).append(sliders, invitation);
+    find(`#${name} .for-goal`).append(goal);
+    find(`#${name} .for-sliders`).append(sliders);
+    find(`#${name} > .stage`).append(invitation);
     find(`#${name}`).classList.toggle("graded", this.#graded);
     find("#studio-leave", HTMLAnchorElement).href = `#/${name}`;
     this.fold(isPresenting() && !this.#graded && !this.#opening.live);
@@ -151,7 +155,8 @@ export class Studio {
     control("run").onclick = find("button", HTMLElement, invitation).onclick = () => this.run();
     control("stop").onclick = () => this.stop();
     choice.onchange = () => this.#show(this.#own[Number(choice.value)]);
-    nameField.onchange = () => changed(this.#shown && Object.assign(this.#shown, { name: nameField.value.trim() || this.#shown.name }));
+    nameField.onchange = () =>
+      changed(this.#shown && Object.assign(this.#shown, { name: nameField.value.trim() || this.#shown.name }));
     control("bot-add").onclick = () => {
       this.#bots.push({ name: `Bot ${this.#bots.length + 1}`, code: this.#shown?.code ?? "" });
       changed(this.#bots.at(-1));
@@ -166,7 +171,10 @@ export class Studio {
       this.#replaceCode((given[Number(choice.value)] ?? given[0])?.code ?? "");
     };
     control("code-download").onclick = () => {
-      const stem = this.#shown?.name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+      const stem = this.#shown?.name
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}]+/gu, "-")
+        .replace(/^-|-$/g, "");
       if (this.#shown) download(`${stem || "bot"}.mjs`, nodeProgram(lesson.game, this.#shown));
     };
     game.session.onGrade = (grade) => this.#showGrade(grade);
@@ -233,7 +241,8 @@ export class Studio {
 
   #save() {
     const { key } = this.#opening;
-    const complain = (/** @type {unknown} */ error) => showFault(`The browser does not store your code: ${causeOf(error)}`);
+    const complain = (/** @type {unknown} */ error) =>
+      showFault(`The browser does not store your code: ${causeOf(error)}`);
     if (key) saveWork(key, this.#own, this.#best).catch(complain);
   }
 
