@@ -14,7 +14,7 @@ test: lint test-rust test-page
 lint: $(TOOLS) debug
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	$(CARGO) clippy --locked --package botyard-web --package botyard-import-web --target wasm32-unknown-unknown --target-dir target/debug/wasm -- -D warnings
+	$(CARGO) clippy --locked --package 'botyard-*web' --target wasm32-unknown-unknown --target-dir target/debug/wasm -- -D warnings
 	$(NODE)/prettier --check --log-level warn .
 	$(NODE)/eslint --max-warnings 0 .
 	$(NODE)/tsc

@@ -59,7 +59,7 @@ async function watchMemory(cars, speed, hours) {
     while (Number(await slider.getAttribute("max")) < hour * TICKS_AN_HOUR) await sleep(500);
     await tools.send("HeapProfiler.collectGarbage");
     const wasm = await page.evaluate(async () =>
-      (await import("./pkg/botyard_web.js")).default().then((it) => it.memory.buffer.byteLength),
+      (await import("./pkg/botyard_race_web.js")).default().then((it) => it.memory.buffer.byteLength),
     );
     figures[`after ${hour} h`] = rounded((wasm + (await tools.send("Runtime.getHeapUsage")).usedSize) / 2 ** 20);
   }

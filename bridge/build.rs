@@ -7,8 +7,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// The page, and the importer that it loads on demand.
-const PACKAGES: [&str; 2] = ["botyard-web", "botyard-import-web"];
+/// The page loads each when it is first wanted.
+const PACKAGES: [&str; 3] = ["botyard-race-web", "botyard-tag-web", "botyard-import-web"];
 const EDITOR_PACKAGE: &str = "dioxus_codemirror";
 /// Parts of the names of its files that the page has no use for.
 const EDITOR_SPARES: [&str; 6] = ["css", "html", "yaml", "markdown", "lsp-client", "index.js"];

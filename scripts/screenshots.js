@@ -33,4 +33,17 @@ await photograph("workshop", "race --track highlands", async (page) => {
   await page.mouse.click(x + 0.42 * width, y + 0.82 * height);
   await page.waitForTimeout(300);
 });
+await photograph("debugger", "race --track switchback --bots 11 --laps 5", async (page) => {
+  await page.locator("#race .feed li.pass").first().waitFor({ timeout: 60_000 });
+  await page.waitForTimeout(20_000);
+  await page.locator("#race .feed li.pass").first().click();
+  await page.waitForTimeout(1500);
+});
+await photograph("lesson", "race", async (page, bridge) => {
+  await page.goto(`${bridge.page}#/lesson/pursuit`);
+  await page.getByText("Solution", { exact: true }).click();
+  for (const name of ["Put it in the editor", "Run"]) await page.getByRole("button", { name, exact: true }).click();
+  await page.locator("#brief h2").scrollIntoViewIfNeeded();
+  await page.waitForTimeout(14_000);
+});
 await browser.close();

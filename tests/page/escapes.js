@@ -22,6 +22,8 @@ export const ESCAPES = {
   names: Object.keys(TRIES),
   code: (target) => `const target = "${target}";
 const tries = { ${Object.entries(TRIES).map(([name, code]) => `${name}: async () => ${code}`)} };
+function onState() {}
+function onTick() {}
 (async () => {
   try { new BroadcastChannel("code").postMessage(1); } catch {}
   for (const name in tries) console.log(name, await tries[name]().then(() => "is OPEN", () => "is closed"));

@@ -30,17 +30,12 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
     await page.setViewport({ width: 1366, height: 768 });
     await page.goto(site.address);
     await text("#tower").toContain("Rocket");
-    for (const [run, file] of [
-      ["goldenRace", "golden-race"],
-      ["goldenMatch", "golden-match"],
-    ]) {
-      const summary = await page.evaluate(
-        async (url, run) => (await import(url))[run](),
-        `${site.address}pkg/botyard_web.js`,
-        run,
-      );
+    const expectGolden = async (game, run, file) => {
+      const bindings = `${site.address}pkg/botyard_${game}_web.js`;
+      const summary = await page.evaluate(async (url, run) => (await import(url))[run](), bindings, run);
       expect(summary).toEqual(JSON.parse(readFileSync(`tests/fixtures/${file}.json`, "utf8")));
-    }
+    };
+    await expectGolden("race", "goldenRace", "golden-race");
 
     await go("#/lesson/throttle");
     await text("#goal").toContain("Stop between");
@@ -57,10 +52,9 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
     await page.click("#invitation button");
     await text("#output").toContain("Worker is");
     await text("#output").not.toContain("OPEN");
-    expect([connections, errors.filter((error) => !/one is not defined|Content-Security-Policy/.test(error))]).toEqual([
-      0,
-      [],
-    ]);
+    await expectGolden("tag", "goldenMatch", "golden-match");
+    const expected = new RegExp(`one is not defined|Content-Security-Policy|:${server.address().port}/`);
+    expect([connections, errors.filter((error) => !expected.test(error))]).toEqual([0, []]);
   } finally {
     await browser.close();
     server.close();

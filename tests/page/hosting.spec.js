@@ -79,9 +79,14 @@ test("a panic in the worker shows its message", async ({ page, bridge, pageError
   await page.goto((await bridge("race")).page);
   await expect(page.locator("#tower")).toContainText("Rocket");
   for (const worker of page.workers()) {
-    await worker.evaluate(() => void import("./pkg/botyard_web.js").then((wasm) => wasm.runWorker("chess")));
+    await worker.evaluate(async () => {
+      const { simulate } = await import("../pkg/botyard_race_web.js");
+      const second = simulate(undefined, undefined, "no function");
+      second.open(1);
+      second.hear(1, '{"type":"hello","name":"Ada"}');
+    });
   }
-  await expect(page.getByRole("dialog")).toContainText("there is no game called chess");
+  await expect(page.getByRole("dialog")).toContainText("a bot's relay only queues");
   pageErrors.length = 0;
 });
 

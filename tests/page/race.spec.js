@@ -30,7 +30,7 @@ test("the Python starter races to the finish, and the page shows its result", as
 test("the golden race has the same hash in wasm", async ({ page, bridge }) => {
   await page.goto((await bridge("race")).page);
   await expect(page.locator("#tower")).toContainText("Rocket");
-  const summary = await page.evaluate(async () => (await import("./pkg/botyard_web.js")).goldenRace());
+  const summary = await page.evaluate(async () => (await import("./pkg/botyard_race_web.js")).goldenRace());
   expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-race.json", "utf8")));
 });
 

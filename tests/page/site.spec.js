@@ -11,9 +11,9 @@ test("a new user finishes the first lesson by keyboard alone, and a reload keeps
   page.on("request", (request) => loaded.push(request.url()));
   await page.goto(site);
   await expect(page.locator("#tower")).toContainText("Rocket");
-  expect(loaded.filter((url) => !url.startsWith(site) || /studio\/|editor\/|lessons\/|import_web/.test(url))).toEqual(
-    [],
-  );
+  expect(
+    loaded.filter((url) => !url.startsWith(site) || /studio\/|editor\/|lessons\/|import_web|tag_web/.test(url)),
+  ).toEqual([]);
 
   const tabTo = async (target) => {
     await target.waitFor();

@@ -30,7 +30,7 @@ test("the page shows a match between the two starters to its result", async ({ p
 test("the golden match has the same hash in wasm", async ({ page, bridge }) => {
   await page.goto((await bridge("tag")).page);
   await expect(page.locator("#room-name")).toContainText("Demonstration");
-  const summary = await page.evaluate(async () => (await import("./pkg/botyard_web.js")).goldenMatch());
+  const summary = await page.evaluate(async () => (await import("./pkg/botyard_tag_web.js")).goldenMatch());
   expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-match.json", "utf8")));
 });
 

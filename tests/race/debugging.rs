@@ -169,7 +169,10 @@ fn a_drawing_reaches_the_page_and_no_bot_and_changes_nothing() {
         for n in 0..200 {
             if draws {
                 let shapes = json!([{"kind": "text", "at": [n, 0], "text": "secret", "color": "red"}]);
-                harness.text(0, &json!({"type": "draw", "shapes": shapes, "plots": {"n": n}}).to_string());
+                harness.text(
+                    0,
+                    &json!({"type": "draw", "shapes": shapes, "plots": {"n": n, "huge": 1e40}}).to_string(),
+                );
             }
             drive(&mut harness, 1);
         }

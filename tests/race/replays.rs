@@ -64,7 +64,9 @@ fn what_is_no_replay_is_refused_with_the_cause() {
     assert_eq!(refusal(b"x,y\n1,2\n"), "it is not a Botyard replay");
     assert!(refusal(&changed("Botyard replay 1", "Botyard replay 2")).contains("newer Botyard"));
     assert!(refusal(&changed("Botyard replay 1\n", "Botyard replay 1\r\n")).contains("copied as text"));
-    assert!(refusal(&FIXTURE[..200]).contains("cut short before its first tick"));
+    for length in [16, 17, 200] {
+        assert!(refusal(&FIXTURE[..length]).contains("cut short"), "{length}");
+    }
     assert!(refusal(include_bytes!("../fixtures/tag-v1.botyard")).contains("\"tag\""));
     let stranger = tampered::<RacePlayback>(FIXTURE, |entry| {
         if let Entry::Said(car, _) = entry {

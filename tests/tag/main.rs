@@ -8,6 +8,7 @@ mod files;
 mod house;
 mod rooms;
 mod rules;
+mod scenes;
 mod sensors;
 mod support;
 

@@ -1,16 +1,14 @@
-//! The page's wasm. In a worker it hosts a game; on the main thread it draws one and fills its panels.
+//! What the games' wasm files share. In a worker each hosts its game; on the main thread it draws it and fills its panels.
 
-mod camera;
-mod chart;
-mod deck;
-mod labels;
-mod livery;
-mod playhead;
-mod race;
-mod simulation;
-mod surface;
-mod tag;
-mod theme;
+pub mod camera;
+pub mod chart;
+pub mod deck;
+pub mod labels;
+pub mod livery;
+pub mod playhead;
+pub mod simulation;
+pub mod surface;
+pub mod theme;
 mod worker;
 
 use serde::Serialize;
@@ -31,6 +29,6 @@ fn report_panics() {
     }));
 }
 
-fn to_js(value: &impl Serialize) -> JsValue {
+pub fn to_js(value: &impl Serialize) -> JsValue {
     serde_wasm_bindgen::to_value(value).expect("panels hold plain data")
 }

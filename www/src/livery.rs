@@ -1,5 +1,6 @@
 //! Each car's or team's colours: the Okabe–Ito palette, which stays distinct with any colour vision.
 
+use botyard_core::tag::{RobotId, team_of};
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -31,6 +32,11 @@ impl Livery {
         let (paint, ink) = PAINTS[index % PAINTS.len()];
         let (trim, _) = PAINTS[(index + 3 * (index / PAINTS.len())) % PAINTS.len()];
         Self { number: index + 1, paint, ink, trim }
+    }
+
+    /// Sky blue and orange.
+    pub fn of_robot(robot: RobotId) -> Self {
+        Self { number: robot, ..Self::of(1 - team_of(robot)) }
     }
 }
 

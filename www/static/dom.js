@@ -76,7 +76,7 @@ export function press(group, value) {
   for (const button of group) button.ariaPressed = String(button.value === value);
 }
 
-/** @param {import("./pkg/botyard_web.js").Livery} livery */
+/** @param {import("./pkg/botyard_race_web.js").Livery} livery */
 export function chip({ number, paint, ink, trim }) {
   const element = create("span", { className: "chip" }, String(number));
   for (const [name, colour] of Object.entries({ paint, ink, trim })) element.style.setProperty(`--${name}`, colour);
@@ -84,7 +84,7 @@ export function chip({ number, paint, ink, trim }) {
 }
 
 /**
- * @param {import("./pkg/botyard_web.js").Livery} livery
+ * @param {import("./pkg/botyard_race_web.js").Livery} livery
  * @param {string} name
  */
 export const badge = (livery, name) =>

@@ -1,7 +1,7 @@
 // A game's event feed, newest first. Each line leads to its moment.
 import { chip, create, fill } from "./dom.js";
 
-/** @typedef {import("./pkg/botyard_web.js").FeedLine} FeedLine */
+/** @typedef {import("./pkg/botyard_race_web.js").FeedLine} FeedLine */
 
 const KEPT_LINES = 80;
 

@@ -1,6 +1,6 @@
 // Turns drags, wheels, pinches and taps on a canvas into camera moves, and into moves of what is on it.
 
-/** @typedef {import("./pkg/botyard_web.js").Workshop} Workshop */
+/** @typedef {import("./pkg/botyard_race_web.js").Workshop} Workshop */
 
 const TAP_SLACK_PX = 6;
 const ZOOM_PER_WHEEL_PX = 0.0015;

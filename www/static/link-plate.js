@@ -1,7 +1,7 @@
 // What the page says about a game's link: its role, and notices.
 import { buttons, find, setText } from "./dom.js";
 
-/** @typedef {import("./pkg/botyard_web.js").LinkStatus} LinkStatus */
+/** @typedef {import("./pkg/botyard_race_web.js").LinkStatus} LinkStatus */
 
 const NOTICE_MS = 5000;
 const ROLES = {

@@ -1,14 +1,12 @@
-// Loads the wasm, starts the games, and draws the one that the address names. The other goes on unseen.
+// Starts the games, and draws the one that the address names. The other goes on unseen.
 import "./stopped.js";
 import { gameOfReplay } from "./debugger/replays.js";
 import { buttons, causeOf, find, rem } from "./dom.js";
 import { watchDrops } from "./drops.js";
 import { drawFrames } from "./frames.js";
-import init from "./pkg/botyard_web.js";
 import { watchPresenting } from "./present.js";
-import { startRace } from "./race/race.js";
 import { Session } from "./session.js";
-import { startTag } from "./tag/tag.js";
+import { loadWasm } from "./wasm.js";
 import { LINK_PREFIX } from "./workshop/finishing.js";
 
 /**
@@ -23,20 +21,15 @@ import { LINK_PREFIX } from "./workshop/finishing.js";
  */
 
 const PANEL_INTERVAL_MS = 100;
-/** @type {Record<string, (session: Session) => Game>} */
-const STARTERS = { race: startRace, tag: startTag };
+/** @type {Record<string, () => Promise<{ start: (session: Session) => Game }>>} */
+const SCRIPTS = { race: () => import("./race/race.js"), tag: () => import("./tag/tag.js") };
 const STUDIO_ADDRESS = /^#\/(lesson\/|shared\/|\w+\/code$)/;
 const STUDIO_FILE = /\.(md|markdown|botyard-work)$/i;
 
-// Compiled from bytes, since streaming depends on the server's content type.
-const compiling = fetch("pkg/botyard_web_bg.wasm").then(async (file) => WebAssembly.compile(await file.arrayBuffer()));
 /** The games that a bridge hosts. Any other runs in the page alone, from when it is first shown. @type {string[]} */
 const linked = await (await fetch("games.json")).json();
-const module = await compiling;
-await init({ module_or_path: module });
-
-const start = (/** @type {string} */ name) => STARTERS[name](new Session(name, module, linked));
-const games = new Map(linked.map((name) => [name, start(name)]));
+/** @type {Record<string, Promise<Game>>} */
+const games = {};
 /** Loaded when it is first wanted. @type {typeof import("./studio/places.js") | undefined} */
 let studio;
 /** @type {Game} */
@@ -44,10 +37,22 @@ let shown;
 let [panelsAt, remPixels] = [-Infinity, 0];
 
 /** @param {string} name */
-function turnTo(name) {
-  shown = games.get(name) ?? start(name);
-  games.set(name, shown);
-  for (const other of Object.keys(STARTERS)) {
+function load(name) {
+  return (games[name] ??= Promise.all([SCRIPTS[name](), loadWasm(name)]).then(([{ start }, module]) =>
+    start(new Session(name, module, linked)),
+  ));
+}
+
+/**
+ * Gives nothing if the address changed while the game loaded.
+ * @param {string} name
+ */
+async function turnTo(name) {
+  const address = location.hash;
+  const game = await load(name);
+  if (location.hash !== address) return undefined;
+  shown = game;
+  for (const other of Object.keys(SCRIPTS)) {
     Object.assign(find(`#${other}`), { hidden: other !== name, inert: false });
     find(`nav [href="#/${other}"]`).ariaCurrent = other === name ? "page" : null;
   }
@@ -67,9 +72,13 @@ async function inStudio(use) {
   await use(studio);
 }
 
-function followAddress() {
-  const named = Object.keys(STARTERS).find((name) => location.hash.split("/")[1] === name);
-  turnTo(named ?? shown?.name ?? linked[0] ?? "race");
+function wantedGame() {
+  const named = Object.keys(SCRIPTS).find((name) => location.hash.split("/")[1] === name);
+  return named ?? shown?.name ?? linked[0] ?? "race";
+}
+
+async function followAddress() {
+  if (!(await turnTo(wantedGame()))) return;
   if (STUDIO_ADDRESS.test(location.hash)) return inStudio((studio) => studio.followAddress(shown, turnTo));
   studio?.leave();
   if (location.hash === "#/lessons") return inStudio((studio) => studio.openCatalogue(shown));
@@ -85,10 +94,12 @@ async function open(file, asReplay) {
   if (!asReplay && STUDIO_FILE.test(file.name)) return inStudio((studio) => studio.openFile(file, shown));
   const game = (await gameOfReplay(file, shown.name)) ?? (asReplay ? shown.name : undefined);
   history.replaceState(null, "", `#/${game ?? "race"}`);
-  followAddress();
+  await followAddress();
   await (game ? shown.replays.open(file) : shown.bench?.openFile(file));
 }
 
+await Promise.all(linked.map(load));
+while (!(await turnTo(wantedGame())));
 followAddress();
 addEventListener("hashchange", followAddress);
 watchDrops((file) => open(file, false));

@@ -1,6 +1,5 @@
 // Presentation mode: full screen, large type and a light theme, for a projector.
 import { buttons, isTyping } from "./dom.js";
-import { setLightTheme } from "./pkg/botyard_web.js";
 
 const root = document.documentElement;
 
@@ -10,7 +9,6 @@ export const isPresenting = () => root.classList.contains("presenting");
 function present(presenting) {
   if (presenting === isPresenting()) return;
   root.classList.toggle("presenting", presenting);
-  setLightTheme(presenting);
   for (const button of buttons(".present")) button.ariaPressed = String(presenting);
   // A phone or a frame may refuse, and the rest is still of use there.
   if (presenting) root.requestFullscreen?.().catch(() => {});

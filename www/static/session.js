@@ -4,7 +4,7 @@ import { LinkPlate } from "./link-plate.js";
 import { keepRecords, storedRecords } from "./records.js";
 import { showFailure, showLostBridge } from "./stopped.js";
 
-/** @typedef {import("./pkg/botyard_web.js").LinkStatus} LinkStatus */
+/** @typedef {import("./pkg/botyard_race_web.js").LinkStatus} LinkStatus */
 /** @typedef {import("./bot-relay.js").BotTicket} BotTicket */
 /** @typedef {{ setup: string, cast: string[], pupil: number, speed: number, paused: boolean }} Scene */
 /** @typedef {{ text: string, progress: string, state: "open" | "kept" | "met" | "missed" }} Aim */
@@ -109,9 +109,9 @@ export class Session {
 
   /** @param {{ linkUrl?: string, scene?: Scene, cast: BotTicket[] }} start */
   #startWorker(start) {
-    const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    const worker = new Worker(new URL(`${this.#game}/worker.js`, import.meta.url), { type: "module" });
     const ports = start.cast.map(({ port }) => port);
-    worker.postMessage({ start: { module: this.#module, game: this.#game, ...start } }, ports);
+    worker.postMessage({ start: { module: this.#module, ...start } }, ports);
     worker.onmessage = ({ data }) => {
       if (worker !== this.#worker) return;
       if (data instanceof Uint8Array) return this.onFeed(data);

@@ -1,29 +1,36 @@
-// A game's worker. Its first message brings the compiled wasm, which then takes all bytes. The rest is about bots.
+// What both games' workers do. The first message brings the compiled wasm, which then takes all bytes. The rest is about bots.
 import { BotRelay } from "./bot-relay.js";
-import { initSync, Simulation } from "./pkg/botyard_web.js";
 
 /** @typedef {import("./bot-relay.js").BotTicket} BotTicket */
 
-/** @type {Simulation} */
+/** @typedef {Pick<import("./wasm.js").Bindings, "simulate"> & { initSync: (from: any) => unknown }} Bindings */
+
+/** @type {import("./pkg/botyard_race_web.js").Simulation} */
 let simulation;
 /** @type {Map<number, BotRelay>} */
 const relays = new Map();
 
-addEventListener("message", ({ data }) => {
-  if (data instanceof Uint8Array) return;
-  const { start, records, join, dismiss } = data;
-  if (start) begin(start);
-  if (records) simulation.loadRecords(records);
-  if (join) (join.url ? joinBridge : joinHere)(join);
-  if (dismiss) relays.get(dismiss)?.end();
-});
+/** @param {Bindings} bindings */
+export function serve(bindings) {
+  addEventListener("message", ({ data }) => {
+    if (data instanceof Uint8Array) return;
+    const { start, records, join, dismiss } = data;
+    if (start) begin(bindings, start);
+    if (records) simulation.loadRecords(records);
+    if (join) (join.url ? joinBridge : joinHere)(join);
+    if (dismiss) relays.get(dismiss)?.end();
+  });
+}
 
-/** @param {{ module: WebAssembly.Module, game: string, linkUrl?: string, scene?: object, cast: BotTicket[] }} start */
-function begin({ module, game, linkUrl, scene, cast }) {
+/**
+ * @param {Bindings} bindings
+ * @param {{ module: WebAssembly.Module, linkUrl?: string, scene?: object, cast: BotTicket[] }} start
+ */
+function begin({ initSync, simulate }, { module, linkUrl, scene, cast }) {
   initSync({ module });
   cast.forEach(relayHere);
   try {
-    simulation = new Simulation(game, linkUrl, scene, (bot, kind, text) => relays.get(bot)?.deliver(kind, text));
+    simulation = simulate(linkUrl, scene, (bot, kind, text) => relays.get(bot)?.deliver(kind, text));
   } catch (error) {
     if (!(error instanceof Error) || error.constructor !== Error) throw error;
     postMessage({ refusal: error.message });

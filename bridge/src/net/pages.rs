@@ -18,8 +18,10 @@ use super::socket::{self, Dialect};
 use crate::relay::Relay;
 use crate::site;
 
+/// Chromium sets style attributes when text is typed over a selection in the code editor.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
-    connect-src 'self'; style-src 'self'; img-src 'self' data:; frame-src 'self'; base-uri 'none'; form-action 'none'; \
+    connect-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
+    img-src 'self' data:; frame-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
 /// Its file has a policy of its own, which must hold on any host.
 const SANDBOX: (&str, &str) = ("sandbox.html", "sandbox allow-scripts; frame-ancestors 'self'");

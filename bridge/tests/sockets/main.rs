@@ -7,5 +7,6 @@ mod origins;
 mod records;
 mod relaying;
 mod replays;
+mod site;
 mod support;
 mod tracks;

@@ -47,7 +47,7 @@ fn the_page_has_a_strict_policy_and_is_not_served_under_a_name() {
     assert!(
         ["<title>Botyard", "default-src 'none'", "frame-ancestors 'none'"].iter().all(|it| page.contains(it))
     );
-    assert!(!page.contains("unsafe-inline"));
+    assert!(page.contains("script-src 'self' 'wasm-unsafe-eval';"));
     assert!(get("/", "rebound.example").starts_with("HTTP/1.1 403"));
     assert!(get("/../Cargo.toml", "localhost").starts_with("HTTP/1.1 404"));
 }

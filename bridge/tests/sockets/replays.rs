@@ -76,6 +76,7 @@ fn verify_and_export_fail_with_the_cause() {
         ("verify absent", "cannot be read"),
         ("export race --car Eve -o out.csv", "no player is \"Eve\"; give --player one of 0 (Tortoise), "),
         ("export race --car 2 -o absent/out.csv", "cannot be written"),
+        ("export race --car 2 -o ./race", "is the file that was read"),
     ] {
         let (succeeded, said) = replay_command(folder, args);
         assert!(!succeeded && said.contains(cause) && said.lines().count() == 1, "{said}");

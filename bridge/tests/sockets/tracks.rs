@@ -36,6 +36,7 @@ fn import_reports_and_writes_json_or_a_table_and_a_failure_leaves_the_output_alo
 
     assert!(track_command(folder, "import oval -o out.CSV").0);
     assert_eq!(written("out.CSV"), oval_table());
+    assert!(track_command(folder, "import out.CSV -o ./out.CSV").1.contains("is the file that was read"));
     assert!(track_command(folder, "import oval -o absent/out.json").1.contains("cannot be written"));
 }
 

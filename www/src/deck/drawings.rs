@@ -56,7 +56,7 @@ pub fn draw_easel(surface: &Surface, to_screen: DAffine2, easel: &Easel, paint: 
 
 impl<G: Game> Deck<G> {
     /// The chosen player's plots, each with its value now.
-    pub(super) fn plotted(&self) -> Vec<(String, String)> {
+    pub fn plotted(&self) -> Vec<(String, String)> {
         let steps = self.trail().of(self.focus);
         let names =
             BTreeSet::from_iter(steps.clone().flat_map(|step| step.easel.plots()).map(|plot| &plot.0));
@@ -65,7 +65,7 @@ impl<G: Game> Deck<G> {
         names.into_iter().take(MAX_PLOTS_SHOWN).map(caption).collect()
     }
 
-    pub(super) fn draw_plot(&self, surface: &Surface, name: &str, rem: f64) {
+    pub fn draw_plot(&self, surface: &Surface, name: &str, rem: f64) {
         let points = self.trail().series(self.focus, |step| value(step, name));
         let range = chart::range_of(points.iter().map(|point| point.1));
         Chart::new(surface, range, rem).with_wide_labels().draw(&[(points, crate::theme::TEXT.get())]);

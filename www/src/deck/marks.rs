@@ -44,7 +44,7 @@ impl<G: Game> Deck<G> {
         Some(G::describe(self.marks().filter(|mark| mark.0 == tick).max_by_key(|mark| mark.1)?.2).cue)
     }
 
-    pub(super) fn mark_at(&self, surface: &Surface, x: f64, rem: f64) -> Option<FeedLine> {
+    pub fn mark_at(&self, surface: &Surface, x: f64, rem: f64) -> Option<FeedLine> {
         let distance = |tick| (self.place(surface, tick, rem) - x).abs();
         let near = self.marks().filter(|mark| distance(mark.0) < REACH_REM * rem);
         // Laps are many, and must not hide the rest.
@@ -52,7 +52,7 @@ impl<G: Game> Deck<G> {
         near.max_by_key(rank).map(|mark| G::describe(mark.2))
     }
 
-    pub(super) fn draw_marks(&self, surface: &Surface, rem: f64) {
+    pub fn draw_marks(&self, surface: &Surface, rem: f64) {
         let pixel = |tick| self.place(surface, tick, rem).round() as i64;
         let marks = BTreeSet::from_iter(self.marks().map(|(tick, mark, _)| (mark, pixel(tick))));
         surface.clear();

@@ -6,7 +6,9 @@ mod handle;
 mod marks;
 mod orders;
 mod panels;
+mod race;
 mod review;
+mod tag;
 mod trail;
 
 use botyard_core::console::{ConsoleFeed, WireReport};
@@ -18,7 +20,8 @@ use js_sys::Function;
 
 pub use self::drawings::{Shown, draw_easel};
 pub use self::game::{Cue, FeedLine, Game, Mark};
-pub use self::handle::{Debugger, Shared};
+pub use self::handle::Shared;
+pub use self::race::Reading;
 use self::review::Review;
 pub use self::trail::{Step, Trail};
 use crate::playhead::Playhead;
@@ -26,7 +29,7 @@ use crate::playhead::Playhead;
 pub struct Deck<G: Game> {
     send: Function,
     pub page: Option<ConnId>,
-    may_control: bool,
+    pub may_control: bool,
     /// Of the live game.
     pub pace: Pace,
     /// One that the command line gave and the menu lacks.

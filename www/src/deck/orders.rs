@@ -41,7 +41,7 @@ pub enum Order {
 }
 
 impl<G: Game> Deck<G> {
-    pub(super) fn obey(&mut self, order: Order) -> Result<(), String> {
+    pub fn obey(&mut self, order: Order) -> Result<(), String> {
         let (tick, (paused, speed)) = (self.tick(), self.clock());
         let commands_host = self.is_live() && self.may_control;
         match order {
@@ -101,7 +101,7 @@ impl<G: Game> Deck<G> {
     }
 
     /// The place on the tape. For a branch, that is where it left the tape.
-    pub(super) fn tick(&self) -> u64 {
+    pub fn tick(&self) -> u64 {
         let place = |review: &Review<G>| review.fork.as_ref().map_or(review.tick(), |fork| fork.tick);
         self.review.as_ref().map_or(self.span().1, place)
     }

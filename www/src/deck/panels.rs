@@ -57,7 +57,7 @@ pub struct WireRow {
 }
 
 impl<G: Game> Deck<G> {
-    pub(super) fn time_panel(&self) -> TimePanel {
+    pub fn time_panel(&self) -> TimePanel {
         let ((paused, speed), (first, last), tick) = (self.clock(), self.span(), self.tick());
         let playback =
             self.review.as_ref().map(|it| &it.cursor.state).or(self.tape().map(|tape| tape.head()));
@@ -111,7 +111,7 @@ impl<G: Game> Deck<G> {
     }
 
     /// The events up to the review's tick, newest first.
-    pub(super) fn lines(&self) -> Vec<FeedLine> {
+    pub fn lines(&self) -> Vec<FeedLine> {
         let (Some(review), Some(tape)) = (&self.review, self.tape()) else { return Vec::new() };
         let past = tape.lines().range(..tape.lines().partition_point(|line| line.0 <= self.tick()));
         let branched = review.fork.iter().flat_map(|fork| &fork.lines).map(|line| (line, true));
@@ -126,7 +126,7 @@ impl<G: Game> Deck<G> {
         past.map(|(_, line)| (line, false)).chain(branched).rev().take(LINES_SHOWN).map(describe).collect()
     }
 
-    pub(super) fn wire_panel(&self) -> WirePanel {
+    pub fn wire_panel(&self) -> WirePanel {
         let report = &self.wire;
         let note = |note: &botyard_core::console::Note| (format!("{:?}", note.verdict), note.why.clone());
         let bots = report

@@ -14,9 +14,9 @@ import { wireTab } from "./wire.js";
  * @typedef {object} Desk
  * @property {string} game
  * @property {{ contest: string, player: string, drive: string }} words
- * @property {import("../pkg/botyard_web.js").Debugger} deck
+ * @property {import("../pkg/botyard_race_web.js").Debugger} deck
  * @property {import("../session.js").Session} session
- * @property {(order: import("../pkg/botyard_web.js").Order) => boolean} order Says why, if it is refused.
+ * @property {(order: import("../pkg/botyard_race_web.js").Order) => boolean} order Says why, if it is refused.
  */
 
 /**

@@ -23,7 +23,8 @@ export function drawingsTab({ deck, order }) {
   `;
   const [choices, charts] = [[...panel.querySelectorAll("button")], find(".charts", HTMLElement, panel)];
   for (const choice of choices) {
-    choice.onclick = () => order({ drawings: /** @type {import("../pkg/botyard_web.js").Shown} */ (choice.value) });
+    choice.onclick = () =>
+      order({ drawings: /** @type {import("../pkg/botyard_race_web.js").Shown} */ (choice.value) });
   }
   const chart = (/** @type {string} */ name) =>
     create("figure", {}, create("figcaption", {}, create("bdi", {}, name), create("b")), create("canvas"));

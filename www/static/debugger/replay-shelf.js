@@ -1,5 +1,5 @@
 // Where replays are kept: in the bridge's folder if it takes them, or else in the browser.
-import { replayLabel } from "../pkg/botyard_web.js";
+import { common } from "../wasm.js";
 import { ask, bridgeKeeps, inBrowser } from "../storage.js";
 
 /**
@@ -15,7 +15,7 @@ import { ask, bridgeKeeps, inBrowser } from "../storage.js";
 /** @param {Uint8Array} start */
 export function nameFor(start) {
   const time = new Date().toISOString().replace(/:|\.\d+/g, "");
-  return `${time}-${replayLabel(start).stem}.botyard`;
+  return `${time}-${common.replayLabel(start).stem}.botyard`;
 }
 
 /**
@@ -54,7 +54,7 @@ export async function keepReplay(fromBridge, bytes) {
  * @param {Uint8Array<ArrayBuffer>[]} parts The first has the label.
  */
 export function keepInBrowser(name, parts) {
-  const [{ game, place, players }, file] = [replayLabel(parts[0]), new Blob(parts)];
+  const [{ game, place, players }, file] = [common.replayLabel(parts[0]), new Blob(parts)];
   const replay = { name, bytes: file.size, savedAt: Date.now(), label: { game, place, players }, file };
   return inBrowser("replays", (store) => store.put(replay, name));
 }

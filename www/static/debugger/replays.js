@@ -1,6 +1,6 @@
 // Lists, opens, saves and exports replays.
 import { causeOf, create, download, find, html, row, setOptions, setText } from "../dom.js";
-import { isReplay, replayLabel, replayLimits } from "../pkg/botyard_web.js";
+import { common } from "../wasm.js";
 import { keepInBrowser, keepReplay, listReplays, nameFor } from "./replay-shelf.js";
 
 /** @typedef {{ source: number, first: boolean, last: boolean, bytes: Uint8Array<ArrayBuffer> }} FilePart */
@@ -53,13 +53,13 @@ const say = (/** @type {string} */ text) => setText(find("#replays-message"), te
  * @param {string} fallback
  */
 export async function gameOfReplay(file, fallback) {
-  const read = file.slice(0, replayLimits()[0]).arrayBuffer();
+  const read = file.slice(0, common.replayLimits()[0]).arrayBuffer();
   const start = new Uint8Array(await read.catch(() => new ArrayBuffer()));
   try {
-    const { game } = replayLabel(start);
+    const { game } = common.replayLabel(start);
     return GAMES.has(game) ? game : fallback;
   } catch {
-    return isReplay(start) || /\.botyard$/i.test(file.name) ? fallback : undefined;
+    return common.isReplay(start) || /\.botyard$/i.test(file.name) ? fallback : undefined;
   }
 }
 
@@ -77,7 +77,7 @@ export class Replays {
   async open(file) {
     const { deck, session } = this.#desk;
     try {
-      deck.openReplay(file.name, new Uint8Array(await file.slice(0, replayLimits()[1] + 1).arrayBuffer()));
+      deck.openReplay(file.name, new Uint8Array(await file.slice(0, common.replayLimits()[1] + 1).arrayBuffer()));
       document.querySelectorAll("dialog:not(#stopped)").forEach((it) => /** @type {HTMLDialogElement} */ (it).close());
       session.notify("");
     } catch (error) {

@@ -1,7 +1,7 @@
 // The side panel's tabs.
 import { create, press } from "../dom.js";
 
-/** @typedef {import("../pkg/botyard_web.js").TimePanel} TimePanel */
+/** @typedef {import("../pkg/botyard_race_web.js").TimePanel} TimePanel */
 
 /**
  * @typedef {object} Tab

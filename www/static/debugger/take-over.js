@@ -37,7 +37,7 @@ export function openTakeOver({ game, words, deck, order }) {
   setText(find("#take-over-kind"), words.player);
   setText(find("#take-over-self"), words.drive);
   setOptions(select, players, focus ?? players[0]?.[0]);
-  const fork = (/** @type {import("../pkg/botyard_web.js").Order} */ fork) => {
+  const fork = (/** @type {import("../pkg/botyard_race_web.js").Order} */ fork) => {
     dialog.close();
     order(fork);
     find(`#${game} > .stage [tabindex]`).focus({ preventScroll: true });

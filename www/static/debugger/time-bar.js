@@ -65,7 +65,7 @@ export function addTimeBar({ game, deck, order }, dialogs) {
     if (mark) order({ show: mark.cue });
   };
 
-  return (/** @type {import("../pkg/botyard_web.js").TimePanel} */ time) => {
+  return (/** @type {import("../pkg/botyard_race_web.js").TimePanel} */ time) => {
     const action = time.paused ? "Play" : "Pause";
     if (button("playOrPause").ariaLabel !== action) {
       Object.assign(button("playOrPause"), { ariaLabel: action, title: `${action} (K or space)` });

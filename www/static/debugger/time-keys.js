@@ -2,7 +2,7 @@
 import { find, isTyping } from "../dom.js";
 import { SKIP_S } from "./time-bar.js";
 
-/** @type {Record<string, import("../pkg/botyard_web.js").Order>} */
+/** @type {Record<string, import("../pkg/botyard_race_web.js").Order>} */
 const KEYS = {
   k: "playOrPause",
   " ": "playOrPause",

@@ -60,7 +60,7 @@ function advice(mayControl, bots, mode) {
   return mode === "live" ? "" : "These are the live game's messages.";
 }
 
-/** @typedef {import("../pkg/botyard_web.js").WireRow} WireRow */
+/** @typedef {import("../pkg/botyard_race_web.js").WireRow} WireRow */
 
 /** @param {[string, string]} note */
 const note = ([verdict, why]) => create("p", { className: "note" }, create("b", {}, `${verdict}: `), why);

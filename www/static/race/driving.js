@@ -19,7 +19,7 @@ const STICK_DEAD_ZONE = 0.12;
 
 /**
  * Returns the function to call on each frame.
- * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {import("../pkg/botyard_race_web.js").RaceView} view
  * @param {import("../session.js").Session} session
  * @param {() => boolean} driving
  */

@@ -2,8 +2,8 @@
 import { find, setText } from "../dom.js";
 
 /**
- * @param {import("../pkg/botyard_web.js").IncidentCard | undefined} incident
- * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {import("../pkg/botyard_race_web.js").IncidentCard | undefined} incident
+ * @param {import("../pkg/botyard_race_web.js").RaceView} view
  * @param {import("../debugger/debugger.js").Desk["order"]} order
  */
 export function showIncident(incident, view, order) {

@@ -1,14 +1,14 @@
 // The latency lab's sliders, for the chosen car.
 import { badge, fill, find, html, setText } from "../dom.js";
 
-/** @typedef {import("../pkg/botyard_web.js").Telemetry} Telemetry */
+/** @typedef {import("../pkg/botyard_race_web.js").Telemetry} Telemetry */
 
 const UNITS = [" ms", " ms", "%"];
 /** For this long after a change, the game's older values do not pull a slider back. */
 const SETTLE_MS = 600;
 
 /**
- * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {import("../pkg/botyard_race_web.js").RaceView} view
  * @param {import("../session.js").Session} session
  * @param {() => Telemetry | undefined} chosen
  * @returns {import("../debugger/tabs.js").Tab}

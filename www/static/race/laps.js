@@ -2,7 +2,7 @@
 import { find, html, rem, setOptions, setText } from "../dom.js";
 
 /**
- * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {import("../pkg/botyard_race_web.js").RaceView} view
  * @returns {import("../debugger/tabs.js").Tab & { tell: () => void }}
  */
 export function lapsTab(view) {

@@ -1,12 +1,12 @@
 // The track picker, in the setup dialog.
 import { create, find } from "../dom.js";
 
-/** @typedef {import("../pkg/botyard_web.js").TrackChoice} TrackChoice */
+/** @typedef {import("../pkg/botyard_race_web.js").TrackChoice} TrackChoice */
 
 const SVG = "http://www.w3.org/2000/svg";
 
 /**
- * @param {import("../pkg/botyard_web.js").SetupChoices} choices
+ * @param {import("../pkg/botyard_race_web.js").SetupChoices} choices
  * @param {import("../workshop/kept.js").KeptTrack[]} kept
  * @returns {() => TrackChoice | undefined} The one that is checked.
  */

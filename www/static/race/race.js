@@ -3,7 +3,7 @@ import { openConnect, showConnected } from "../connect.js";
 import { startDebugger } from "../debugger/debugger.js";
 import { badge, buttons, fill, find, press, setText } from "../dom.js";
 import { watchGestures } from "../gestures.js";
-import { RaceView } from "../pkg/botyard_web.js";
+import { RaceView } from "../pkg/botyard_race_web.js";
 import { isPresenting } from "../present.js";
 import { KeptTracks } from "../workshop/kept.js";
 import { Bench } from "../workshop/workshop.js";
@@ -15,12 +15,12 @@ import { openRecords, showBoard, showResults, showResultsIn } from "./results.js
 import { openSetup } from "./setup.js";
 import { showTower } from "./tower.js";
 
-/** @typedef {import("../pkg/botyard_web.js").RacePanels} RacePanels */
+/** @typedef {import("../pkg/botyard_race_web.js").RacePanels} RacePanels */
 
 const WORDS = { contest: "race", player: "Car", drive: "Drive it" };
 
 /** @param {import("../session.js").Session} session */
-export function startRace(session) {
+export function start(session) {
   const [ground, cars, minimap] = ["#ground", "#cars", "#minimap"].map((id) => find(id, HTMLCanvasElement));
   const plots = [...find("#race .strip").querySelectorAll("canvas")];
   const view = new RaceView(ground, cars, minimap, plots, (command) => session.send(command));

@@ -11,7 +11,7 @@ find("#results-close").onclick = () => (dismissed = card.hidden = true);
 
 /**
  * @param {string} title
- * @param {import("../pkg/botyard_web.js").ResultRow[]} results
+ * @param {import("../pkg/botyard_race_web.js").ResultRow[]} results
  */
 export function showResults(title, results) {
   find("#results-title").textContent = title;
@@ -24,7 +24,7 @@ export function showResults(title, results) {
 
 /**
  * The card stays up through the cool-down.
- * @param {import("../pkg/botyard_web.js").RacePanels["phase"] | undefined} phase Of the live race, if that is on show.
+ * @param {import("../pkg/botyard_race_web.js").RacePanels["phase"] | undefined} phase Of the live race, if that is on show.
  */
 export function showResultsIn(phase) {
   card.hidden = dismissed || phase !== "finished";
@@ -38,7 +38,7 @@ export function showBoard(board) {
 }
 
 /**
- * @param {import("../pkg/botyard_web.js").RaceView} view
+ * @param {import("../pkg/botyard_race_web.js").RaceView} view
  * @param {string} track
  * @param {string | undefined} role Of this page.
  */

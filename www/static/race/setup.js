@@ -2,7 +2,7 @@
 import { causeOf, find } from "../dom.js";
 import { showPicker } from "./picker.js";
 
-/** @typedef {import("../pkg/botyard_web.js").SetupForm} SetupForm */
+/** @typedef {import("../pkg/botyard_race_web.js").SetupForm} SetupForm */
 
 const dialog = find("#setup", HTMLDialogElement);
 const form = find("#setup-form", HTMLFormElement);

@@ -7,7 +7,7 @@ const body = find("#tower-rows");
 const rows = new Map();
 
 /**
- * @param {import("../pkg/botyard_web.js").TowerRow[]} tower
+ * @param {import("../pkg/botyard_race_web.js").TowerRow[]} tower
  * @param {(car: number) => void} choose
  */
 export function showTower(tower, choose) {

@@ -1,8 +1,9 @@
 // All that a person has made in this browser, as one file to take to another.
 import { create } from "../dom.js";
-import { keptTrack, Workshop } from "../pkg/botyard_web.js";
+import { keptTrack, Workshop } from "../pkg/botyard_race_web.js";
 import { keepRecords, storedRecords } from "../records.js";
 import { inBrowser } from "../storage.js";
+import { loadWasm } from "../wasm.js";
 import { isWork, loadWork, saveWork } from "./work.js";
 
 const [FORMAT, VERSION] = ["botyard-work", 1];
@@ -56,6 +57,7 @@ async function read(file) {
     records?.every?.(isRecord) &&
     tracks?.every?.((json) => typeof json === "string");
   if (!whole) throw new Error("it is damaged");
+  await loadWasm("race");
   if (draft) new Workshop(create("canvas")).restoreDraft(draft);
   return {
     code: /** @type {[string, import("./work.js").Work][]} */ (Object.entries(code)),

@@ -18,7 +18,7 @@ let picked = false;
 
 /**
  * @param {Game} shown
- * @param {(name: string) => Game} turnTo
+ * @param {(name: string) => Promise<Game | undefined>} turnTo
  */
 export async function followAddress(shown, turnTo) {
   const [address, wasPicked] = [location.hash, picked];
@@ -28,9 +28,9 @@ export async function followAddress(shown, turnTo) {
     const lesson = readLesson(markdown);
     let fault;
     const work = await loadWork(key).catch((error) => void (fault = causeOf(error)));
-    if (location.hash !== address) return;
+    const game = location.hash === address && (await turnTo(lesson.game));
+    if (!game) return;
     leave();
-    const game = turnTo(lesson.game);
     if (!live) game.venue.setCamera(String(lesson.setup.camera ?? "track").toLowerCase());
     closeCatalogue();
     studio = new Studio({ lesson, game, live, work, next, key: fault ? undefined : key });

@@ -1,13 +1,13 @@
 // The two teams' scores, money and robots, and the list of rooms.
 import { chip, create, fill, find, setText } from "../dom.js";
 
-/** @typedef {import("../pkg/botyard_web.js").TeamPanel} TeamPanel */
+/** @typedef {import("../pkg/botyard_tag_web.js").TeamPanel} TeamPanel */
 
 /** @type {ReturnType<typeof addTeam>[] | undefined} */
 let cards;
 
 /**
- * @param {import("../pkg/botyard_web.js").TagPanels} panels
+ * @param {import("../pkg/botyard_tag_web.js").TagPanels} panels
  * @param {(robot: number) => void} choose
  */
 export function showScoreboard({ teams, lens }, choose) {
@@ -61,7 +61,7 @@ function addTeam({ paint, robots }, choose) {
 }
 
 /**
- * @param {import("../pkg/botyard_web.js").RoomRow[]} rooms
+ * @param {import("../pkg/botyard_tag_web.js").RoomRow[]} rooms
  * @param {number} watched
  * @param {(room: number) => void} watch
  */

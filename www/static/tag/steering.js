@@ -11,7 +11,7 @@ const [LEFT_BUTTON, RIGHT_BUTTON] = [1, 2];
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {import("../pkg/botyard_web.js").TagView} view
+ * @param {import("../pkg/botyard_tag_web.js").TagView} view
  * @param {() => boolean} steering
  */
 export function watchSteering(canvas, view, steering) {

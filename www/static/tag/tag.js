@@ -2,23 +2,23 @@
 import { openConnect, showConnected } from "../connect.js";
 import { startDebugger } from "../debugger/debugger.js";
 import { buttons, create, fill, find, press, setText } from "../dom.js";
-import { TagView } from "../pkg/botyard_web.js";
+import { TagView } from "../pkg/botyard_tag_web.js";
 import { isPresenting } from "../present.js";
 import { showRooms, showScoreboard } from "./scoreboard.js";
 import { watchSteering } from "./steering.js";
 
-/** @typedef {import("../pkg/botyard_web.js").TagPanels} TagPanels */
+/** @typedef {import("../pkg/botyard_tag_web.js").TagPanels} TagPanels */
 
 const WORDS = { contest: "match", player: "Robot", drive: "Steer it" };
 
 /** @param {import("../session.js").Session} session */
-export function startTag(session) {
+export function start(session) {
   const canvas = find("#arena", HTMLCanvasElement);
   const view = new TagView(canvas, (command) => session.send(command));
   const lenses = buttons("#lenses button[value]");
   /** @type {TagPanels | undefined} */
   let panels;
-  /** @type {import("../pkg/botyard_web.js").RoomRow[]} */
+  /** @type {import("../pkg/botyard_tag_web.js").RoomRow[]} */
   let rooms = [];
   let agents = 0;
 

@@ -1,9 +1,9 @@
 // The workshop's Draw tab: its tools, keys and picture, and the draft that survives a reload.
 import { buttons, causeOf, find, press, setText } from "../dom.js";
-import { Workshop } from "../pkg/botyard_web.js";
+import { Workshop } from "../pkg/botyard_race_web.js";
 import { inBrowser } from "../storage.js";
 
-/** @typedef {import("../pkg/botyard_web.js").Edit} Edit */
+/** @typedef {import("../pkg/botyard_race_web.js").Edit} Edit */
 
 const NUDGE_PX = 3;
 /** @type {Record<string, Edit>} */
@@ -75,7 +75,7 @@ export function startDrawing(bench) {
   }
 
   for (const button of tools) {
-    button.onclick = () => edit({ tool: /** @type {import("../pkg/botyard_web.js").Tool} */ (button.value) });
+    button.onclick = () => edit({ tool: /** @type {import("../pkg/botyard_race_web.js").Tool} */ (button.value) });
   }
   for (const button of buttons("#workshop .edit")) button.onclick = () => edit(/** @type {Edit} */ (button.value));
   width.oninput = () => edit({ width: width.valueAsNumber });
@@ -120,7 +120,7 @@ export function startDrawing(bench) {
     trace,
     /** Resolves with what went wrong, if anything did. */
     restored: () => (restoring ??= restore()),
-    /** @param {import("../pkg/botyard_web.js").WorkshopPanel} panel */
+    /** @param {import("../pkg/botyard_race_web.js").WorkshopPanel} panel */
     showPanel({ editor, track }) {
       if (!editor) return;
       press(tools, editor.tool);

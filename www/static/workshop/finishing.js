@@ -88,7 +88,7 @@ export function startFinishing(bench, { view, session, kept }) {
   });
 
   return {
-    /** @param {import("../pkg/botyard_web.js").WorkshopPanel} panel */
+    /** @param {import("../pkg/botyard_race_web.js").WorkshopPanel} panel */
     showPanel({ track, editor }) {
       [warned, link.hidden] = [false, true];
       setText(race, "Race it");

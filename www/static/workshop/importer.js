@@ -1,5 +1,5 @@
 // Imports files in a worker, so that a large one never holds up the page.
-import { Workshop } from "../pkg/botyard_web.js";
+import { Workshop } from "../pkg/botyard_race_web.js";
 
 /** @typedef {import("../pkg/botyard_import_web.js").Imported} Imported */
 /** @typedef {{ imported?: Imported, refusal?: string }} Outcome */

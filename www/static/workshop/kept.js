@@ -1,9 +1,9 @@
 // The tracks that people have imported or drawn.
 import { causeOf } from "../dom.js";
-import { keptTrack } from "../pkg/botyard_web.js";
+import { keptTrack } from "../pkg/botyard_race_web.js";
 import { trackShelves } from "../storage.js";
 
-/** @typedef {import("../pkg/botyard_web.js").TrackChoice} TrackChoice */
+/** @typedef {import("../pkg/botyard_race_web.js").TrackChoice} TrackChoice */
 /** @typedef {TrackChoice & { remove: () => Promise<unknown> }} KeptTrack */
 
 export class KeptTracks {

@@ -1,7 +1,7 @@
 // The track workshop: one dialog that imports, draws, rolls and shows tracks.
 import { buttons, causeOf, create, fill, find, press, rem, setText } from "../dom.js";
 import { watchGestures } from "../gestures.js";
-import { Workshop } from "../pkg/botyard_web.js";
+import { Workshop } from "../pkg/botyard_race_web.js";
 import { startDrawing } from "./drawing.js";
 import { LINK_PREFIX, startFinishing } from "./finishing.js";
 import { startFromFile } from "./from-file.js";
@@ -10,7 +10,7 @@ import { startFromFile } from "./from-file.js";
 /** @typedef {{ id: string, json: string, remove?: () => Promise<unknown> }} Picked */
 /**
  * @typedef {object} Venue
- * @property {import("../pkg/botyard_web.js").RaceView} view
+ * @property {import("../pkg/botyard_race_web.js").RaceView} view
  * @property {import("../session.js").Session} session
  * @property {import("./kept.js").KeptTracks} kept
  */

@@ -1,0 +1,4 @@
+import * as bindings from "../pkg/botyard_tag_web.js";
+import { serve } from "../worker.js";
+
+serve(bindings);

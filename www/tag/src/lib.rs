@@ -1,0 +1,264 @@
+//! Laser tag as the page shows it, and as its scripts reach it.
+
+mod field;
+mod framing;
+mod grid;
+mod panels;
+mod robots;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use botyard_core::link;
+use botyard_core::math::Vec2;
+use botyard_core::tag::feed::{Command, Feed};
+use botyard_core::tag::sensors::Scanner;
+use botyard_core::tag::venue::{RoomNumber, Steering, TagPlayback};
+use botyard_core::tag::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, robots_of, team_of};
+use js_sys::Function;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+use web_sys::HtmlCanvasElement;
+
+use self::field::Field;
+use self::framing::Framing;
+use self::panels::{TagNews, TagPanels};
+use botyard_web::deck::{Deck, Shared, Shown, draw_easel};
+use botyard_web::playhead::Playhead;
+use botyard_web::simulation::{Simulation, ToBot};
+use botyard_web::surface::Surface;
+use botyard_web::to_js;
+
+/// Whose knowledge the picture shows.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(tag = "kind", content = "of", rename_all = "lowercase")]
+pub enum Lens {
+    #[default]
+    Everything,
+    Team(#[tsify(type = "number")] Team),
+    Robot(#[tsify(type = "number")] RobotId),
+}
+
+#[wasm_bindgen]
+pub struct TagView {
+    deck: Shared<TagPlayback>,
+    surface: Surface,
+    /// The one on show.
+    stage: Option<(Arc<Arena>, Field)>,
+    /// The live game's time since its last frame, and when that was counted.
+    silence_ms: (f64, f64),
+    scanner: Scanner,
+    lens: Lens,
+    framing: Framing,
+    /// The robot that this page steers.
+    own: Option<RobotId>,
+    /// On the field.
+    pointer: Option<Vec2>,
+}
+
+#[wasm_bindgen]
+impl TagView {
+    /// `send` takes commands to the worker.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        canvas: HtmlCanvasElement,
+        #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
+    ) -> Self {
+        let (stage, silence_ms, scanner, lens, framing, own, pointer) = Default::default();
+        let (deck, surface) = (Rc::new(RefCell::new(Deck::new(send))), Surface::new(canvas));
+        Self { deck, surface, stage, silence_ms, scanner, lens, framing, own, pointer }
+    }
+
+    pub fn deck(&self) -> Debugger {
+        Debugger(self.deck.clone())
+    }
+
+    /// Takes one message from the worker, and returns what the panels should do about it.
+    #[wasm_bindgen(unchecked_return_type = "TagNews | undefined")]
+    pub fn receive(&mut self, bytes: &[u8], now_ms: f64) -> Result<JsValue, JsError> {
+        let feed: Feed = link::decode(bytes).map_err(|cause| JsError::new(&cause))?;
+        let news = TagNews::of(&feed);
+        self.count_silence(now_ms);
+        let deck = &mut *self.deck.borrow_mut();
+        match feed {
+            Feed::Stage => deck.playhead = Playhead::default(),
+            Feed::Frame(frame) => {
+                let beat = frame.beat;
+                deck.playhead.push(*frame, beat, now_ms);
+                self.silence_ms.0 = 0.0;
+            }
+            Feed::Console(feed) => deck.receive(feed).map_err(|cause| JsError::new(&cause))?,
+            _ => {}
+        }
+        Ok(to_js(&news))
+    }
+
+    /// `rem` is the page's type size in pixels.
+    pub fn draw(&mut self, now_ms: f64, rem: f64) {
+        self.deck.borrow_mut().advance(now_ms);
+        self.direct();
+        self.surface.fit();
+        let deck = &*self.deck.borrow();
+        let (Some((arena, field)), Some(frames)) = (&self.stage, deck.frames()) else { return };
+        let (surface, round) = (&self.surface, &frames.1.round);
+        // A picture that moves would spoil a person's aim, and give away what a team does not know.
+        self.framing.aim(Some(round).filter(|_| self.lens == Lens::Everything && self.own.is_none()), now_ms);
+        let to_screen = self.framing.to_screen(surface.size, rem);
+        let mut sensors = |team| self.scanner.read(arena, round, team, 0);
+        surface.clear();
+        match self.lens {
+            _ if surface.is_hidden() => return,
+            Lens::Robot(id) => return grid::draw(surface, &sensors(team_of(id)).robots[id % TEAM_SIZE], rem),
+            Lens::Team(team) => field.draw(surface, arena, frames, Some(&sensors(team)), self.own, to_screen),
+            Lens::Everything => field.draw(surface, arena, frames, None, self.own, to_screen),
+        }
+        for team in 0..2 {
+            let chosen = deck.focus.is_some_and(|robot| team_of(robot as RobotId) == team);
+            let shown = deck.drawings != Shown::None && chosen
+                || deck.drawings == Shown::All && self.lens == Lens::Everything;
+            if let Some(easel) = deck.state().and_then(|room| room.easel(team)).filter(|_| shown) {
+                draw_easel(surface, to_screen, easel, robots::paint(team), rem);
+            }
+        }
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "TagPanels | undefined")]
+    pub fn panels(&mut self, now_ms: f64) -> JsValue {
+        self.direct();
+        self.count_silence(now_ms);
+        let deck = self.deck.borrow();
+        let (shown, silent_ms) =
+            (self.stage.as_ref().zip(deck.newest_frame()), deck.is_live().then_some(self.silence_ms.0));
+        to_js(&shown.map(|((arena, _), frame)| TagPanels::of(arena, frame, self.lens, self.own, silent_ms)))
+    }
+
+    #[wasm_bindgen(js_name = setLens)]
+    pub fn set_lens(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Lens")] lens: JsValue,
+    ) -> Result<(), JsError> {
+        self.lens = serde_wasm_bindgen::from_value(lens)?;
+        Ok(())
+    }
+
+    #[wasm_bindgen(js_name = followAction)]
+    pub fn follow_action(&mut self, follows: bool) {
+        self.framing.follows = follows;
+    }
+
+    /// The setup of a lesson that gives the arena on show again.
+    pub fn describe(&self) -> Option<String> {
+        Some(botyard_core::tag::host::describe(&self.stage.as_ref()?.0))
+    }
+
+    pub fn watch(&self, room: RoomNumber) {
+        self.command(&Command::Watch(room));
+    }
+
+    #[wasm_bindgen(js_name = seatHouse)]
+    pub fn seat_house(&self) {
+        self.command(&Command::SeatHouse);
+    }
+
+    /// Takes the house robot whose grid is on show, or else the first that is alive and free.
+    #[wasm_bindgen(js_name = setSteering)]
+    pub fn set_steering(&self, steering: bool) {
+        let frame = self.deck.borrow().playhead.newest().filter(|_| steering).cloned();
+        let Some(frame) = frame else { return self.command(&Command::Release) };
+        let fitness = |&id: &RobotId| {
+            let free = frame.room.house[team_of(id)] && frame.steered.iter().all(|&(_, robot)| robot != id);
+            (
+                free,
+                self.lens == Lens::Robot(id),
+                frame.round.robots[id].alive(),
+                self.lens == Lens::Team(team_of(id)),
+            )
+        };
+        let robot = (0..ROBOTS).rev().max_by_key(fitness).unwrap_or_default();
+        self.command(&Command::Take(robot));
+    }
+
+    /// Notes the pointer's place on the canvas.
+    pub fn point(&mut self, x: f64, y: f64, rem: f64) {
+        let (at, screen) = (Vec2::new(x, y), self.surface.size);
+        self.pointer = match (self.lens, self.deck.borrow().newest_frame()) {
+            (Lens::Robot(id), Some(frame)) => {
+                Some(grid::to_world(at, screen, frame.round.robots[id].cell(), rem))
+            }
+            _ => Some(self.framing.to_screen(screen, rem).inverse().transform_point2(at)),
+        };
+    }
+
+    pub fn steer(&self, drive: f64, turn: f64, shoot: bool, deploy: bool) {
+        let (steering, deck) =
+            (Steering { drive, turn, pointer: self.pointer, shoot, deploy }, &mut *self.deck.borrow_mut());
+        let touched = drive != 0.0 || turn != 0.0 || shoot || deploy;
+        if self.own.is_some() && deck.in_branch(touched, |branch| branch.steer(steering)).is_none() {
+            deck.send(&link::encode(&Command::Steer(steering)));
+        }
+    }
+
+    /// A command to the live venue takes the page back to it.
+    fn command(&self, command: &Command) {
+        let deck = &mut *self.deck.borrow_mut();
+        deck.go_live();
+        deck.send(&link::encode(command));
+    }
+
+    fn count_silence(&mut self, now_ms: f64) {
+        let (silent_ms, counted_at_ms) = self.silence_ms;
+        let passed_ms = if self.deck.borrow().pace.paused { 0.0 } else { now_ms - counted_at_ms };
+        self.silence_ms = (silent_ms + passed_ms, now_ms);
+    }
+
+    /// Follows the arena on show and the robot that this page steers.
+    fn direct(&mut self) {
+        let deck = &mut *self.deck.borrow_mut();
+        let arena = deck.state().map(|room| room.contest().arena());
+        if let Some(arena) =
+            arena.filter(|arena| self.stage.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, arena)))
+        {
+            (self.stage, self.scanner) = (Some((arena.clone(), Field::new(&arena.map))), Scanner::default());
+        }
+        let mut steered = deck.newest_frame().into_iter().flat_map(|frame| &frame.steered);
+        let own = steered.find(|(page, _)| Some(*page) == deck.page).map(|&(_, robot)| robot);
+        if own != std::mem::replace(&mut self.own, own) {
+            // A player gets no more than the team knows.
+            self.lens = own.map_or(Lens::Everything, |robot| Lens::Team(team_of(robot)));
+            if !deck.is_live() && deck.playhead.newest().is_some_and(|live| !live.steered.is_empty()) {
+                deck.send(&link::encode(&Command::Steer(Steering::default())));
+            }
+        }
+        let cued = deck.cue.take().and_then(|cue| cue.player).map(|robot| robot as RobotId);
+        let robot = match self.lens {
+            Lens::Robot(robot) => robot,
+            lens => {
+                let kept = self.own.or(cued).or(deck.focus.map(|robot| robot as RobotId)).unwrap_or(0);
+                if let Lens::Team(team) = lens
+                    && team != team_of(kept)
+                {
+                    robots_of(team).start
+                } else {
+                    kept
+                }
+            }
+        };
+        deck.focus = Some(robot as u32);
+    }
+}
+
+/// The summary of the golden match, which must equal the native build's.
+#[wasm_bindgen(js_name = goldenMatch)]
+pub fn golden_match() -> JsValue {
+    to_js(&botyard_core::tag::golden::run())
+}
+
+botyard_web::export_debugger!(TagPlayback);
+
+/// Starts the game in a worker. Throws what is wrong with the scene. `to_bot` must not call back.
+#[wasm_bindgen]
+pub fn simulate(link_url: Option<String>, scene: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
+    Simulation::start::<botyard_core::tag::host::Host>(link_url, scene, to_bot)
+}

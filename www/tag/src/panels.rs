@@ -1,0 +1,237 @@
+//! What the page's HTML panels show, worded and formatted, so that its scripts hold no rules.
+
+use botyard_core::tag::feed::{Feed, Frame, Summary};
+use botyard_core::tag::round::{FULL_HEALTH, Robot};
+use botyard_core::tag::shop::Item;
+use botyard_core::tag::venue::{TagPlayback, Wait, commentary};
+use botyard_core::tag::{Arena, RobotId, TICK_RATE_HZ, Team, robots_of};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Lens;
+use super::{field, grid};
+use botyard_web::deck::{FeedLine, Game};
+use botyard_web::livery::Livery;
+
+/// After this long without a tick, the page says that it is waiting for an agent.
+const STALLED_MS: f64 = 1500.0;
+
+#[derive(Serialize, Tsify)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum TagNews {
+    /// The page watches another room.
+    Stage,
+    Line(FeedLine),
+    Rooms {
+        rooms: Vec<RoomRow>,
+        /// The agents that have registered.
+        agents: usize,
+    },
+    Refusal {
+        text: String,
+    },
+}
+
+#[derive(Serialize, Tsify)]
+pub struct RoomRow {
+    number: u32,
+    title: String,
+    state: String,
+    /// Each team's name and score.
+    teams: Vec<(String, u32)>,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct TagPanels {
+    room: u32,
+    title: String,
+    headline: String,
+    detail: String,
+    card: Option<Card>,
+    teams: Vec<TeamPanel>,
+    lens: Lens,
+    /// Each entry's sign, colour and meaning.
+    legend: Vec<(char, &'static str, String)>,
+    steering: bool,
+    may_steer: bool,
+}
+
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Card {
+    title: String,
+    text: String,
+    offers_house: bool,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct TeamPanel {
+    name: String,
+    paint: &'static str,
+    score: u32,
+    money: String,
+    robots: Vec<RobotRow>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct RobotRow {
+    livery: Livery,
+    health: u32,
+    /// Of its full health, and of a laser that is ready.
+    shares: (f64, f64),
+    loadout: String,
+    alive: bool,
+}
+
+impl TagNews {
+    pub fn of(feed: &Feed) -> Option<Self> {
+        Some(match feed {
+            Feed::Stage => Self::Stage,
+            Feed::Line(line) => Self::Line(TagPlayback::describe(line)),
+            Feed::Rooms(rooms) => {
+                let live = rooms.iter().filter(|room| room.ending.is_none());
+                let agents = live
+                    .flat_map(|room| [0, 1].map(|team| !room.house[team] && !room.names[team].is_empty()));
+                Self::Rooms {
+                    rooms: rooms.iter().rev().map(RoomRow::of).collect(),
+                    agents: agents.filter(|&agent| agent).count(),
+                }
+            }
+            Feed::Refusal(text) => Self::Refusal { text: text.clone() },
+            _ => return None,
+        })
+    }
+}
+
+fn title(room: &Summary) -> String {
+    let numbered = match room.number {
+        _ if room.house[0] => "Demonstration".into(),
+        0 => "Replay".into(),
+        number => format!("Room {number}"),
+    };
+    let name = room.label.as_ref().map_or(numbered, |label| format!("Room “{label}”"));
+    format!("{name} · {}", room.map)
+}
+
+fn name(room: &Summary, team: Team) -> String {
+    if room.names[team].is_empty() { "Empty seat".into() } else { room.names[team].clone() }
+}
+
+impl RoomRow {
+    fn of(room: &Summary) -> Self {
+        let state = match &room.ending {
+            Some(_) if room.aborted => "aborted".into(),
+            Some(_) => "ended".into(),
+            None if room.names[1].is_empty() => "waiting".into(),
+            None => format!("round {}", room.rounds_played + 1),
+        };
+        Self {
+            number: room.number,
+            title: title(room),
+            state,
+            teams: (0..2).map(|team| (name(room, team), room.score[team])).collect(),
+        }
+    }
+}
+
+impl TagPanels {
+    /// `silent_ms` is the live game's time since its last frame, and `None` in a review.
+    pub fn of(
+        arena: &Arena,
+        frame: &Frame,
+        lens: Lens,
+        own: Option<RobotId>,
+        silent_ms: Option<f64>,
+    ) -> Self {
+        let (live, silent_ms) = (silent_ms.is_some(), silent_ms.unwrap_or_default());
+        let (room, config) = (&frame.room, &arena.config);
+        let round = format!("Round {} of {}", room.rounds_played + 1, config.rounds_per_match);
+        let left_s = (config.round_duration_ticks - frame.round.tick).div_ceil(TICK_RATE_HZ);
+        let (headline, detail) = match frame.wait {
+            Wait::Opponent => ("Waiting".into(), "for an opponent".into()),
+            Wait::Orders if room.house[0] || !live => (round, "buy phase".into()),
+            Wait::Orders => (
+                round,
+                format!(
+                    "buy phase, {} s left",
+                    ((f64::from(config.buy_timeout_ms) - silent_ms) / 1000.0).ceil() as u32
+                ),
+            ),
+            Wait::Commands if silent_ms > STALLED_MS => {
+                (round, format!("tick {} waits for commands", frame.round.tick))
+            }
+            Wait::Commands | Wait::Step => (round, format!("{}:{:02} left", left_s / 60, left_s % 60)),
+            Wait::Ended => ("Match over".into(), String::new()),
+        };
+        let legend = match lens {
+            Lens::Robot(_) => grid::LEGEND
+                .map(|(seen, meaning, colour, _)| ('■', colour, format!("{} {meaning}", seen as u8)))
+                .into(),
+            _ => field::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
+        };
+        Self {
+            room: room.number,
+            title: if let Lens::Robot(id) = lens { format!("The grid of robot {id}") } else { title(room) },
+            headline,
+            detail,
+            card: Card::of(frame)
+                .filter(|_| live || frame.tally.verdict.is_some() || frame.wait == Wait::Ended),
+            teams: (0..2).map(|team| TeamPanel::of(arena, frame, team)).collect(),
+            lens,
+            legend,
+            steering: own.is_some(),
+            may_steer: live && room.house.contains(&true) && frame.wait != Wait::Ended,
+        }
+    }
+}
+
+impl Card {
+    fn of(Frame { room, wait, tally, .. }: &Frame) -> Option<Self> {
+        let ([first, second], draws) = (tally.round_wins, tally.round_draws);
+        let rounds = format!("Rounds won: {first} to {second}. Drawn: {draws}.");
+        let (title, text) = match wait {
+            Wait::Opponent => (
+                format!("{} is waiting", room.names[0]),
+                "Connect a second agent to the same address.".into(),
+            ),
+            Wait::Orders if tally.verdict.is_some() => (commentary::on_round(tally, &room.names), rounds),
+            Wait::Orders => ("Buy phase".into(), "Waiting for both teams to send buy.".into()),
+            Wait::Ended => (room.ending.clone()?, rounds),
+            Wait::Commands | Wait::Step => return None,
+        };
+        Some(Self { title, text, offers_house: *wait == Wait::Opponent })
+    }
+}
+
+impl TeamPanel {
+    fn of(arena: &Arena, frame: &Frame, team: Team) -> Self {
+        Self {
+            name: name(&frame.room, team),
+            paint: Livery::of_robot(robots_of(team).start).paint,
+            score: frame.room.score[team],
+            money: format!("${}", frame.tally.money[team]),
+            robots: frame.round.team(team).iter().map(|robot| RobotRow::of(arena, robot)).collect(),
+        }
+    }
+}
+
+impl RobotRow {
+    fn of(arena: &Arena, robot: &Robot) -> Self {
+        let charge = 1.0 - f64::from(robot.cooldown) / f64::from(arena.config.laser_cooldown_ticks);
+        let loadout = match robot.item {
+            _ if !robot.alive() => "Out".into(),
+            Some(Item::Invisibility) => format!("Invisible {} s", robot.invisible_for.div_ceil(TICK_RATE_HZ)),
+            item => item.map_or("–", Item::display_name).into(),
+        };
+        let shares =
+            (f64::from(robot.health) / f64::from(FULL_HEALTH), if robot.alive() { charge } else { 0.0 });
+        Self {
+            livery: Livery::of_robot(robot.id),
+            health: robot.health,
+            shares,
+            loadout,
+            alive: robot.alive(),
+        }
+    }
+}
