@@ -21,6 +21,7 @@ for (const game of ["race", "tag"]) {
       await test.step(name, async () => {
         await visit(page, site, name);
         await expect.poll(() => page.locator("#brief img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+        await expect(verdict(page)).toBeVisible();
         await button(page, "Run").click();
         await hurry(page);
         await expect(verdict(page)).not.toContainText("Goal", { timeout: 60_000 });

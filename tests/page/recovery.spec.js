@@ -30,7 +30,7 @@ async function expectOneWholeReplay(venue) {
 }
 
 test("a race outlives a reload and a killed browser, on the driver's first socket", async ({ page, bridge }) => {
-  const venue = await bridge("race --track oval --laps 2 --bots 1 --start-delay 0 --speed 4");
+  const venue = await bridge("race --track oval --laps 2 --bots 1 --start-delay 0 --speed 4 --lockstep --timeout 0");
   const [driver, ticks] = [new Driver(venue.drivers, { name: "Ada" }, 35), []];
   driver.onState = ({ tick }) => ticks.push(tick);
   await loseThePageTwice(venue, page, () => driver.state?.tick);

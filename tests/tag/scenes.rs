@@ -14,7 +14,7 @@ fn run(goal: Value, commands: [Value; 2]) -> Grade {
         let mut command = commands[bot].clone();
         command["robotId"] = (9 * bot).into();
         match message["type"].as_str()? {
-            "buy_phase" => Some(json!({"type": "buy", "orders": [{"robotId": 9 * bot, "item": "smoke"}]})),
+            "buy_phase" => Some(json!({"type": "buy", "orders": [{"robotId": 9 * bot, "item": "SMOKE"}]})),
             "tick" => Some(json!({"type": "commands", "commands": [command]})),
             _ => None,
         }

@@ -122,9 +122,10 @@ fn status(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame) -> (String
                 (None, _) => String::new(),
                 (_, Some(left)) => format!("{contest} in {left} s"),
                 (Some((stage, _)), _) if stage.min_drivers > stage.capacity => "no race planned".into(),
-                (Some((stage, _)), _) => {
-                    format!("{} of {} cars to start", frame.cars.len(), stage.min_drivers.max(1))
-                }
+                (Some((stage, _)), _) => match (frame.cars.len(), stage.min_drivers.max(1)) {
+                    (cars, wanted) if cars < wanted => format!("{cars} of {wanted} cars to start"),
+                    _ => "ready to start".into(),
+                },
             };
             ("Practice".into(), outlook)
         }
