@@ -9,7 +9,9 @@ TOOLS := $(VENV)/.installed node_modules/.installed
 run:
 	$(CARGO) run --locked --release --package botyard -- $(ARGS)
 
-test: lint test-rust test-page
+# The linters take the time that the page's tests leave idle.
+test: $(TOOLS) debug test-rust
+	nice -n 19 $(MAKE) lint & lint=$$!; $(NODE)/playwright test; page=$$?; wait $$lint && exit $$page
 
 lint: $(TOOLS) debug
 	$(CARGO) fmt --all --check

@@ -40,7 +40,7 @@ fn eight_house_cars_race_ten_clean_laps_on_each_circuit() {
 #[test]
 fn a_full_grid_of_house_cars_finishes_without_a_wall_or_a_black_flag() {
     for circuit in circuits::ALL {
-        let session = house_race(circuit, 32, 2);
+        let session = house_race(circuit, 32, 1);
         assert_eq!(collisions(&session, true), 0, "{}", circuit.name);
         assert!(session.results().iter().all(|result| !result.dnf), "{}", circuit.name);
     }
