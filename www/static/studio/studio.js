@@ -23,6 +23,8 @@ import { saveWork } from "./work.js";
  * @property {string} [next] The address of the next lesson.
  */
 
+/** As in the styles: the picture is then above the code, and has no room for the goal. */
+const stacked = matchMedia("(width < 1000px)");
 let onTyped = () => {};
 const editor = new Editor(find("#editor", HTMLElement, desk), () => onTyped());
 
@@ -103,6 +105,7 @@ export class Studio {
       this.#run.stage(this.#scene(setup, false), this.#bots, /** @type {string[] | undefined} */ (lesson.setup.hide));
     this.#setWaiting(false);
     control("stop").disabled = false;
+    if (stacked.matches) find(`#${game.name} > .stage`).scrollIntoView();
   }
 
   stop() {
@@ -113,6 +116,7 @@ export class Studio {
 
   close() {
     this.stop();
+    stacked.onchange = null;
     this.#setWaiting(false);
     this.fold(true);
     find(`#${this.game.name}`).classList.remove("graded");
@@ -138,7 +142,8 @@ export class Studio {
   #mount() {
     const { name } = this.game;
     find(`#${name} header`).after(desk);
-    find(`#${name} .for-goal`).append(goal);
+    stacked.onchange = () => (stacked.matches ? desk.prepend(goal) : find(`#${name} .for-goal`).append(goal));
+    stacked.dispatchEvent(new Event("change"));
     find(`#${name} .for-sliders`).append(sliders);
     find(`#${name} > .stage`).append(invitation);
     find(`#${name}`).classList.toggle("graded", this.#graded);
@@ -267,7 +272,7 @@ export class Studio {
     this.#spoiled = "stopped";
     control("stop").disabled = !this.#run?.count;
     showFault(text, () => (goThere(), editor.focus()));
-    if (desk.hidden) this.game.session.notify(text);
+    if (desk.hidden || stacked.matches) this.game.session.notify(text);
     goThere();
   }
 
