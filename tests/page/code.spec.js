@@ -18,6 +18,7 @@ test("errors show at their line, and a slider tunes a car that is driving", asyn
   for (const [code, message] of [
     ["\nlet = = 1;", "at line 2. SyntaxError"],
     ["function onState() {\n\n", "at line 3. SyntaxError: a bracket"],
+    ["const laps = 0;\nfunction onState() { laps++; }", "at line 2. TypeError"],
     ["function onState({ you }) {\n  console.log('at', you.lap);\n  you.no.such;\n}", "at line 3. TypeError"],
   ]) {
     await run(page, code);
@@ -25,6 +26,9 @@ test("errors show at their line, and a slider tunes a car that is driving", asyn
   }
   await expect(page.locator(".cm-lintRange-error").first()).toContainText("you");
   await expect(page.locator("#output")).toHaveText("at 0");
+
+  await run(page, "const onState = ({ you }) => [{ plots: { d: you.d } }, { throtle: 1, steer: you.dd }];");
+  await expect(page.locator("#output p")).toHaveText([/but no throtle/, "steer is undefined."]);
 
   await run(
     page,
@@ -35,6 +39,9 @@ test("errors show at their line, and a slider tunes a car that is driving", asyn
   await expect(page.locator("#output")).toHaveText("steer is NaN, which is sent as null.");
   await page.getByRole("slider", { name: "WORD" }).fill("7.5");
   await expect.poll(said).toEqual(["7.5"]);
+  await page.getByLabel("Name", { exact: true }).first().fill("Ada");
+  await button(page, "Run").click();
+  await expect(page.locator("#tower")).toContainText("Ada");
   await page.reload();
   await expect(page.getByRole("textbox", { name: /^Code/ })).toContainText("const WORD = 7.5;");
 });

@@ -22,7 +22,7 @@ export const ESCAPES = {
   names: Object.keys(TRIES),
   code: (target) => `const target = "${target}";
 const tries = { ${Object.entries(TRIES).map(([name, code]) => `${name}: async () => ${code}`)} };
-function onState() {}
+const onState = () => ({});
 function onTick() {}
 (async () => {
   try { new BroadcastChannel("code").postMessage(1); } catch {}

@@ -22,6 +22,7 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
   try {
     const [page, errors] = [await browser.newPage(), []];
     page.on("pageerror", (error) => errors.push(error.message));
+    page.on("dialog", (question) => question.accept());
     const text = (selector) =>
       expect.poll(() => page.evaluate((it) => document.querySelector(it)?.innerText ?? "", selector), {
         timeout: 60_000,

@@ -37,6 +37,11 @@ test("a new user finishes the first lesson by keyboard alone, and a reload keeps
   await page.reload();
   await expect(code(page)).toContainText("if (distance > 105) return { throttle: 0, brake: 1 };");
   await expect(page.locator("#goal")).toContainText("your best");
+
+  page.once("dialog", (question) => question.dismiss());
+  await button(page, "Reset").click();
+  await code(page).press("Control+z");
+  await expect(code(page)).toContainText("if (distance > 105)");
 });
 
 test("a link restores the track, the cars, the sensors, the camera and the code", async ({ page, browser, site }) => {
@@ -75,6 +80,14 @@ test("a lesson file opens however it was saved, and a wrong one says why", async
   await expect(page.locator("#brief h2")).toHaveText("As saved");
   await expect(page.locator("#goal")).toContainText("Finish 2 laps");
   await expect(page.locator("#brief")).toContainText("<img src=x onerror=alert(1)>");
+  await dropFile(page, "wide.md.txt", Buffer.from(saved.replace("As saved", "Wide"), "utf16le"));
+  await expect(page.locator("#brief h2")).toHaveText("Wide");
+
+  const list = "- **[Ü](%C3%BCb.md)**: one\n- bare.md – two\n* [50%](./50%.md)";
+  await page.route("**/lessons/index.md", (route) => route.fulfill({ body: list }));
+  await button(page, "Lessons").click();
+  await expect(page.locator("#lessons-list a")).toHaveText(["Üone", "baretwo", "50%"]);
+  await expect(page.locator("#lessons-list a").first()).toHaveAttribute("href", "#/lesson/%C3%BCb");
 
   for (const [hash, cause] of [
     [fixture("lesson-link-v1.txt").slice(0, 200), "it is damaged or cut short"],
@@ -105,7 +118,7 @@ test("records and work outlive a reload, and travel in one file", async ({ page,
   await expect(page.locator("#lessons-message")).toContainText("it is damaged");
   page.once("dialog", (question) => question.dismiss());
   await dropFile(page, "old.botyard-work", work);
-  await expect(page.locator("#lessons-message")).toContainText("Kept this browser's own for the code of own/race");
+  await expect(page.locator("#lessons-message")).toContainText("Kept this browser's own for your driver");
   await expect(page.locator("#records-rows")).toContainText("Ada");
   await expect(page.locator("#lessons").getByText("✓ Passed in 9.5 s")).toBeVisible();
 

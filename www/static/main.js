@@ -24,7 +24,7 @@ const PANEL_INTERVAL_MS = 100;
 /** @type {Record<string, () => Promise<{ start: (session: Session) => Game }>>} */
 const SCRIPTS = { race: () => import("./race/race.js"), tag: () => import("./tag/tag.js") };
 const STUDIO_ADDRESS = /^#\/(lesson\/|shared\/|\w+\/code$)/;
-const STUDIO_FILE = /\.(md|markdown|botyard-work)$/i;
+const STUDIO_FILE = /\.(md|markdown|botyard-work)(\.txt|\.json)?$/i;
 
 /** The games that a bridge hosts. Any other runs in the page alone, from when it is first shown. @type {string[]} */
 const linked = await (await fetch("games.json")).json();

@@ -68,6 +68,13 @@ async function read(file) {
   };
 }
 
+/** @param {string} key Of stored code. */
+function placeOf(key) {
+  const [kind, name] = key.split("/");
+  if (kind === "own") return name === "race" ? "your driver" : "your team";
+  return kind === "lesson" ? `the lesson “${name}”` : "a shared link";
+}
+
 /**
  * Records, progress and tracks are merged. Code and a drawing replace this browser's only if the person agrees.
  * @param {File} file
@@ -79,9 +86,7 @@ export async function importWork(file) {
     own && given && JSON.stringify(own) !== JSON.stringify(given);
   const pairs = await Promise.all(code.map(async ([key, given]) => ({ key, given, own: await loadWork(key) })));
   const ownDraft = await inBrowser("drafts", (store) => store.get("track"));
-  const clashes = pairs
-    .filter(({ own, given }) => differ(own?.bots, given.bots))
-    .map(({ key }) => `the code of ${key}`);
+  const clashes = pairs.filter(({ own, given }) => differ(own?.bots, given.bots)).map(({ key }) => placeOf(key));
   if (differ(ownDraft, draft)) clashes.push("the track drawing");
   const replaces =
     clashes.length === 0 ||

@@ -6,7 +6,8 @@ import { loadWork } from "./work.js";
 
 /** @typedef {{ name: string, title: string, about: string }} Entry */
 
-const ENTRY = /^\[(.+?)\]\(<?(?:\.\/)?(.+?)(?:\.md)?>?\)[\s:–—-]*(.*)/is;
+/** A link or a file's bare name, perhaps in bold, and what it is about. */
+const ENTRY = /^[*_`]*(?:\[(.+?)\]\(<?(?:\.\/)?(.+?)(?:\.md)?>?\)|(.+?)\.md)[*_`\s:–—-]*(.*)/is;
 
 const dialog = /** @type {HTMLDialogElement} */ (
   html`
@@ -43,8 +44,14 @@ async function readCourses() {
   for (const token of /** @type {import("./libraries.js").MarkedToken[]} */ (Lexer.lex(await readFromSite("index")))) {
     if (token.type === "heading") courses.push({ heading: token.text, entries: [] });
     const items = token.type === "list" ? token.items.map(({ text }) => text.match(ENTRY)) : [];
-    for (const [, title, file, about] of items.filter((item) => item !== null)) {
-      courses.at(-1)?.entries.push({ name: file.replaceAll("%20", " "), title, about });
+    for (const [, title, file, bare, about] of items.filter((item) => item !== null)) {
+      courses
+        .at(-1)
+        ?.entries.push({
+          name: bare ?? decodeURIComponent(file.replace(/%(?![\da-f]{2})/gi, "%25")),
+          title: title ?? bare,
+          about,
+        });
     }
   }
   return courses.filter(({ entries }) => entries.length > 0);

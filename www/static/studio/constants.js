@@ -20,10 +20,21 @@ const STATED_RANGE = /^[ \t]*\/\/.*?(-?\d*\.?\d+) *(?:to|\.\.) *(-?\d*\.?\d+)/;
  * @returns {Constant[]}
  */
 export function findConstants(code) {
-  const declarations = javascriptLanguage.parser.parse(code).topNode.getChildren("VariableDeclaration");
-  const constants = declarations.flatMap(({ from, to }) => {
+  const tree = javascriptLanguage.parser.parse(code);
+  // Assigning to a constant must fail here as it does in Node, so such a one is left alone.
+  const assigned = new Set();
+  tree.iterate({
+    enter({ name, from, to, node }) {
+      const isOperator = (/** @type {typeof node | null} */ it) =>
+        /^(\+\+|--)$/.test(code.slice(it?.from ?? 0, it?.to ?? 0));
+      if (name !== "VariableName") return;
+      const isTarget = node.parent?.name === "AssignmentExpression" && !node.prevSibling;
+      if (isTarget || isOperator(node.prevSibling) || isOperator(node.nextSibling)) assigned.add(code.slice(from, to));
+    },
+  });
+  const constants = tree.topNode.getChildren("VariableDeclaration").flatMap(({ from, to }) => {
     const [, lead, name, number] = code.slice(from, to).match(DECLARATION) ?? [];
-    if (!name || !Number.isFinite(Number(number))) return [];
+    if (!name || assigned.has(name) || !Number.isFinite(Number(number))) return [];
     const stated = code
       .slice(to, to + 200)
       .match(STATED_RANGE)

@@ -29,6 +29,7 @@ const LANGUAGES = { code: ["js", "javascript", ""], setup: ["json", ""], map: ["
  * @returns {Lesson}
  */
 export function readLesson(markdown) {
+  if (markdown.includes("\0")) throw new Error("it is not UTF-8 text, so save it as that");
   const { title, sections } = split(markdown.replace(/\r\n?/g, "\n"));
   const ofKind = (/** @type {string[]} */ ...kinds) => sections.filter(({ kind }) => kinds.includes(kind));
   const [setups, solutions] = [ofKind("setup"), ofKind("solution")];

@@ -3,7 +3,7 @@ import { causeOf } from "../dom.js";
 import { importWork } from "./backup.js";
 import { closeCatalogue, lessonAfter, readFromSite, showCatalogue } from "./catalogue.js";
 import { showFault } from "./desk.js";
-import { readLesson } from "./lesson.js";
+import { MAX_LESSON_BYTES, readLesson } from "./lesson.js";
 import { fingerprint, pack, SHARED_PREFIX, unpack } from "./link.js";
 import { openShare } from "./share.js";
 import { Studio } from "./studio.js";
@@ -83,8 +83,9 @@ export async function openFile(file, shown) {
       if (studio?.key) studio.takeWork(await loadWork(studio.key));
       return await openCatalogue(shown, report);
     }
-    const code = await pack(file);
-    readLesson(await file.text());
+    const markdown = await file.slice(0, 2 * MAX_LESSON_BYTES + 4).text();
+    const code = await pack(new Blob([markdown]));
+    readLesson(markdown);
     location.hash = SHARED_PREFIX + code;
   } catch (error) {
     await openCatalogue(shown, `${file.name} does not open: ${causeOf(error)}.`);

@@ -22,14 +22,16 @@ import { Sandbox } from "./sandbox.js";
 
 /** A scene's cast has the ids from 1. Those of the live game start past any cast, and are never used again. */
 let nextLiveId = 100;
-/** A bot that is run again takes its car back. @type {WeakMap<Bot, string>} */
-const tokens = new WeakMap();
+/** A bot that is run again under its name takes its car back. @type {Map<string, string>} */
+const tokens = new Map();
 
 export class Run {
   /** @type {Map<number, { bot: Bot, sandbox: Sandbox }>} */
   #running = new Map();
   /** Those that have stopped may still have a last line to print. @type {Map<number, Bot>} */
   #bots = new Map();
+  /** Their keys in `tokens`. @type {Map<number, string>} */
+  #seats = new Map();
   #game;
   #listener;
   #onWelcome = () => {};
@@ -65,8 +67,10 @@ export class Run {
   join(bots, onJoined) {
     let awaited = bots.length;
     this.#onWelcome = () => void (--awaited === 0 && onJoined());
-    for (const bot of bots) {
-      const hello = JSON.stringify({ ...this.#protocol.hello, name: bot.name, token: tokens.get(bot) });
+    for (const [index, bot] of bots.entries()) {
+      const seat = `${this.#game.name} ${index} ${bot.name}`;
+      const hello = JSON.stringify({ ...this.#protocol.hello, name: bot.name, token: tokens.get(seat) });
+      this.#seats.set(nextLiveId, seat);
       this.#game.session.join({ ...this.#start(bot, nextLiveId++), hello });
     }
   }
@@ -122,7 +126,8 @@ export class Run {
     const bot = this.#bots.get(id);
     if (!bot) return;
     if (logs?.length && !bot.rival) this.#listener.logs(bot, logs);
-    if (token) tokens.set(bot, token);
+    const seat = this.#seats.get(id);
+    if (token && seat) tokens.set(seat, token);
     if (token !== undefined) this.#onWelcome();
     if (fault && this.#end(id)) this.#listener.fault(bot, fault);
     if (closed && this.#end(id)) this.#listener.closed(bot, closed);

@@ -9,9 +9,10 @@
  * @param {(text: string) => void} write
  */
 export function answerWith(handlers, write) {
+  const idle = { type: "control" };
   /** @type {Record<string, Message>} */
   const due = {
-    state: { type: "control" },
+    state: idle,
     tick: { type: "commands", commands: [] },
     buy_phase: { type: "buy", orders: [] },
   };
@@ -32,7 +33,12 @@ export function answerWith(handlers, write) {
   function send(message) {
     if (message instanceof Promise) throw new TypeError("A handler must not be async.");
     if (typeof message !== "object" || !message) throw new TypeError(`A message must be an object, not ${message}.`);
-    const whole = { type: answer?.type, ...message };
+    const whole = { type: "shapes" in message || "plots" in message ? "draw" : answer?.type, ...message };
+    for (const [key, value] of whole.type === "control" ? Object.entries(whole) : []) {
+      if (!/^(type|tick|throttle|brake|steer)$/.test(key))
+        warnOnce(`A control has throttle, brake and steer, but no ${key}.`);
+      else if (value === undefined) warnOnce(`${key} is undefined.`);
+    }
     if (whole.type === answer?.type) answer = undefined;
     // A car obeys its last control, so that is the one to repeat.
     if (whole.type === "control") due.state = whole;
@@ -49,6 +55,7 @@ export function answerWith(handlers, write) {
     if (message.type === "state" && !handler) warnOnce("There is no function onState, so the car gets no controls.");
     if (message.type === "tick" && !handler) warnOnce("There is no function onTick, so the robots get no commands.");
     for (const reply of [(handler && handler(message)) || []].flat()) send(reply);
+    if (handler && answer === idle && message.session === "racing") warnOnce("onState has returned no control yet.");
     // Lockstep waits for an answer.
     if (answer) send(answer.type === "control" ? { ...answer, tick: echo } : answer);
   };

@@ -74,9 +74,10 @@ export class Studio {
   takeWork(work) {
     const own = this.#own;
     const taken = work?.bots.slice(0, this.#graded ? own.length : undefined).map(({ name, code }, index) => {
-      if (own[index] && own[index].code !== code)
-        editor.change(own[index], code.replace(/\r\n?/g, "\n"), [0, own[index].code.length]);
-      return Object.assign(own[index] ?? { code }, { name });
+      const [bot, text] = [own[index], code.replace(/\r\n?/g, "\n")];
+      // What is there at the opening is no edit, or Undo would go back to the starter.
+      if (bot && this.#shown && bot.code !== text) editor.change(bot, text, [0, bot.code.length]);
+      return Object.assign(bot ?? {}, { name, code: text });
     });
     if (taken?.length && !this.#graded)
       this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
@@ -240,8 +241,10 @@ export class Studio {
 
   /** @param {string} code */
   #replaceCode(code) {
-    if (this.#shown) editor.change(this.#shown, code);
-    print([["note", "Ctrl+Z in the editor brings your own code back."]]);
+    const { bots, solution } = this.#opening.lesson;
+    const isGiven = [...bots, solution].some((given) => given?.code === this.#shown?.code);
+    const question = "Replace the code that you wrote? Ctrl+Z brings it back, but only until you close it.";
+    if (this.#shown && (isGiven || confirm(question))) editor.change(this.#shown, code);
   }
 
   #save() {
