@@ -97,8 +97,12 @@ export function runInSandbox(answerer, load) {
     let answer;
     const handlers = {};
     const dispatch = answerer(handlers, (text) => frames.push(text));
+    let hasThrown = false;
     port.onmessage = ({ data }) => {
       try {
+        // The page takes a moment to hear of an exception. Catching it here would lose its line.
+        if (hasThrown) return;
+        hasThrown = true;
         if (!answer) {
           const [defined, setters] = load();
           Object.assign(handlers, defined);
@@ -106,6 +110,7 @@ export function runInSandbox(answerer, load) {
           answer = dispatch;
         }
         for (const text of data) answer(text);
+        hasThrown = false;
       } finally {
         // Also after an exception, since what was printed before it may explain it.
         port.postMessage({ frames: frames.splice(0), logs: logs.splice(0) });
