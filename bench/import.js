@@ -54,6 +54,7 @@ for (const [format, write] of Object.entries(FORMATS)) {
   for (let run = 0; run < RUNS; run++) {
     const bridge = await startBridge("race", { profile: "release" });
     const { browser, page } = await hostInPage(bridge);
+    await page.locator("#race .feed").getByText("Green flag").waitFor();
     const previewed = await stopwatch(page, "drop", "#workshop-facts", "The lap is");
     await dropFile(page, `ring.${format}`, write(circuit(8000)));
     previews.push(await previewed());

@@ -1,5 +1,6 @@
 // What the benchmarks share: a page that hosts, and the figures of prompt drivers.
 import { chromium } from "@playwright/test";
+import puppeteer from "puppeteer-core";
 import { launchOptions } from "../tests/page/product.js";
 
 export async function hostInPage(bridge, role = "Running in this page") {
@@ -8,6 +9,20 @@ export async function hostInPage(bridge, role = "Running in this page") {
   await page.goto(bridge.page);
   await page.getByText(role).first().waitFor();
   return { browser, page };
+}
+
+/** Playwright has every frame of the link copied to it, which costs more than the link. Returns the browser. */
+export async function hostUnobserved(bridge) {
+  const browser = await puppeteer.launch({
+    executablePath: launchOptions.executablePath,
+    args: [...launchOptions.args, "--no-sandbox"],
+    defaultViewport: { width: 1366, height: 768 },
+    networkEnabled: false,
+  });
+  const page = await browser.newPage();
+  await page.goto(bridge.page);
+  await page.waitForFunction('document.body.innerText.includes("Running in this page")');
+  return browser;
 }
 
 /** Counts these drivers' states from now on, and returns a function that gives the figures. */

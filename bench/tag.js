@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Agent, startBridge } from "../tests/page/product.js";
-import { hostInPage, judge } from "./measure.js";
+import { hostUnobserved, judge } from "./measure.js";
 
 const ROUNDS = 3;
 const TICKS = ROUNDS * 9000;
@@ -43,7 +43,7 @@ const pythonCost =
   2 * Number(execFileSync("target/venv/bin/python", ["-c", TIME_LOADS], { input: samples.join("\n") }));
 
 const relayed = await startBridge(`tag --speed max --rounds ${ROUNDS}`, { profile: "release" });
-const { browser } = await hostInPage(relayed);
+const browser = await hostUnobserved(relayed);
 const inPage = TICKS / 60 / (await play(relayed)).seconds;
 await browser.close();
 await relayed.stop();

@@ -97,6 +97,7 @@ export class Driver {
   events = [];
   errors = [];
   onState = () => {};
+  parse = JSON.parse;
 
   constructor(address, hello, speed = 20) {
     this.socket = new WebSocket(address);
@@ -106,7 +107,7 @@ export class Driver {
     this.socket.on("error", (error) => this.errors.push(error.message));
     this.socket.on("open", () => this.send({ type: "hello", ...hello }));
     this.socket.on("message", (data) => {
-      const message = JSON.parse(data);
+      const message = this.parse(data);
       if (message.type === "welcome") this.welcome = message;
       if (message.type === "event") this.events.push(message);
       if (message.type === "error") this.errors.push(message.message);

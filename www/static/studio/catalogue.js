@@ -45,13 +45,11 @@ async function readCourses() {
     if (token.type === "heading") courses.push({ heading: token.text, entries: [] });
     const items = token.type === "list" ? token.items.map(({ text }) => text.match(ENTRY)) : [];
     for (const [, title, file, bare, about] of items.filter((item) => item !== null)) {
-      courses
-        .at(-1)
-        ?.entries.push({
-          name: bare ?? decodeURIComponent(file.replace(/%(?![\da-f]{2})/gi, "%25")),
-          title: title ?? bare,
-          about,
-        });
+      courses.at(-1)?.entries.push({
+        name: bare ?? decodeURIComponent(file.replace(/%(?![\da-f]{2})/gi, "%25")),
+        title: title ?? bare,
+        about,
+      });
     }
   }
   return courses.filter(({ entries }) => entries.length > 0);

@@ -61,6 +61,7 @@ export function startFromFile(bench) {
     chooser.value = "";
     return chosen && bench.openFile(chosen);
   };
+  addEventListener("dragenter", ({ dataTransfer }) => dataTransfer?.types.includes("Files") && warmImporter());
 
   return {
     enter() {
