@@ -43,7 +43,7 @@ await photograph("lesson", "race", async (page, bridge) => {
   await page.goto(`${bridge.page}#/lesson/pursuit`);
   await page.getByText("Solution", { exact: true }).click();
   for (const name of ["Put it in the editor", "Run"]) await page.getByRole("button", { name, exact: true }).click();
-  await page.locator("#brief h2").scrollIntoViewIfNeeded();
+  await page.getByText("Solution", { exact: true }).click();
   await page.waitForTimeout(14_000);
 });
 await browser.close();
