@@ -30,6 +30,13 @@ export function isTyping(event) {
   return target instanceof HTMLElement && (target.isContentEditable || target.matches(field));
 }
 
+/**
+ * Whether a key belongs to the browser, a text or a dialog.
+ * @param {KeyboardEvent} event
+ */
+export const isTaken = (event) =>
+  event.ctrlKey || event.metaKey || event.altKey || isTyping(event) || document.querySelector("dialog[open]") !== null;
+
 /** @param {string} selector */
 export const buttons = (selector) => [
   .../** @type {NodeListOf<HTMLButtonElement>} */ (document.querySelectorAll(selector)),

@@ -1,5 +1,5 @@
 // The keys that are down, for playing by hand.
-import { isTyping } from "./dom.js";
+import { isTaken } from "./dom.js";
 
 /**
  * Tracks keys by their place on the keyboard, so that WASD works on any layout.
@@ -11,8 +11,7 @@ export function watchKeys(actions, playing) {
   /** @type {Set<string>} */
   const down = new Set();
   addEventListener("keydown", (event) => {
-    const busy = event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]");
-    if (busy || isTyping(event) || !playing() || !(event.code in actions)) return;
+    if (isTaken(event) || !playing() || !(event.code in actions)) return;
     event.preventDefault();
     down.add(event.code);
   });

@@ -1,5 +1,5 @@
 // Presentation mode: full screen, large type and a light theme, for a projector.
-import { buttons, isTyping } from "./dom.js";
+import { buttons, isTaken } from "./dom.js";
 
 const root = document.documentElement;
 
@@ -20,8 +20,6 @@ export function watchPresenting() {
   for (const button of buttons(".present")) button.onclick = () => present(!isPresenting());
   document.onfullscreenchange = () => document.fullscreenElement ?? present(false);
   addEventListener("keydown", (event) => {
-    const busy =
-      event.ctrlKey || event.metaKey || event.altKey || isTyping(event) || document.querySelector("dialog[open]");
-    if (!busy && !event.repeat && event.key?.toLowerCase() === "f") present(!isPresenting());
+    if (!isTaken(event) && !event.repeat && event.key?.toLowerCase() === "f") present(!isPresenting());
   });
 }
