@@ -48,6 +48,7 @@ fn the_page_has_a_strict_policy_and_is_not_served_under_a_name() {
         ["<title>Botyard", "default-src 'none'", "frame-ancestors 'none'"].iter().all(|it| page.contains(it))
     );
     assert!(page.contains("script-src 'self' 'wasm-unsafe-eval';"));
+    assert!(!page.replace("style-src-attr 'unsafe-inline';", "").contains("unsafe-inline"));
     assert!(get("/", "rebound.example").starts_with("HTTP/1.1 403"));
     assert!(get("/../Cargo.toml", "localhost").starts_with("HTTP/1.1 404"));
 }
