@@ -68,6 +68,13 @@ impl Recorder {
         std::mem::take(&mut self.parts)
     }
 
+    /// What would complete the file if the game stopped now, after the parts that have been taken.
+    pub fn rest_of_file(&self) -> Vec<u8> {
+        let mut stopped = self.clone();
+        stopped.end_file(End::Unfinished);
+        stopped.parts.into_iter().flat_map(|part| part.bytes).collect()
+    }
+
     /// The entries since the last call. Later ones are kept for the next only if `go_on`.
     pub fn take_stream(&mut self, go_on: bool) -> ByteBuf {
         let room = self.stream.as_ref().map_or(0, |stream| stream.len());

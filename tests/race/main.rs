@@ -13,6 +13,7 @@ mod properties;
 mod recorded;
 mod replays;
 mod rules;
+mod scanning;
 mod scenes;
 mod sensors;
 mod support;

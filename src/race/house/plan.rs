@@ -78,9 +78,11 @@ impl Plan {
     where
         T: Copy + std::ops::Add<Output = T> + std::ops::Mul<f64, Output = T>,
     {
-        let station = s.rem_euclid(self.track.length()) / self.spacing;
-        let (index, share) = (station as usize, station.fract());
-        at(values, index, 0) * (1.0 - share) + at(values, index, 1) * share
+        let station = self.track.wrap(s) / self.spacing;
+        let index = station as usize;
+        let share = station - index as f64;
+        let value = |index: usize| *values.get(index).unwrap_or_else(|| &values[index % values.len()]);
+        value(index) * (1.0 - share) + value(index + 1) * share
     }
 }
 

@@ -31,7 +31,7 @@ impl Track {
     pub fn slot_at(&self, s: f64, d: f64) -> Slot {
         let (pos, direction) = self.pose(s, d);
         let mut body = Body::at_rest(pos, angle_of(direction));
-        let mut place = self.project_near(pos, self.segment_at(s.rem_euclid(self.length)));
+        let mut place = self.project_near(pos, self.segment_at(self.wrap(s)));
         self.confine(&mut body, &mut place);
         Slot { body, place }
     }

@@ -9,6 +9,7 @@ mod projection;
 pub mod random;
 mod rays;
 pub mod recipe;
+mod scan;
 pub mod shape;
 pub mod sketch;
 pub mod survey;
@@ -21,6 +22,7 @@ pub use self::crossings::Crossing;
 pub use self::file::{MAX_FILE_BYTES, MAX_LENGTH_M, MAX_NAME_CHARS, TrackFile};
 pub use self::grid::Slot;
 pub use self::projection::Place;
+pub use self::scan::Scanner;
 use crate::math::Vec2;
 
 /// A valid track.
@@ -87,10 +89,22 @@ impl Track {
 
     /// The point `d` to the left of arc length `s`, which wraps, and the road's direction there.
     pub fn pose(&self, s: f64, d: f64) -> (Vec2, Vec2) {
-        let s = s.rem_euclid(self.length);
+        let s = self.wrap(s);
         let segment = &self.segments[self.segment_at(s)];
         let direction = segment.direction;
         (segment.start + direction * (s - segment.s) + direction.perp() * d, direction)
+    }
+
+    /// The same arc length within the lap.
+    pub fn wrap(&self, s: f64) -> f64 {
+        // The remainder is slow, and seldom needed.
+        if (0.0..self.length).contains(&s) { s } else { s.rem_euclid(self.length) }
+    }
+
+    /// The place that a state's `s` and `d` name.
+    pub fn place_at(&self, s: f64, d: f64) -> Place {
+        let s = self.wrap(s);
+        Place { s, d, segment: self.segment_at(s) }
     }
 
     /// The road's direction at a place.

@@ -25,6 +25,7 @@ pub struct Place {
 
 impl Segment {
     /// The nearest point, and how far along it lies. The ends are exact, so that neighbours can tie.
+    #[inline(always)]
     pub(super) fn foot(&self, point: Vec2) -> (Vec2, f64) {
         let along = (point - self.start).dot(self.direction);
         if along <= VERTEX_M {
@@ -36,6 +37,7 @@ impl Segment {
         }
     }
 
+    #[inline(always)]
     pub(super) fn distance_squared(&self, point: Vec2) -> f64 {
         self.foot(point).0.distance_squared(point)
     }
@@ -66,32 +68,41 @@ impl Track {
     }
 
     pub(super) fn project_near(&self, point: Vec2, origin: usize) -> Place {
-        let count = self.segments.len();
-        let heading = self.segments[origin].direction;
         let mut best = (self.segments[origin].distance_squared(point), origin);
-        for stride in [1, count - 1] {
-            let mut index = origin;
-            for walked in 0..count / 2 {
-                index += stride;
-                index -= if index >= count { count } else { 0 };
-                let segment = &self.segments[index];
-                let distance = segment.distance_squared(point);
-                let doubles_back = segment.direction.dot(heading) < MIN_ALIGNMENT;
-                if distance > best.0 * SEARCH_RATIO * SEARCH_RATIO || (doubles_back && walked > 0) {
-                    break;
-                }
-                // The pair's order gives ties to the lower index.
-                if (distance, index) < best {
-                    best = (distance, index);
-                }
-            }
-        }
+        self.walk::<true>(point, origin, &mut best);
+        self.walk::<false>(point, origin, &mut best);
         let segment = &self.segments[best.1];
         let s = segment.s + segment.foot(point).1;
         Place {
             s: if s >= self.length { 0.0 } else { s },
             d: segment.direction.perp_dot(point - segment.start),
             segment: best.1,
+        }
+    }
+
+    /// Looks one way along the road for a nearer segment than `best`, a squared distance and an index.
+    #[inline(always)]
+    fn walk<const ONWARD: bool>(&self, point: Vec2, origin: usize, best: &mut (f64, usize)) {
+        let (count, heading) = (self.segments.len(), self.segments[origin].direction);
+        let (mut index, mut walked) = (origin, 0);
+        while walked < count / 2 {
+            index = match ONWARD {
+                true if index + 1 == count => 0,
+                true => index + 1,
+                false if index == 0 => count - 1,
+                false => index - 1,
+            };
+            let segment = &self.segments[index];
+            let distance = segment.distance_squared(point);
+            if distance > best.0 * SEARCH_RATIO * SEARCH_RATIO
+                || (walked > 0 && segment.direction.dot(heading) < MIN_ALIGNMENT)
+            {
+                return;
+            }
+            if distance < best.0 || (distance == best.0 && index < best.1) {
+                *best = (distance, index);
+            }
+            walked += 1;
         }
     }
 }

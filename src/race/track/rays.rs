@@ -25,8 +25,8 @@ impl Track {
 }
 
 impl Segment {
-    /// How far a ray that starts within `radius` of this segment stays so.
-    fn exit(&self, origin: Vec2, direction: Vec2, radius: f64) -> f64 {
+    /// How far along a ray it is last within `radius` of this segment.
+    pub(super) fn exit(&self, origin: Vec2, direction: Vec2, radius: f64) -> f64 {
         let offset = origin - self.start;
         let drift = self.direction.perp_dot(direction);
         let to_side = (radius.copysign(drift) - self.direction.perp_dot(offset)) / drift;

@@ -27,6 +27,7 @@ impl Track {
     }
 
     /// The wall's outward normal and the metres by which the body is past it, if it is.
+    #[inline(always)]
     pub fn overhang(&self, body: &Body, place: Place) -> Option<(Vec2, f64)> {
         let segment = &self.segments[place.segment];
         let left = segment.direction.perp();
@@ -36,6 +37,9 @@ impl Track {
         }
         // Straight on past a right angle `d` stays small for ever, so the corner itself holds the car.
         let offset = body.pos - segment.foot(body.pos).0;
+        if offset.length_squared() <= self.half_width() * self.half_width() {
+            return None;
+        }
         let depth = offset.length() - self.half_width();
         (depth > TOUCH_M).then(|| (offset.normalize(), depth))
     }

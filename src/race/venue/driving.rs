@@ -32,16 +32,22 @@ impl Venue {
         self.send_controls(index, controls, echo.filter(|&echo| echo <= tick));
     }
 
+    /// Spares the house drivers making a plan, if this one is of their track.
+    pub fn offer_plan(&mut self, plan: &Arc<Plan>) {
+        if plan.track() == &**self.world.track() {
+            self.plan = Some(plan.clone());
+        }
+    }
+
     /// House drivers and people answer the last state, as a prompt outside driver would.
     pub(super) fn gather_controls(&mut self) {
-        let (tick, track) = (self.world.tick(), self.world.track());
-        let plan =
-            self.seats.iter().any(|seat| matches!(seat.driver, Driver::House(_) | Driver::Person { .. }));
-        if let Some(plan) = plan.then(|| self.plan.get_or_init(|| Arc::new(Plan::new(track.clone()))).clone())
-        {
+        if self.seats.iter().any(|seat| matches!(seat.driver, Driver::House(_) | Driver::Person { .. })) {
+            // Taken out and not cloned, since venues on other threads may share its count.
+            let plan = self.plan.take().unwrap_or_else(|| Arc::new(Plan::new(self.world.track().clone())));
             let seen = self.recorder.is_on() || self.purpose == Purpose::Branch;
-            let draws = seen && tick.is_multiple_of(HOUSE_DRAWS_EVERY);
+            let draws = seen && self.tick().is_multiple_of(HOUSE_DRAWS_EVERY);
             (0..self.seats.len()).for_each(|index| self.drive_inside_car(index, &plan, draws));
+            self.plan = Some(plan);
         }
         self.deliver_delayed_controls();
     }

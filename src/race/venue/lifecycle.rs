@@ -80,7 +80,7 @@ impl Venue {
             while let Some(seat) = self.seats.iter().find(|seat| seat.token().is_some()) {
                 self.remove_seat(seat.car);
             }
-            self.plan.take();
+            self.plan = None;
             self.seats.iter_mut().for_each(|seat| seat.easel = Default::default());
         }
         self.world.change_course(setup.track.clone(), setup.mode);

@@ -14,7 +14,7 @@ mod seats;
 mod views;
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +52,7 @@ pub struct Venue {
     purpose: Purpose,
     recorder: Recorder,
     #[serde(skip)]
-    plan: OnceLock<Arc<Plan>>,
+    plan: Option<Arc<Plan>>,
     #[serde(skip)]
     outbox: VecDeque<Outgoing>,
 }
@@ -84,7 +84,7 @@ impl Venue {
             shown_phase: Phase::Open,
             purpose,
             recorder: Recorder::default(),
-            plan: OnceLock::new(),
+            plan: None,
             outbox: VecDeque::new(),
         })
     }

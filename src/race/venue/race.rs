@@ -120,7 +120,7 @@ impl Race {
 
     /// Takes in one step of the world, and classifies the cars that it brought to the flag.
     pub(super) fn score(&mut self, world: &mut World, seats: &[Seat]) {
-        let (tick, track) = (world.tick(), world.track().clone());
+        let (tick, lap_length) = (world.tick(), world.track().length());
         let completes_the_race =
             |car: &Car| car.status == Status::Racing && car.laps.completed() >= self.laps as i32;
         if self.chequered_at.is_none() && world.cars().iter().any(completes_the_race) {
@@ -132,8 +132,8 @@ impl Race {
                 continue;
             };
             let car = &world.cars()[index];
-            entrant.tally(car, car.distance(&track), tick - self.green_at, seats[index].latency(tick));
-            entrant.time_gap(&mut self.timing, track.length());
+            entrant.tally(car, car.distance(world.track()), tick - self.green_at, seats[index].latency(tick));
+            entrant.time_gap(&mut self.timing, lap_length);
             if entrant.distance >= entrant.progress_mark + PROGRESS_M {
                 (entrant.progress_mark, self.progress_at) = (entrant.distance, tick);
             }

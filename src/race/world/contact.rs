@@ -17,10 +17,21 @@ pub(super) struct Episode {
 impl World {
     pub(super) fn resolve_contacts(&mut self) {
         self.episodes.retain(|episode| self.tick - episode.touched_at <= self.rules.contact_clear_ticks);
+        if self.cars.len() < 2 {
+            return;
+        }
+        self.centres.clear();
+        self.centres.extend(self.cars.iter().map(|car| car.body.pos));
         for first in 0..self.cars.len() {
+            let (centre, later) = (self.centres[first], &self.centres[first + 1..]);
+            // Without an early exit, this test of all later cars is vectorised.
+            if !later.iter().fold(false, |any, &other| any | overlap::within_reach(centre, other)) {
+                continue;
+            }
             for second in first + 1..self.cars.len() {
                 if self.touching(&self.cars[first], &self.cars[second]) {
                     self.collide([first, second]);
+                    self.centres[second] = self.cars[second].body.pos;
                 }
             }
         }

@@ -7,11 +7,10 @@ use crate::race::track::Slot;
 
 impl World {
     pub(super) fn detect_stalls(&mut self) {
-        let patience = ticks(self.rules.stall_seconds);
         for car in &mut self.cars {
             let slow = car.status == Status::Racing && car.body.speed < self.rules.stall_speed;
             car.slow_ticks = if slow { car.slow_ticks + 1 } else { 0 };
-            car.stalled = car.slow_ticks >= patience;
+            car.stalled = slow && car.slow_ticks >= ticks(self.rules.stall_seconds);
         }
     }
 

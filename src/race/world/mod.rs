@@ -23,6 +23,7 @@ use super::event::{Event, Obstacle, Offence};
 use super::settings::{Mode, Rules};
 use super::track::{Slot, Track};
 use super::{CarId, Tick, seconds};
+use crate::math::Vec2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct World {
@@ -40,12 +41,27 @@ pub struct World {
     events: Vec<Event>,
     #[serde(skip)]
     incidents: Vec<Incident>,
+    /// The cars' positions side by side, while contacts are looked for.
+    #[serde(skip)]
+    centres: Vec<Vec2>,
 }
 
 impl World {
     pub fn new(track: Arc<Track>, rules: Rules, mode: Mode) -> Self {
-        let (cars, episodes, events, incidents) = Default::default();
-        Self { track, rules, mode, tick: 0, frozen: false, cars, next_id: 0, episodes, events, incidents }
+        let (cars, episodes, events, incidents, centres) = Default::default();
+        Self {
+            track,
+            rules,
+            mode,
+            tick: 0,
+            frozen: false,
+            cars,
+            next_id: 0,
+            episodes,
+            events,
+            incidents,
+            centres,
+        }
     }
 
     /// Moves on to a later tick, or to a later id for the next car.
@@ -159,6 +175,7 @@ impl World {
         self.episodes.reserve(self.cars.len() * self.cars.len() / 2);
         self.events.reserve(self.cars.len() * (2 * self.cars.len() + 4));
         self.incidents.reserve(self.cars.len() * (self.cars.len() + 1) / 2);
+        self.centres.reserve(self.cars.len());
         self.update_ghosts();
         id
     }
@@ -211,6 +228,10 @@ impl World {
     }
 
     fn index_of(&self, id: CarId) -> Option<usize> {
+        // Until a car leaves, its id is its index.
+        if self.cars.get(id as usize).is_some_and(|car| car.id == id) {
+            return Some(id as usize);
+        }
         self.cars.binary_search_by_key(&id, |car| car.id).ok()
     }
 

@@ -21,8 +21,14 @@ fn sense(a: &Body, b: &Body, axis: Vec2) -> f64 {
     (b.pos - a.pos).dot(axis).signum()
 }
 
+/// Whether cars with these centres could overlap at any angle.
+#[inline(always)]
+pub fn within_reach(a: Vec2, b: Vec2) -> bool {
+    a.distance_squared(b) < DIAGONAL_SQUARED
+}
+
 pub fn overlap(a: &Body, b: &Body) -> bool {
-    a.pos.distance_squared(b.pos) < DIAGONAL_SQUARED
+    within_reach(a.pos, b.pos)
         && axes(a, b).into_iter().all(|axis| gap(a, b, axis * sense(a, b, axis)) < -TOUCH_M)
 }
 

@@ -46,9 +46,14 @@ impl Venue {
 
     /// Seats the house team opposite an agent that is waiting.
     pub fn seat_house(&mut self, number: RoomNumber) {
+        self.seat_seeded_house(number, number.into());
+    }
+
+    /// `seed` varies the house team's routes.
+    pub fn seat_seeded_house(&mut self, number: RoomNumber, seed: u64) {
         self.in_room(number, |room| {
             if room.wait() == Wait::Opponent {
-                room.seat(Seat::house("House", number.into()));
+                room.seat(Seat::house("House", seed));
             }
         });
     }
