@@ -25,14 +25,14 @@ for (const game of ["race", "tag"]) {
         await button(page, "Run").click();
         await hurry(page);
         await expect(verdict(page)).not.toContainText("Goal", { timeout: 60_000 });
-        await expect(verdict(page)).toHaveText("Not yet", { timeout: 1 });
+        expect(await verdict(page).textContent()).toBe("Not yet");
         await expect(page.locator("#fault")).toBeHidden();
         await page.getByText("Solution", { exact: true }).click();
         await button(page, "Put it in the editor").click();
         await button(page, "Run").click();
         await expect(verdict(page)).not.toHaveText("Not yet");
         await expect(verdict(page)).not.toContainText("Goal", { timeout: 60_000 });
-        await expect(page.locator("#goal")).toContainText("Passed in", { timeout: 1 });
+        expect(await page.locator("#goal").textContent()).toContain("Passed in");
       });
     }
     await button(page, "Lessons").click();

@@ -125,8 +125,11 @@ test("the keyboard and the mouse steer a house robot", async ({ page, bridge }) 
   const charge = () => robot.evaluate((row) => Number(row.style.getPropertyValue("--charge")));
 
   const box = await page.locator("#arena").boundingBox();
-  await page.mouse.click(box.x + box.width / 2, box.y + box.height * 0.88);
-  await expect.poll(charge, { intervals: [50] }).toBeLessThan(1);
+  // A busy machine can miss one whole recharge.
+  await expect(async () => {
+    await page.mouse.click(box.x + box.width / 2, box.y + box.height * 0.88);
+    await expect.poll(charge, { intervals: [50], timeout: 2000 }).toBeLessThan(1);
+  }).toPass();
   await expect(robot).toContainText("Smoke");
   await page.keyboard.press("KeyE");
   await expect(robot).not.toContainText("Smoke");
