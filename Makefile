@@ -3,15 +3,16 @@ VENV := target/venv/bin
 NODE := node_modules/.bin
 TOOLS := $(VENV)/.installed node_modules/.installed
 
-.PHONY: run test lint test-rust test-page test-site site format debug release bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording soak screenshots
+.PHONY: run test lint test-rust test-python test-page test-site site format debug release bench bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording soak screenshots
 .NOTPARALLEL:
 
 run:
 	$(CARGO) run --locked --release --package botyard -- $(ARGS)
 
-# The linters take the time that the page's tests leave idle.
-test: $(TOOLS) debug test-rust
-	nice -n 19 $(MAKE) lint & lint=$$!; $(NODE)/playwright test; page=$$?; wait $$lint && exit $$page
+# The linters take the time that the page's tests leave idle, and speak only if they fail.
+test: $(TOOLS) debug test-rust test-python
+	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & lint=$$!; $(NODE)/playwright test; page=$$?; \
+	wait $$lint || { cat target/lint.log; exit 1; }; exit $$page
 
 lint: $(TOOLS) debug
 	$(CARGO) fmt --all --check
@@ -26,6 +27,10 @@ lint: $(TOOLS) debug
 
 test-rust:
 	$(CARGO) test --locked --workspace
+
+test-python: $(TOOLS) debug
+	scripts/stage-python debug
+	PYTHONPATH=target/debug/python $(VENV)/pytest --quiet $(ARGS)
 
 test-page: $(TOOLS) debug
 	$(NODE)/playwright test $(ARGS)
@@ -49,6 +54,12 @@ site: release
 test-site: $(TOOLS) debug site
 	SITE=target/site $(NODE)/playwright test site.spec firefox.spec
 	node bench/first-load.js
+
+bench: node_modules/.installed target/bench-venv/.installed
+	$(CARGO) build --locked --release --package botyard --package botyard-python --package botyard-speed
+	$(CARGO) build --locked --profile wasm --target wasm32-unknown-unknown --target-dir target/release/wasm --package botyard-speed --lib
+	scripts/stage-python release
+	PYTHONPATH=target/release/python target/bench-venv/bin/python bench/speed/table.py $(ARGS)
 
 bench-latency: $(TOOLS) release
 	node bench/latency.js
@@ -77,6 +88,11 @@ screenshots: $(TOOLS) release
 $(VENV)/.installed: requirements-dev.txt
 	python3 -m venv target/venv
 	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
+
+target/bench-venv/.installed: bench/speed/requirements.txt
+	python3 -m venv target/bench-venv
+	target/bench-venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
 
 node_modules/.installed: package-lock.json

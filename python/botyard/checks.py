@@ -1,0 +1,36 @@
+"""The checks of arguments that all environments share."""
+
+import operator
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import numpy as np
+
+
+def render_mode(mode: str | None) -> str | None:
+    if mode not in (None, "rgb_array"):
+        raise ValueError(f"render_mode must be None or 'rgb_array', not {mode!r}: to watch, save a replay")
+    return mode
+
+
+def native_seed(seed: int | None, seeded_before: bool) -> int | None:
+    """None goes on with the episodes of the last seed."""
+    if seed is None:
+        return None if seeded_before else int(np.random.default_rng().integers(2**63))
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
+    return operator.index(seed) % 2**64
+
+
+def no_reset_options(options: Mapping[str, Any] | None) -> None:
+    if options:
+        raise ValueError(f"reset takes no options: give {', '.join(map(repr, options))} when making the environment")
+
+
+def one_action_each(actions: Mapping[str, Any], agents: Collection[str], possible_agents: Collection[str]) -> None:
+    if not isinstance(actions, Mapping):
+        raise TypeError(f"actions must be a dict with an action for each agent, not {type(actions).__name__}")
+    if unknown := [agent for agent in actions if agent not in possible_agents]:
+        raise ValueError(f"there is no agent {unknown[0]!r}")
+    if missing := [agent for agent in agents if agent not in actions]:
+        raise ValueError(f"there is no action for {', '.join(missing)}")

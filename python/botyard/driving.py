@@ -1,0 +1,88 @@
+"""Races a policy over the wire."""
+
+import contextlib
+import json
+import logging
+import time
+from typing import Any
+
+from websockets import CloseCode, ConnectionClosed, InvalidHandshake, InvalidURI
+from websockets.sync.client import ClientConnection, connect
+
+from botyard import _native
+from botyard.options import RaceOptions, read_options
+from botyard.pilot import Message, Pilot, Policy
+from botyard.race import NAME
+
+RESUME_S = 30  # A venue keeps a dropped car for this long.
+RETRY_S = 0.1
+
+log = logging.getLogger("botyard")
+
+
+def drive(
+    policy: Policy,
+    server: str = "ws://localhost:7350/session",
+    *,
+    name: str = NAME,
+    races: int | None = 1,
+    **options: Any,
+) -> list[Message]:
+    """Races `policy`, a function from an observation to an action, and returns its result in each race.
+
+    Give it the options that the policy was trained with. It applies those for the observation and the action repeat;
+    the venue decides the rest. It returns after `races` races, or when the venue shuts down.
+    """
+    if not callable(policy):
+        raise TypeError(f"policy must be a function from an observation to an action, not {type(policy).__name__}")
+    if races is not None and not (isinstance(races, int) and races > 0):
+        raise ValueError(f"races must be None or a whole number from 1 up, not {races!r}")
+    pilot = Pilot(policy, _native.Observer(read_options(RaceOptions, options)))
+    give_up_at = 0.0
+    while True:
+        with _connect(server, give_up_at) as socket:
+            try:
+                hello = {"type": "hello", "protocol": 0, "role": "driver", "name": name}
+                socket.send(json.dumps(hello | ({"token": pilot.token} if pilot.token else {})))
+                while races is None or len(pilot.results) < races:
+                    _answer_newest_state(socket, pilot)
+                return pilot.results
+            except ConnectionClosed as closed:
+                code = closed.rcvd and closed.rcvd.code
+                if code == CloseCode.GOING_AWAY:
+                    return pilot.results
+                if closed.rcvd and code == CloseCode.POLICY_VIOLATION:
+                    raise ConnectionError(f"{server} sent the driver away: {closed.rcvd.reason}") from None
+                log.warning("Lost the connection (%s); resuming", closed)
+        give_up_at = time.monotonic() + RESUME_S
+        time.sleep(RETRY_S)
+
+
+def _connect(server: str, give_up_at: float) -> ClientConnection:
+    while True:
+        try:
+            # Unbounded, so that a slow policy finds the newest state in the queue, and not in the socket behind it.
+            return connect(server, max_size=None, max_queue=None, compression=None, ping_interval=None)
+        except InvalidURI:
+            raise ValueError(f"server must be an address like ws://localhost:7350/session, not {server!r}") from None
+        except (OSError, InvalidHandshake, ConnectionClosed) as error:
+            if time.monotonic() >= give_up_at:
+                raise ConnectionError(f"cannot connect to {server}: {error}. Is Botyard running?") from None
+            time.sleep(RETRY_S)
+
+
+def _answer_newest_state(socket: ClientConnection, pilot: Pilot) -> None:
+    """Waits for a message, and reads on through all that have arrived."""
+    state, text = None, socket.recv()
+    with contextlib.suppress(TimeoutError):
+        while True:
+            message = json.loads(text)
+            if message["type"] == "state":
+                state = message
+            elif message["type"] == "error":
+                log.warning("The venue says: %r", message["message"])
+            else:
+                pilot.hear(message)
+            text = socket.recv(timeout=0)
+    if state:
+        socket.send(json.dumps(pilot.answer(state)))

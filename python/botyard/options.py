@@ -1,0 +1,70 @@
+"""The options of the environments, with their defaults. The native module checks the values."""
+
+import dataclasses
+import difflib
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any, TypeVar
+
+from botyard._native import Track
+
+TrackSource = str | PathLike[str] | Track
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class RaceOptions:
+    """The keyword arguments of every racing environment, and of `drive`."""
+
+    track: TrackSource | Sequence[TrackSource] = "sweeper"
+    """A name, a file or a `Track`; "random" or "random:hard" for a new circuit each episode; or a list to draw from."""
+    laps: int = 1
+    opponents: int = 0
+    """House cars, which start in front."""
+    latency: int = 1
+    """Ticks from a state to its action taking effect. A prompt driver has 1."""
+    time_limit: float | None = None
+    """Seconds after which an episode is truncated."""
+    end_on_crash: bool = False
+    """Whether touching a wall or a car terminates the episode."""
+    beacon_range: float | None = None
+    """Metres within which other cars are heard."""
+    beacon_rate: float = 50
+    """Refreshes a second of what is heard."""
+    beacon_noise: tuple[float, float] = (0, 0)
+    """Standard deviations of heard positions and velocities, in m and m/s."""
+
+    # The rest belong to the policy, so `drive` applies them too.
+    rays: int | Sequence[float] = 19
+    """A number of rays over the field of view, or their angles in degrees, positive to the left."""
+    field_of_view: float = 180
+    sensor_range: float = 100
+    """In metres, for rays and rivals."""
+    rivals: int = 0
+    """How many of the nearest cars are observed. Rays pass through cars."""
+    action_repeat: int = 1
+    """Ticks for which each action is held."""
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class TagOptions:
+    """The keyword arguments of the laser tag environment."""
+
+    map: str | PathLike[str] = "urban"
+    house: bool = False
+    """Whether the house plays the second team."""
+    round_ticks: int = 9000
+    items: Sequence[str] = ()
+    """What each team's first robots carry: "decoy", "smoke", "invisibility" or "laser_track"."""
+
+
+Options = TypeVar("Options", RaceOptions, TagOptions)
+
+
+def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:
+    known = [field.name for field in dataclasses.fields(kind)]
+    for name in given:
+        if name not in known:
+            alike = difflib.get_close_matches(name, known, n=1)
+            advice = f"did you mean {alike[0]!r}?" if alike else f"the options are {', '.join(known)}"
+            raise TypeError(f"there is no option {name!r}: {advice}")
+    return kind(**given)

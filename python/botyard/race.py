@@ -1,0 +1,66 @@
+"""botyard/Race-v0: one car, for Gymnasium."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Box
+from numpy.typing import ArrayLike, NDArray
+
+from botyard import _native, checks, pictures
+from botyard.options import RaceOptions, read_options
+
+Observation = NDArray[np.float32]
+
+NAME = "Policy"
+TICK_RATE = 50
+
+
+def action_space() -> Box:
+    """Throttle, brake and steer."""
+    return Box(np.array([0, 0, -1], np.float32), np.ones(3, np.float32))
+
+
+def observation_space(options: RaceOptions) -> Box:
+    return Box(-1, 1, (_native.Observer(options).size,), np.float32)
+
+
+class RaceEnv(gymnasium.Env[Observation, ArrayLike]):
+    """A race from its green flag, under all the rules. The keyword arguments are those of `RaceOptions`."""
+
+    metadata = {"render_modes": ["rgb_array"], "render_fps": TICK_RATE}
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        self.render_mode = checks.render_mode(render_mode)
+        self.options = read_options(RaceOptions, options)
+        self._race = _native.Race(self.options, [NAME])
+        self._seeded = False
+        self.action_space = action_space()
+        self.observation_space = observation_space(self.options)
+        self.metadata = {**self.metadata, "render_fps": TICK_RATE / self.options.action_repeat}
+
+    @property
+    def track(self) -> _native.Track:
+        """The track of this episode."""
+        return self._race.track
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        checks.no_reset_options(options)
+        [(observation, _, _, _, info)] = self._race.reset(checks.native_seed(seed, self._seeded))
+        self._seeded = True
+        super().reset(seed=None if seed is None else int(seed))
+        return observation, info
+
+    def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        return self._race.step(action)
+
+    def render(self) -> Any:
+        return pictures.race(self._race, self.options) if self.render_mode else None
+
+    def save_replay(self, path: str | PathLike[str]) -> None:
+        """Writes the episode so far as a file that the page opens."""
+        Path(path).write_bytes(self._race.replay())

@@ -1,0 +1,79 @@
+//! Reads options and actions, with errors that name the one at fault.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+/// `kind` says what a right value is.
+pub fn option<'py, T: FromPyObjectOwned<'py>>(
+    options: &Bound<'py, PyAny>,
+    name: &str,
+    kind: &str,
+) -> PyResult<T> {
+    let value = options.getattr(name)?;
+    value.extract().map_err(|_| PyTypeError::new_err(format!("{name} must be {kind}, not {value:?}")))
+}
+
+pub fn whole(options: &Bound<PyAny>, name: &str, range: RangeInclusive<u32>) -> PyResult<u32> {
+    let (low, high) = range.into_inner();
+    let number: i64 = option(options, name, &format!("a whole number from {low} to {high}"))?;
+    within(name, number, low.into()..=high.into()).map(|number| number as u32)
+}
+
+pub fn number(options: &Bound<PyAny>, name: &str, range: RangeInclusive<f64>) -> PyResult<f64> {
+    within(name, option(options, name, "a number")?, range)
+}
+
+pub fn optional_number(
+    options: &Bound<PyAny>,
+    name: &str,
+    range: RangeInclusive<f64>,
+) -> PyResult<Option<f64>> {
+    (!options.getattr(name)?.is_none()).then(|| number(options, name, range)).transpose()
+}
+
+pub fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> PyResult<T> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(PyValueError::new_err(format!(
+        "{name} must be from {} to {}, not {value}",
+        range.start(),
+        range.end()
+    )))
+}
+
+/// One finite number for each of `fields`. `whose` is called only for an error.
+pub fn action<const N: usize>(
+    action: &Bound<PyAny>,
+    fields: [&str; N],
+    whose: impl Fn() -> String,
+) -> PyResult<[f64; N]> {
+    let wrong_shape = |_| {
+        PyValueError::new_err(format!(
+            "{} must be {N} numbers ({}), not {action:?}",
+            whose(),
+            fields.join(", ")
+        ))
+    };
+    finite(action.extract().map_err(wrong_shape)?, fields, &whose)
+}
+
+pub fn finite<const N: usize>(
+    numbers: [f64; N],
+    fields: [&str; N],
+    whose: impl Fn() -> String,
+) -> PyResult<[f64; N]> {
+    match numbers.iter().zip(fields).find(|(number, _)| !number.is_finite()) {
+        Some((number, field)) => {
+            Err(PyValueError::new_err(format!("{field} in {} must be finite, not {number}", whose())))
+        }
+        None => Ok(numbers),
+    }
+}
+
+pub fn no_episode() -> PyErr {
+    PyRuntimeError::new_err("no episode is running: call reset() first")
+}

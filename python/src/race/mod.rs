@@ -1,0 +1,29 @@
+//! Racing for Python: one race, many at once, and the observations that both share with the wire.
+
+mod batch;
+mod episode;
+mod observer;
+mod options;
+mod single;
+mod track;
+
+use botyard_core::race::car::Controls;
+use pyo3::prelude::*;
+
+pub use self::batch::Races;
+pub use self::observer::Observer;
+pub use self::single::Race;
+pub use self::track::Track;
+use crate::arguments;
+
+const ACTION: [&str; 3] = ["throttle", "brake", "steer"];
+
+fn controls_of([throttle, brake, steer]: [f64; 3]) -> Controls {
+    Controls { throttle, brake, steer }
+}
+
+/// Checks an action as an environment would.
+#[pyfunction]
+pub fn controls(action: &Bound<PyAny>) -> PyResult<[f64; 3]> {
+    arguments::action(action, ACTION, || "the action".into())
+}
