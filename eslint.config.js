@@ -6,7 +6,10 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { ignores: ["www/**"], languageOptions: { globals: globals.node } },
-  { files: ["www/**", "tests/page/**", "bench/{import,timeline}.js"], languageOptions: { globals: globals.browser } },
+  {
+    files: ["www/**", "tests/page/**", "bench/{import,timeline,speed/frame}.js"],
+    languageOptions: { globals: globals.browser },
+  },
   { files: ["www/static/studio/runtime.js"], languageOptions: { globals: globals.node } },
   {
     files: ["www/**"],

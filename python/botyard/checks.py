@@ -24,7 +24,9 @@ def native_seed(seed: int | None, seeded_before: bool) -> int | None:
 
 def no_reset_options(options: Mapping[str, Any] | None) -> None:
     if options:
-        raise ValueError(f"reset takes no options: give {', '.join(map(repr, options))} when making the environment")
+        raise ValueError(
+            f"reset does not take {', '.join(map(repr, options))}: give options when making the environment"
+        )
 
 
 def one_action_each(actions: Mapping[str, Any], agents: Collection[str], possible_agents: Collection[str]) -> None:

@@ -57,7 +57,7 @@ def race(game: _native.Race, options: RaceOptions) -> NDArray[np.uint8]:
     for colour, reach in [(WALL, track.half_width + 0.5), (ASPHALT, track.half_width)]:
         for start, end in zip(starts[in_view], ends[in_view], strict=True):
             canvas.line(start, end, colour, 2 * reach)
-            canvas.disc(start, reach, colour)
+            canvas.disc(start, reach - 0.2, colour)  # Rounded to pixels, a full one would stand out.
     left, right = (complex(*track.point(0, side * track.half_width)) for side in (1, -1))
     canvas.line(left, right, WALL, 1)
 
@@ -75,10 +75,10 @@ def tag(game: _native.Round) -> NDArray[np.uint8]:
     """The whole arena, whatever the robots see."""
     walls = game.walls()
     canvas = Canvas(TERRAIN[0], len(walls) / 2 * (1 + 1j), len(walls), y_up=False)
-    for z, row in enumerate(walls):
-        for x, terrain in enumerate(row):
+    for row, cells in enumerate(walls):
+        for column, terrain in enumerate(cells):
             if terrain:
-                canvas.polygon((complex(x, z) + corner for corner in (0, 1, 1 + 1j, 1j)), TERRAIN[terrain])
+                canvas.polygon((complex(column, row) + corner for corner in (0, 1, 1 + 1j, 1j)), TERRAIN[terrain])
     for team, (x, z, to_x, to_z) in game.shots():
         canvas.line(complex(x, z), complex(to_x, to_z), TEAMS[team], 0.12)
     for team, x, z, turret in game.robots():

@@ -23,7 +23,7 @@ def action_space() -> Box:
     return Box(np.array([0, 0, -1], np.float32), np.ones(3, np.float32))
 
 
-def observation_space(options: RaceOptions) -> Box:
+def observation_space(options: RaceOptions) -> gymnasium.Space[Any]:
     return Box(-1, 1, (_native.Observer(options).size,), np.float32)
 
 

@@ -31,14 +31,20 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[race.Observation, dict[str, Any]]:
-        """One number seeds the races with itself and the numbers that follow it."""
+        """One number seeds the races with itself and the numbers that follow it.
+
+        The one option is "reset_mask", which says of each race whether to restart it.
+        """
+        options = dict(options or {})
+        mask = np.ravel(options.pop("reset_mask", [True] * self.num_envs)).astype(bool)
         checks.no_reset_options(options)
         if isinstance(seed, Sequence | np.ndarray):
             seeds = list(seed)
         else:
             first = checks.native_seed(seed, self._seeded)
             seeds = [None if first is None else first + index for index in range(self.num_envs)]
-        observations, _, _, _, infos = self._races.reset([checks.native_seed(one, self._seeded) for one in seeds])
+        seeds = [checks.native_seed(one, self._seeded) for one in seeds]
+        observations, _, _, _, infos = self._races.reset(seeds, mask.tolist())
         self._seeded = True
         return observations, infos
 

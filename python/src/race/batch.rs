@@ -122,12 +122,18 @@ impl Races {
         Ok(Self { options: Options::read(options, vec![name])?, episodes: vec![None; count], pool })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>) -> PyResult<Outcomes<'py>> {
-        if seeds.len() != self.episodes.len() {
-            let (count, given) = (self.episodes.len(), seeds.len());
-            return Err(PyValueError::new_err(format!("seed must list {count} seeds, not {given}")));
+    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>, mask: Vec<bool>) -> PyResult<Outcomes<'py>> {
+        let count = self.episodes.len();
+        for (name, given) in [("seed", seeds.len()), ("reset_mask", mask.len())] {
+            if given != count {
+                return Err(PyValueError::new_err(format!("{name} must have {count} entries, not {given}")));
+            }
         }
-        self.update(py, |options, index, episode| restart(options, episode, seeds[index]))
+        self.update(py, |options, index, episode| {
+            if mask[index] || episode.is_none() {
+                restart(options, episode, seeds[index]);
+            }
+        })
     }
 
     fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> PyResult<Outcomes<'py>> {

@@ -1,0 +1,93 @@
+import math
+import re
+
+import numpy as np
+import pytest
+
+import botyard
+
+BAD_RACE_OPTIONS = {
+    "track": ["nowhere", [], 7, [None], "random:x:y", __file__, "."],
+    "laps": [0, 1.5, "3", 10**30],
+    "opponents": [-1, 64],
+    "latency": [0, 10_000],
+    "time_limit": [0, math.nan, "long"],
+    "end_on_crash": ["no"],
+    "beacon_range": [-1],
+    "beacon_rate": [0, 51],
+    "beacon_noise": [1, (-1, 0), (math.inf, 0)],
+    "rays": [-1, 5000, "all", [math.nan], None],
+    "field_of_view": [0, 361],
+    "sensor_range": [0, math.inf],
+    "rivals": [-1, 64],
+    "action_repeat": [0, 0.5, None],
+    "render_mode": ["human"],
+}
+BAD_TAG_OPTIONS = {"map": ["nowhere", 3, __file__], "house": [2], "round_ticks": [0], "items": ["smoke", ["gun"]]}
+BAD_OPTIONS = {
+    botyard.RaceEnv: BAD_RACE_OPTIONS,
+    botyard.ParallelRaceEnv: {"cars": [0, 65, 1.5]},
+    botyard.ParallelTagEnv: BAD_TAG_OPTIONS,
+    lambda num_envs=2, **rest: botyard.RaceVectorEnv(num_envs, **rest): {"num_envs": [0, 10**9], "threads": [0]},
+    lambda **flags: botyard.Track("oval", **flags): {"scale": [-1, "big"], "length": [math.nan], "colour": ["red"]},
+}
+
+
+@pytest.mark.parametrize(
+    ("make", "name", "value"),
+    [(make, name, value) for make, bad in BAD_OPTIONS.items() for name, values in bad.items() for value in values],
+)
+def test_a_bad_option_is_named(make, name, value):
+    with pytest.raises((ValueError, TypeError, OSError), match=name):
+        make(**{name: value})
+
+
+def test_a_misspelt_option_gets_a_suggestion():
+    with pytest.raises(TypeError, match="no option 'oponents': did you mean 'opponents'"):
+        botyard.RaceEnv(oponents=1)
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        ([1, 0], "must be 3 numbers (throttle, brake, steer)"),
+        ("abc", "must be 3 numbers"),
+        (None, "must be 3 numbers"),
+        (np.zeros((3, 3)), "must be 3 numbers"),
+        ([0, 0, math.nan], "steer in the action must be finite"),
+    ],
+)
+def test_a_bad_action_is_named_and_costs_no_tick(action, message):
+    env = botyard.RaceEnv()
+    env.reset()
+    with pytest.raises(ValueError, match=re.escape(message)):
+        env.step(action)
+    assert env.step([1, 0, 0])[4]["time"] == 0.02
+
+
+def test_a_bad_action_among_many_names_its_owner():
+    envs, tag = botyard.RaceVectorEnv(2), botyard.ParallelTagEnv()
+    envs.reset()
+    tag.reset()
+    with pytest.raises(ValueError, match=re.escape("brake in actions[1] must be finite")):
+        envs.step([[0, 0, 0], [0, math.inf, 0]])
+    with pytest.raises(ValueError, match=re.escape("shape (2, 3), not (3, 2)")):
+        envs.step(np.zeros((3, 2)))
+    idle = dict.fromkeys(tag.agents, [0] * 7)
+    with pytest.raises(ValueError, match="the action of robot_3 must be 7 numbers"):
+        tag.step(idle | {"robot_3": [0]})
+    with pytest.raises(ValueError, match="there is no agent 'robot_10'"):
+        tag.step(idle | {"robot_10": [0] * 7})
+    with pytest.raises(ValueError, match="there is no action for robot_0"):
+        tag.step({})
+
+
+def test_a_step_needs_an_episode():
+    env = botyard.RaceEnv(time_limit=0.02)
+    for _ in ("before the first", "after the end"):
+        with pytest.raises(RuntimeError, match="call reset"):
+            env.step([0, 0, 0])
+        env.reset()
+        env.step([0, 0, 0])
+    with pytest.raises(ValueError, match="seed"):
+        env.reset(seed=-1)
