@@ -12,7 +12,9 @@ for (const { module: from, name } of WebAssembly.Module.imports(module)) {
     throw new Error(`${name} was called`);
   };
 }
-const { run_one_car: work } = new WebAssembly.Instance(module, imports).exports;
+// Until it is bound, an export's name ends in a hash.
+const { exports } = new WebAssembly.Instance(module, imports);
+const work = exports[Object.keys(exports).find((name) => name.startsWith("run_one_car"))];
 
 for await (const seconds of createInterface({ input: process.stdin })) {
   const start = performance.now();

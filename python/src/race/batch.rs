@@ -122,7 +122,12 @@ impl Races {
         Ok(Self { options: Options::read(options, vec![name])?, episodes: vec![None; count], pool })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>, mask: Vec<bool>) -> PyResult<Outcomes<'py>> {
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        seeds: Vec<Option<u64>>,
+        mask: Vec<bool>,
+    ) -> PyResult<Outcomes<'py>> {
         let count = self.episodes.len();
         for (name, given) in [("seed", seeds.len()), ("reset_mask", mask.len())] {
             if given != count {
