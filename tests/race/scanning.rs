@@ -8,14 +8,16 @@ use proptest::prelude::*;
 
 use crate::support::*;
 
-/// From `places` spots all over the road, in all directions.
+/// From `places` spots all over the road, in all directions: sparse or dense, and turning either way.
 fn assert_scans_as_rays(track: Arc<Track>, places: u64) {
     let scanner = Scanner::new(track.clone());
     for n in 0..places {
         let [along, across, turn] = [0, 1, 2].map(|stream| uniform([n, stream, 0, 0]));
         let slot = track.slot_at(along * track.length(), (2.0 * across - 1.0) * track.half_width());
         let (origin, place) = (slot.body.pos, track.place_at(slot.place.s, slot.place.d));
-        let directions = (0..36).map(|n| unit_vector(TAU * (turn + f64::from(n)) / 36.0));
+        let count: i32 = [36, -36, 7, 200, -200][n as usize % 5];
+        let directions =
+            (0..count.abs()).map(|n| unit_vector(TAU * (turn + f64::from(n)) / f64::from(count)));
         for (direction, metres) in directions.clone().zip(scanner.scan(origin, place, directions, 150.0)) {
             let ray = track.ray(origin, slot.place, direction, 150.0);
             assert!((metres - ray).abs() < 1e-5, "{}: {metres}, not {ray}, at {slot:?}", track.name());

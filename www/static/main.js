@@ -114,9 +114,9 @@ for (const button of buttons("header .code")) button.onclick = () => inStudio((s
 for (const button of buttons("header .share")) button.onclick = () => inStudio((studio) => studio.share(shown));
 
 drawFrames((now) => {
-  if (now - panelsAt >= PANEL_INTERVAL_MS) {
-    [panelsAt, remPixels] = [now, rem()];
-    shown.showPanels();
-  }
+  const panelsAreDue = now - panelsAt >= PANEL_INTERVAL_MS;
+  if (panelsAreDue) [panelsAt, remPixels] = [now, rem()];
+  // Drawing reads sizes, which would force a layout once the panels have changed.
   shown.draw(now, remPixels);
+  if (panelsAreDue) shown.showPanels();
 });

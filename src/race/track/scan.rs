@@ -2,6 +2,7 @@
 //!
 //! A gate across the road at each vertex cuts it into convex cells, one for each segment. A ray passes gates, at two
 //! cross products each, until it leaves a cell by a wall. Where bends are too tight for cells, [`Track::ray`] answers.
+//! A ray that fits through all the gates of the one before it starts in that one's last cell.
 
 use std::sync::Arc;
 
@@ -49,10 +50,42 @@ impl Gate {
     fn is_behind(&self, point: Vec2) -> bool {
         (self.right - self.left).perp_dot(point - self.left) > 0.0
     }
+}
 
-    /// Whether the line through `origin` along `direction` passes it in the direction of travel.
-    fn passes(&self, origin: Vec2, direction: Vec2) -> bool {
-        direction.perp_dot(self.left - origin).min(direction.perp_dot(origin - self.right)) > 0.0
+/// The directions between two posts, which are relative to the rays' origin.
+#[derive(Clone, Copy, Default)]
+struct Window {
+    left: Vec2,
+    right: Vec2,
+}
+
+impl Window {
+    fn admits(self, direction: Vec2) -> bool {
+        direction.perp_dot(self.left).min(self.right.perp_dot(direction)) > 0.0
+    }
+
+    /// For two windows that overlap.
+    fn within(self, other: Self) -> Self {
+        let left = if other.left.perp_dot(self.left) > 0.0 { other.left } else { self.left };
+        let right = if self.right.perp_dot(other.right) > 0.0 { other.right } else { self.right };
+        Self { left, right }
+    }
+}
+
+/// Every ray through `window` gets as far as `cell`.
+#[derive(Clone, Copy, Default)]
+struct Reach {
+    cell: usize,
+    /// In the direction of travel.
+    onward: bool,
+    window: Window,
+}
+
+impl Cell {
+    fn way_out(&self, origin: Vec2, onward: bool) -> Window {
+        let (left, right) =
+            if onward { (self.exit.left, self.exit.right) } else { (self.entry.right, self.entry.left) };
+        Window { left: left - origin, right: right - origin }
     }
 }
 
@@ -97,27 +130,33 @@ impl Scanner {
             cell if !cell.entry.is_behind(origin) => self.previous(place.segment),
             _ => place.segment,
         };
+        let mut reach = Reach::default();
         directions.map(move |direction| {
-            let through_cells = self.through_cells(first, origin, direction, range);
+            if !reach.window.admits(direction) {
+                let onward = self.cells[first].way_out(origin, true).admits(direction);
+                reach = Reach { cell: first, onward, window: self.cells[first].way_out(origin, onward) };
+            }
+            let through_cells = self.through_cells(&mut reach, origin, direction, range);
             through_cells.unwrap_or_else(|| self.track.ray(origin, place, direction, range))
         })
     }
 
     /// `None` if the ray meets a cell that is not plain.
-    fn through_cells(&self, mut index: usize, origin: Vec2, direction: Vec2, range: f64) -> Option<f64> {
+    #[inline]
+    fn through_cells(&self, reach: &mut Reach, origin: Vec2, direction: Vec2, range: f64) -> Option<f64> {
         let half_width = self.track.half_width();
-        let onward = self.cells[index].exit.passes(origin, direction);
         // No gate is longer than this margin.
         let horizon = range + 3.0 * half_width;
         loop {
-            let cell = Some(&self.cells[index]).filter(|cell| cell.is_plain)?;
-            let (gate, way) = if onward { (&cell.exit, direction) } else { (&cell.entry, -direction) };
-            if !gate.passes(origin, way) {
-                return Some(self.track.segments[index].exit(origin, direction, half_width).min(range));
-            } else if (gate.left - origin).dot(direction) > horizon {
+            let cell = Some(&self.cells[reach.cell]).filter(|cell| cell.is_plain)?;
+            let gate = cell.way_out(origin, reach.onward);
+            if !gate.admits(direction) {
+                return Some(self.track.segments[reach.cell].exit(origin, direction, half_width).min(range));
+            } else if gate.left.dot(direction) > horizon {
                 return Some(range);
             }
-            index = if onward { self.next(index) } else { self.previous(index) };
+            reach.window = reach.window.within(gate);
+            reach.cell = if reach.onward { self.next(reach.cell) } else { self.previous(reach.cell) };
         }
     }
 

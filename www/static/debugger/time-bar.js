@@ -66,6 +66,7 @@ export function addTimeBar({ game, deck, order }, dialogs) {
   };
 
   return (/** @type {import("../pkg/botyard_race_web.js").TimePanel} */ time) => {
+    if (!dragging) deck.drawMarks(marks, rem());
     const action = time.paused ? "Play" : "Pause";
     if (button("playOrPause").ariaLabel !== action) {
       Object.assign(button("playOrPause"), { ariaLabel: action, title: `${action} (K or space)` });
@@ -80,6 +81,5 @@ export function addTimeBar({ game, deck, order }, dialogs) {
     if (dragging) return;
     const [min, value, max] = time.ticks ?? [0, 0, 0];
     Object.assign(slider, { min, max, value, ariaValueText: `${time.clock}, ${time.moment}` });
-    deck.drawMarks(marks, rem());
   };
 }
