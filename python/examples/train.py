@@ -1,6 +1,7 @@
 """Trains a driver with Stable-Baselines3's PPO on random circuits, tries it on others, and races it in the page.
 
-Needs the extra "train". Start Botyard with `make run` at any time.
+Needs the extra "train". The driver learns alone and sees no rivals, so start Botyard, at any time, in the mode where
+cars pass through each other: make run ARGS="race --mode sprint"
 """
 
 import argparse

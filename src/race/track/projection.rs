@@ -68,6 +68,12 @@ impl Track {
     }
 
     pub(super) fn project_near(&self, point: Vec2, origin: usize) -> Place {
+        self.search(point, origin)
+    }
+
+    /// Inlined for a step, which would stall on reading the result back from memory.
+    #[inline(always)]
+    pub(super) fn search(&self, point: Vec2, origin: usize) -> Place {
         let mut best = (self.segments[origin].distance_squared(point), origin);
         self.walk::<true>(point, origin, &mut best);
         self.walk::<false>(point, origin, &mut best);

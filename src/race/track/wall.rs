@@ -10,15 +10,16 @@ const MAX_CLAMPS: usize = 32;
 const MAX_BLEED: f64 = 0.8;
 
 impl Track {
-    /// Projects a body and holds it on the road. Returns the outward normal of the edge that it would have crossed.
-    pub(crate) fn confine(&self, body: &mut Body, place: &mut Place) -> Option<Vec2> {
-        *place = self.project(body.pos, *place);
+    /// Projects a body and holds it on the road. If it hit a wall, returns it as it hit, and the wall's outward normal.
+    #[inline]
+    pub(crate) fn confine(&self, body: &mut Body, place: &mut Place) -> Option<(Body, Vec2)> {
+        *place = self.search(body.pos, place.segment);
         let mut touched = None;
         for _ in 0..MAX_CLAMPS {
             let Some((outward, depth)) = self.overhang(body, *place) else { break };
             if touched.is_none() {
+                touched = Some((*body, outward));
                 body.speed *= 1.0 - body.forward().dot(outward).abs().min(MAX_BLEED);
-                touched = Some(outward);
             }
             body.pos -= outward * depth;
             *place = self.project(body.pos, *place);

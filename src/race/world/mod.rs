@@ -97,8 +97,7 @@ impl World {
     fn confine_to_road(&mut self) {
         let tick = self.tick;
         for car in &mut self.cars {
-            let body = car.body;
-            if let Some(outward) = self.track.confine(&mut car.body, &mut car.place) {
+            if let Some((body, outward)) = self.track.confine(&mut car.body, &mut car.place) {
                 if !car.in_excursion(tick, &self.rules) {
                     self.incidents.push(Incident::Wall { car: car.id, body, outward });
                     self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Wall });
