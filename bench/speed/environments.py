@@ -5,6 +5,8 @@ Like the native workloads, it reads a number of seconds from each line of input,
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr
+from io import StringIO
 from itertools import cycle
 from pathlib import Path
 from time import perf_counter
@@ -92,7 +94,9 @@ def car_racing() -> Steps:
 
 
 def griddly_tag() -> Steps:
-    import griddly
+    # Its dependency prints a notice of its own age.
+    with redirect_stderr(StringIO()):
+        import griddly
 
     game = Path(griddly.GriddlyLoader().get_full_path("Multi-Agent/robot_tag_12.yaml")).read_text()
     for side in ("Width", "Height"):
