@@ -13,11 +13,15 @@ def render_mode(mode: str | None) -> str | None:
     return mode
 
 
+def is_whole(value: object) -> bool:
+    return isinstance(value, int | np.integer)
+
+
 def native_seed(seed: int | None, seeded_before: bool) -> int | None:
     """None goes on with the episodes of the last seed."""
     if seed is None:
         return None if seeded_before else int(np.random.default_rng().integers(2**63))
-    if not isinstance(seed, int | np.integer) or seed < 0:
+    if not is_whole(seed) or seed < 0:
         raise ValueError(f"seed must be a whole number from 0 up, not {seed!r}")
     return operator.index(seed) % 2**64
 

@@ -9,13 +9,14 @@ from typing import Any
 from websockets import CloseCode, ConnectionClosed, InvalidHandshake, InvalidURI
 from websockets.sync.client import ClientConnection, connect
 
-from botyard import _native
+from botyard import _native, checks
 from botyard.options import RaceOptions, read_options
 from botyard.pilot import Message, Pilot, Policy
 from botyard.race import NAME
 
 RESUME_S = 30  # A venue keeps a dropped car for this long.
 RETRY_S = 0.1
+REFUSALS = (CloseCode.POLICY_VIOLATION, CloseCode.MESSAGE_TOO_BIG)
 
 log = logging.getLogger("botyard")
 
@@ -35,11 +36,15 @@ def drive(
     """
     if not callable(policy):
         raise TypeError(f"policy must be a function from an observation to an action, not {type(policy).__name__}")
-    if races is not None and not (isinstance(races, int) and races > 0):
+    if races is not None and not (checks.is_whole(races) and races > 0):
         raise ValueError(f"races must be None or a whole number from 1 up, not {races!r}")
+    if not isinstance(name, str):
+        raise TypeError(f"name must be a string, not {name!r}")
+    options.pop("render_mode", None)
     pilot = Pilot(policy, _native.Observer(read_options(RaceOptions, options)))
     give_up_at = 0.0
     while True:
+        welcomes = pilot.welcomes
         with _connect(server, give_up_at) as socket:
             try:
                 hello = {"type": "hello", "protocol": 0, "role": "driver", "name": name}
@@ -51,10 +56,13 @@ def drive(
                 code = closed.rcvd and closed.rcvd.code
                 if code == CloseCode.GOING_AWAY:
                     return pilot.results
-                if closed.rcvd and code == CloseCode.POLICY_VIOLATION:
+                if closed.rcvd and code in REFUSALS:
                     raise ConnectionError(f"{server} sent the driver away: {closed.rcvd.reason}") from None
-                log.warning("Lost the connection (%s); resuming", closed)
-        give_up_at = time.monotonic() + RESUME_S
+                if pilot.welcomes > welcomes:
+                    give_up_at = time.monotonic() + RESUME_S
+                    log.warning("Lost the connection (%s); resuming", closed)
+                elif time.monotonic() >= give_up_at:
+                    raise ConnectionError(f"{server} closed before its welcome: {closed}") from None
         time.sleep(RETRY_S)
 
 

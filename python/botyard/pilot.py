@@ -20,6 +20,7 @@ class Pilot:
     def __init__(self, policy: Policy, observer: _native.Observer) -> None:
         self.token: str | None = None
         self.results: list[Message] = []
+        self.welcomes = 0
         self._policy, self._observer = policy, observer
         self._controls = AT_REST
         self._acts_at: float = 0
@@ -28,6 +29,7 @@ class Pilot:
         """Takes in anything but a state."""
         match message:
             case {"type": "welcome"}:
+                self.welcomes += 1
                 self._track = _native.Track.from_json(json.dumps(message["track"]))
                 self._car, self.token = message["carId"], message.get("token")
                 self._acts_at = math.inf if message["session"]["state"] == "countdown" else 0

@@ -43,7 +43,7 @@ def test_it_resumes_its_car_after_a_drop(bridge, monkeypatch, caplog):
     sockets = []
     monkeypatch.setattr(driving, "connect", lambda *args, **more: sockets.append(connect(*args, **more)) or sockets[-1])
     policy = Recording(lambda number: number == 200 and sockets[0].socket.shutdown(socket.SHUT_RDWR))
-    [result] = botyard.drive(policy, bridge("--track oval --bots 0 --laps 1"))
+    [result] = botyard.drive(policy, bridge("--track oval --bots 0 --laps 1"), races=np.int64(1), render_mode=None)
     assert (len(sockets), result["carId"], result["laps"]) == (2, 0, 1)
     assert "resuming" in caplog.text
 
@@ -80,10 +80,21 @@ def test_a_slow_policy_skips_to_the_newest_state():
     assert answered == [1, 99]
 
 
+def test_it_gives_up_on_a_server_that_never_welcomes_it():
+    with serve(lambda driver: driver.recv(), "127.0.0.1", 0) as server:
+        threading.Thread(target=server.serve_forever).start()
+        with pytest.raises(ConnectionError, match="closed before its welcome"):
+            botyard.drive(follow_the_road, f"ws://127.0.0.1:{server.socket.getsockname()[1]}")
+
+
 def test_mistakes_are_named(bridge):
     with socket.socket() as unused, pytest.raises(ConnectionError, match="Is Botyard running"):
         unused.bind(("127.0.0.1", 0))
         botyard.drive(follow_the_road, f"ws://127.0.0.1:{unused.getsockname()[1]}")
+    with pytest.raises(TypeError, match="name must be a string"):
+        botyard.drive(follow_the_road, "7350", name=7)
+    with pytest.raises(ConnectionError, match="sent the driver away"):
+        botyard.drive(follow_the_road, bridge("--bots 0"), name="x" * 70_000)
     with pytest.raises(ValueError, match="server must be an address"):
         botyard.drive(follow_the_road, "7350")
     with pytest.raises(ValueError, match="the action must be 3 numbers"):
