@@ -65,6 +65,7 @@ def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:
     for name in given:
         if name not in known:
             alike = difflib.get_close_matches(name, known, n=1)
+            alike = ["time_limit"] if name == "max_episode_steps" and "time_limit" in known else alike
             advice = f"did you mean {alike[0]!r}?" if alike else f"the options are {', '.join(known)}"
             raise TypeError(f"there is no option {name!r}: {advice}")
     return kind(**given)

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from pettingzoo import ParallelEnv
 
 from botyard import _native
+from botyard.copying import Copyable
 
 ByAgent = dict[str, Any]
 
 
-class Parallel(ParallelEnv[str, Any, ArrayLike]):
+class Parallel(ParallelEnv[str, Any, ArrayLike], Copyable):
     _game: _native.Race | _native.Round
 
     def observation_space(self, agent: str) -> Space[Any]:

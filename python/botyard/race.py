@@ -10,6 +10,7 @@ from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
 from botyard import _native, checks, pictures
+from botyard.copying import Copyable
 from botyard.options import RaceOptions, read_options
 
 Observation = NDArray[np.float32]
@@ -27,12 +28,13 @@ def observation_space(options: RaceOptions) -> gymnasium.Space[Any]:
     return Box(-1, 1, (_native.Observer(options).size,), np.float32)
 
 
-class RaceEnv(gymnasium.Env[Observation, ArrayLike]):
+class RaceEnv(gymnasium.Env[Observation, ArrayLike], Copyable):
     """A race from its green flag, under all the rules. The keyword arguments are those of `RaceOptions`."""
 
     metadata = {"render_modes": ["rgb_array"], "render_fps": TICK_RATE}
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        Copyable.__init__(self, render_mode, **options)
         self.render_mode = checks.render_mode(render_mode)
         self.options = read_options(RaceOptions, options)
         self._race = _native.Race(self.options, [NAME])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from botyard import _native, checks, pictures, race
+from botyard.copying import Copyable
 from botyard.options import RaceOptions, read_options
 from botyard.parallel import ByAgent, Parallel
 
@@ -16,14 +17,16 @@ class ParallelRaceEnv(Parallel):
     _game: _native.Race
 
     def __init__(self, cars: int = 4, render_mode: str | None = None, **options: Any) -> None:
-        if not hasattr(cars, "__index__") or not 1 <= cars <= MAX_CARS:
+        if not checks.is_whole(cars) or not 1 <= cars <= MAX_CARS:
             raise ValueError(f"cars must be a whole number from 1 to {MAX_CARS}, not {cars!r}")
+        Copyable.__init__(self, cars, render_mode, **options)
         self.render_mode = checks.render_mode(render_mode)
         self.options = read_options(RaceOptions, options)
         self.possible_agents = [f"car_{number}" for number in range(cars)]
         self.agents = []
         self._game = _native.Race(self.options, self.possible_agents)
         self._seeded = False
+        self.metadata = {**self.metadata, "render_fps": race.TICK_RATE / self.options.action_repeat}
         self.action_spaces = {agent: race.action_space() for agent in self.possible_agents}
         self.observation_spaces = {agent: race.observation_space(self.options) for agent in self.possible_agents}
 

@@ -10,15 +10,19 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from botyard import _native, checks, race
+from botyard.copying import Copyable
 from botyard.options import RaceOptions, read_options
 
 
-class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]]):
+class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]], Copyable):
     """Separate races of one car each. A race that ends restarts on the next step, which ignores its action."""
 
     metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}
 
-    def __init__(self, num_envs: int, threads: int | None = None, **options: Any) -> None:
+    def __init__(self, num_envs: int, threads: int | None = None, render_mode: None = None, **options: Any) -> None:
+        if render_mode is not None:
+            raise ValueError("render_mode must be None: for pictures, give make_vec vectorization_mode='sync'")
+        Copyable.__init__(self, num_envs, threads, **options)
         self.options = read_options(RaceOptions, options)
         self._races = _native.Races(self.options, race.NAME, SimpleNamespace(num_envs=num_envs, threads=threads))
         self._seeded = False
@@ -38,7 +42,8 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]]):
         options = dict(options or {})
         mask = np.ravel(options.pop("reset_mask", [True] * self.num_envs)).astype(bool)
         checks.no_reset_options(options)
-        if isinstance(seed, Sequence | np.ndarray):
+        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+        if isinstance(seed, Sequence):
             seeds = list(seed)
         else:
             first = checks.native_seed(seed, self._seeded)
@@ -52,3 +57,6 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]]):
         self, actions: ArrayLike
     ) -> tuple[race.Observation, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
         return self._races.step(actions)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._races.end_threads()

@@ -6,6 +6,7 @@ import numpy as np
 from gymnasium.spaces import Box, Dict
 
 from botyard import _native, checks, pictures
+from botyard.copying import Copyable
 from botyard.options import TagOptions, read_options
 from botyard.parallel import ByAgent, Parallel
 
@@ -22,6 +23,7 @@ class ParallelTagEnv(Parallel):
     _game: _native.Round
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        Copyable.__init__(self, render_mode, **options)
         self.render_mode = checks.render_mode(render_mode)
         self.options = read_options(TagOptions, options)
         self._game = _native.Round(self.options)

@@ -24,12 +24,25 @@ BAD_RACE_OPTIONS = {
     "render_mode": ["human"],
 }
 BAD_TAG_OPTIONS = {"map": ["nowhere", 3, __file__], "house": [2], "round_ticks": [0], "items": ["smoke", ["gun"]]}
+BAD_TRACK_FLAGS = {
+    "scale": [-1, "big"],
+    "length": [math.nan],
+    "half_width": [99, "wide"],
+    "reverse": ["False", 0],
+    "close": [0],
+    "colour": ["red"],
+    "revrese": [False, None],
+}
 BAD_OPTIONS = {
     botyard.RaceEnv: BAD_RACE_OPTIONS,
-    botyard.ParallelRaceEnv: {"cars": [0, 65, 1.5]},
+    botyard.ParallelRaceEnv: {"cars": [0, 65, 1.5, np.array([2, 3])]},
     botyard.ParallelTagEnv: BAD_TAG_OPTIONS,
-    lambda num_envs=2, **rest: botyard.RaceVectorEnv(num_envs, **rest): {"num_envs": [0, 10**9], "threads": [0]},
-    lambda **flags: botyard.Track("oval", **flags): {"scale": [-1, "big"], "length": [math.nan], "colour": ["red"]},
+    lambda num_envs=2, **rest: botyard.RaceVectorEnv(num_envs, **rest): {
+        "num_envs": [0, 10**9],
+        "threads": [0],
+        "render_mode": ["rgb_array"],
+    },
+    lambda **flags: botyard.Track("oval", **flags): BAD_TRACK_FLAGS,
 }
 
 
@@ -45,6 +58,14 @@ def test_a_bad_option_is_named(make, name, value):
 def test_a_misspelt_option_gets_a_suggestion():
     with pytest.raises(TypeError, match="no option 'oponents': did you mean 'opponents'"):
         botyard.RaceEnv(oponents=1)
+    with pytest.raises(TypeError, match="did you mean 'time_limit'"):
+        botyard.RaceVectorEnv(2, max_episode_steps=100)
+
+
+def test_the_importer_advises_keyword_arguments(tmp_path):
+    (tmp_path / "hook.csv").write_text("\n".join(f"{x},{x * x / 1000}" for x in range(0, 1000, 10)))
+    with pytest.raises(ValueError, match="close=True"):
+        botyard.Track(tmp_path / "hook.csv")
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,10 @@ def test_a_track_takes_the_importer_flags_and_can_be_sent_to_a_worker(ring):
     assert x * next_y - y * next_x < 0
 
 
+def test_a_switch_that_is_false_stays_off():
+    assert botyard.Track("oval", reverse=np.False_, scale=None).centerline == botyard.Track("oval").centerline
+
+
 def test_a_copy_goes_on_alone():
     env = make(**BUSY)
     play(env, steps=50)

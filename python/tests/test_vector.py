@@ -1,3 +1,6 @@
+import copy
+import multiprocessing
+
 import gymnasium
 import numpy as np
 import pytest
@@ -41,3 +44,20 @@ def test_a_mask_restarts_only_its_races():
     assert np.array_equal(observations, [moving[0], start[1]])
     with pytest.raises(ValueError, match="reset_mask must have 2 entries"):
         envs.reset(options={"reset_mask": [True]})
+
+
+def test_actions_may_be_a_column_of_packed_records():
+    envs = gymnasium.make_vec("botyard/Race-v0", 3, render_mode=None)
+    envs.reset(seed=np.array(3))
+    twin, records = copy.deepcopy(envs), np.zeros(3, [("done", "?"), ("action", "f8", 3)])
+    records["action"] = [[1, 0, 0], [0.5, 0, 1], [0.2, 0, -1]]
+    assert data_equivalence(envs.step(records["action"]), twin.step(records["action"].tolist()), exact=True)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_it_steps_in_a_forked_process():
+    envs, forking = gymnasium.make_vec("botyard/Race-v0", 4, threads=2), multiprocessing.get_context("fork")
+    envs.reset(seed=0)
+    results = forking.Queue()
+    forking.Process(target=lambda: results.put(envs.step([[1, 0, 0]] * 4)[0]), daemon=True).start()
+    assert np.array_equal(results.get(timeout=60), envs.step([[1, 0, 0]] * 4)[0])

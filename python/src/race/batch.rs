@@ -1,16 +1,18 @@
 //! Many races of one driver each, stepped on all cores without the GIL.
 
+use std::sync::Arc;
+
 use botyard_core::race::car::Controls;
 use botyard_core::replay::Saving;
 use numpy::{AllowTypeChange, Element, PyArray1, PyArray2, PyArrayLike2, PyArrayMethods};
-use pyo3::exceptions::{PyOSError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::episode::{Driver, Episode, Info, Key};
 use super::options::Options;
+use super::workers::Workers;
 use super::{ACTION, controls_of};
 use crate::arguments::{finite, no_episode, whole};
 
@@ -25,10 +27,11 @@ type Outcomes<'py> =
     (Bound<'py, PyArray2<f32>>, Column<'py, f64>, Column<'py, bool>, Column<'py, bool>, Bound<'py, PyDict>);
 
 #[pyclass(module = "botyard._native")]
+#[derive(Clone)]
 pub struct Races {
-    options: Options,
+    options: Arc<Options>,
     episodes: Vec<Option<Episode>>,
-    pool: Option<ThreadPool>,
+    workers: Workers,
 }
 
 impl Races {
@@ -38,7 +41,8 @@ impl Races {
         py: Python<'py>,
         change: impl Fn(&Options, usize, &mut Option<Episode>) + Sync,
     ) -> PyResult<Outcomes<'py>> {
-        let Self { options, episodes, pool } = self;
+        let Self { options, episodes, workers } = self;
+        let pool = workers.pool()?;
         let (count, size) = (episodes.len(), options.observer.size());
         let mut observations = vec![0.0; count * size];
         let work = |(index, (episode, observation)): (usize, (&mut Option<Episode>, &mut [f32]))| {
@@ -69,6 +73,11 @@ impl Races {
         };
         let shape = || actions.getattr("shape").map_or(actions.get_type().to_string(), |it| it.to_string());
         let array = actions.extract::<PyArrayLike2<f64, AllowTypeChange>>().map_err(|_| wrong(shape()))?;
+        // A column of a packed record array does not lie on whole numbers' boundaries.
+        let array = match array.getattr("flags")?.getattr("aligned")?.is_truthy()? {
+            true => array,
+            false => array.call_method0("copy")?.extract()?,
+        };
         let array = array.as_array();
         if array.dim() != (count, 3) {
             return Err(wrong(format!("{:?}", array.dim())));
@@ -117,9 +126,8 @@ impl Races {
             true => std::thread::available_parallelism()?.get().min(count / MIN_RACES_PER_THREAD),
             false => whole(sizes, "threads", 1..=MAX_THREADS)? as usize,
         };
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose();
-        let pool = pool.map_err(|error| PyOSError::new_err(format!("threads: {error}")))?;
-        Ok(Self { options: Options::read(options, vec![name])?, episodes: vec![None; count], pool })
+        let options = Options::read(options, vec![name])?.into();
+        Ok(Self { options, episodes: vec![None; count], workers: Workers::new(threads) })
     }
 
     fn reset<'py>(
@@ -148,5 +156,13 @@ impl Races {
             Some(running) if !running.is_over() => running.step(options, &controls[index..=index]),
             _ => restart(options, episode, None),
         })
+    }
+
+    fn end_threads(&mut self) {
+        self.workers = self.workers.clone();
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {
+        self.clone()
     }
 }

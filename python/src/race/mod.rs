@@ -6,6 +6,7 @@ mod observer;
 mod options;
 mod single;
 mod track;
+mod workers;
 
 use botyard_core::race::car::Controls;
 use pyo3::prelude::*;

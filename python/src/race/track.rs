@@ -8,12 +8,46 @@ use botyard_core::race::track::random::{Difficulty, Seed};
 use botyard_core::race::track::{self, Scanner, circuits};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict};
+use pyo3::types::PyDict;
 
 use crate::files;
 
 /// Far more than a training run uses, and short enough to type.
 const RANDOM_CIRCUITS: u64 = 1 << 32;
+const SWITCHES: [&str; 2] = ["reverse", "close"];
+const VALUED_FLAGS: [&str; 7] = ["scale", "length", "half_width", "path", "columns", "decimal", "name"];
+
+/// An importer's message, with its flags spelt as keyword arguments.
+fn with_keywords(message: String) -> String {
+    let switches = SWITCHES.map(|flag| (flag, format!("{flag}=True")));
+    let spellings = switches.into_iter().chain(VALUED_FLAGS.map(|flag| (flag, flag.into())));
+    spellings.fold(message, |text, (flag, keyword)| {
+        text.replace(&format!("--{}", flag.replace('_', "-")), &keyword)
+    })
+}
+
+fn import_options(flags: &Bound<PyDict>) -> PyResult<botyard_import::Options> {
+    let mut options = botyard_import::Options::default();
+    for (flag, value) in flags {
+        let flag = flag.to_string();
+        let is_set = if SWITCHES.contains(&&*flag) {
+            let wrong = |_| PyTypeError::new_err(format!("{flag} must be True or False, not {value:?}"));
+            value.extract().map_err(wrong)?
+        } else if VALUED_FLAGS.contains(&&*flag) {
+            !value.is_none()
+        } else {
+            let known = [&VALUED_FLAGS[..], &SWITCHES].concat().join(", ");
+            return Err(PyTypeError::new_err(format!(
+                "there is no option '{flag}': the options are {known}"
+            )));
+        };
+        if is_set {
+            let refuse = |cause| PyValueError::new_err(with_keywords(cause));
+            options.set(&flag.replace('_', "-"), &value.to_string()).map_err(refuse)?;
+        }
+    }
+    Ok(options)
+}
 
 /// A circuit: built in, random by seed, or from any file that Botyard imports.
 #[pyclass(frozen, module = "botyard")]
@@ -44,7 +78,8 @@ impl Track {
 
     fn open(source: &Path, options: &botyard_import::Options) -> PyResult<Self> {
         let name = source.to_str().unwrap_or_default();
-        let refuse = |cause| PyValueError::new_err(format!("track {}: {cause}", source.display()));
+        let refuse =
+            |cause| PyValueError::new_err(format!("track {}: {}", source.display(), with_keywords(cause)));
         let bytes = if let Some(circuit) = circuits::named(name) {
             circuit.track().to_json(None).into()
         } else if let Some(seed) = Seed::named(name).filter(|_| !source.exists()) {
@@ -63,15 +98,7 @@ impl Track {
     #[new]
     #[pyo3(signature = (source, **flags))]
     fn new(source: PathBuf, flags: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let mut options = botyard_import::Options::default();
-        for (flag, value) in flags.into_iter().flatten() {
-            let unset = value.is_none() || value.cast::<PyBool>().is_ok_and(|value| !value.is_true());
-            if !unset {
-                let flag = flag.to_string().replace('_', "-");
-                options.set(&flag, &value.to_string()).map_err(PyValueError::new_err)?;
-            }
-        }
-        Self::open(&source, &options)
+        Self::open(&source, &flags.map(import_options).transpose()?.unwrap_or_default())
     }
 
     #[staticmethod]
