@@ -43,7 +43,7 @@ fn a_scan_measures_a_straight_road() {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(1000))]
 
     /// Random walks have crossings, spikes, and bends far tighter than the road is wide.
     #[test]

@@ -104,7 +104,9 @@ impl Track {
     /// The place that a state's `s` and `d` name.
     pub fn place_at(&self, s: f64, d: f64) -> Place {
         let s = self.wrap(s);
-        Place { s, d, segment: self.segment_at(s) }
+        let index = self.segment_at(s);
+        // Outside a vertex two segments tie, and a projection takes the lower.
+        Place { s, d, segment: if s == self.segments[index].s { index.saturating_sub(1) } else { index } }
     }
 
     /// The road's direction at a place.

@@ -10,7 +10,7 @@ use super::{Place, Segment, Track};
 use crate::math::Vec2;
 
 /// The legs of a tight bend cover each other's walls for less than this many half-widths.
-const TIGHT_BEND_REACH: f64 = 4.0;
+const TIGHT_BEND_REACH: f64 = 8.0;
 
 /// Gives [`Track::ray`]'s distances to within rounding, though not to the bit.
 #[derive(Debug)]
