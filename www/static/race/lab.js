@@ -14,15 +14,16 @@ const SETTLE_MS = 600;
  * @returns {import("../debugger/tabs.js").Tab}
  */
 export function labTab(view, session, chosen) {
+  // The sliders start disabled, since their ranges come with the first car.
   const panel = html`
     <div class="lab">
       <div class="title">
         <div class="car"></div>
         <button>Reset</button>
       </div>
-      <label>Delay <input type="range" step="20" value="0" /><output></output></label>
-      <label>Jitter <input type="range" step="20" value="0" /><output></output></label>
-      <label>Dropped states <input type="range" step="5" value="0" /><output></output></label>
+      <label>Delay <input type="range" step="20" value="0" disabled /><output></output></label>
+      <label>Jitter <input type="range" step="20" value="0" disabled /><output></output></label>
+      <label>Dropped states <input type="range" step="5" value="0" disabled /><output></output></label>
       <p class="latency"></p>
       <p class="hint"></p>
     </div>
