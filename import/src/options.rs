@@ -43,6 +43,12 @@ impl FromStr for Decimal {
 }
 
 impl Options {
+    /// The flags of [`Self::set`] that any text turns on.
+    pub const SWITCHES: [&str; 2] = ["reverse", "close"];
+    /// Its other flags.
+    pub const VALUED_FLAGS: [&str; 7] =
+        ["scale", "length", "half-width", "path", "columns", "decimal", "name"];
+
     /// Sets an option from a form, by its flag without the dashes. An empty field sets nothing.
     pub fn set(&mut self, flag: &str, typed: &str) -> Result<(), String> {
         let typed = typed.trim();

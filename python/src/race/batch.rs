@@ -159,7 +159,7 @@ impl Races {
     }
 
     fn end_threads(&mut self) {
-        self.workers = self.workers.clone();
+        self.workers.end();
     }
 
     fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use botyard_core::race::house::Plan;
 use botyard_core::race::track::random::{Difficulty, Seed};
 use botyard_core::race::track::{self, Scanner, circuits};
+use botyard_import::Options;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -14,36 +15,37 @@ use crate::files;
 
 /// Far more than a training run uses, and short enough to type.
 const RANDOM_CIRCUITS: u64 = 1 << 32;
-const SWITCHES: [&str; 2] = ["reverse", "close"];
-const VALUED_FLAGS: [&str; 7] = ["scale", "length", "half_width", "path", "columns", "decimal", "name"];
+
+fn keyword(flag: &str) -> String {
+    flag.replace('-', "_")
+}
 
 /// An importer's message, with its flags spelt as keyword arguments.
 fn with_keywords(message: String) -> String {
-    let switches = SWITCHES.map(|flag| (flag, format!("{flag}=True")));
-    let spellings = switches.into_iter().chain(VALUED_FLAGS.map(|flag| (flag, flag.into())));
-    spellings.fold(message, |text, (flag, keyword)| {
-        text.replace(&format!("--{}", flag.replace('_', "-")), &keyword)
-    })
+    let switches = Options::SWITCHES.map(|flag| (flag, format!("{}=True", keyword(flag))));
+    let spellings = switches.into_iter().chain(Options::VALUED_FLAGS.map(|flag| (flag, keyword(flag))));
+    spellings.fold(message, |text, (flag, spelling)| text.replace(&format!("--{flag}"), &spelling))
 }
 
-fn import_options(flags: &Bound<PyDict>) -> PyResult<botyard_import::Options> {
-    let mut options = botyard_import::Options::default();
-    for (flag, value) in flags {
-        let flag = flag.to_string();
-        let is_set = if SWITCHES.contains(&&*flag) {
-            let wrong = |_| PyTypeError::new_err(format!("{flag} must be True or False, not {value:?}"));
+fn import_options(arguments: &Bound<PyDict>) -> PyResult<Options> {
+    let flags = || Options::VALUED_FLAGS.into_iter().chain(Options::SWITCHES);
+    let mut options = Options::default();
+    for (name, value) in arguments {
+        let name = name.to_string();
+        let flag = flags().find(|flag| keyword(flag) == name).ok_or_else(|| {
+            let known = Vec::from_iter(flags().map(keyword)).join(", ");
+            PyTypeError::new_err(format!("there is no option '{name}': the options are {known}"))
+        })?;
+        let is_set = if Options::SWITCHES.contains(&flag) {
+            let wrong = |_| PyTypeError::new_err(format!("{name} must be True or False, not {value:?}"));
             value.extract().map_err(wrong)?
-        } else if VALUED_FLAGS.contains(&&*flag) {
-            !value.is_none()
         } else {
-            let known = [&VALUED_FLAGS[..], &SWITCHES].concat().join(", ");
-            return Err(PyTypeError::new_err(format!(
-                "there is no option '{flag}': the options are {known}"
-            )));
+            !value.is_none()
         };
         if is_set {
-            let refuse = |cause| PyValueError::new_err(with_keywords(cause));
-            options.set(&flag.replace('_', "-"), &value.to_string()).map_err(refuse)?;
+            options
+                .set(flag, &value.to_string())
+                .map_err(|cause| PyValueError::new_err(with_keywords(cause)))?;
         }
     }
     Ok(options)
@@ -76,7 +78,7 @@ impl Track {
         self.0.plan.get_or_init(|| Arc::new(Plan::new(self.geometry().clone())))
     }
 
-    fn open(source: &Path, options: &botyard_import::Options) -> PyResult<Self> {
+    fn open(source: &Path, options: &Options) -> PyResult<Self> {
         let name = source.to_str().unwrap_or_default();
         let refuse =
             |cause| PyValueError::new_err(format!("track {}: {}", source.display(), with_keywords(cause)));

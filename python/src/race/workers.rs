@@ -26,6 +26,11 @@ impl Workers {
         Ok(self.pool.as_ref().map(|(_, pool)| pool))
     }
 
+    pub fn end(&mut self) {
+        self.forget_inherited();
+        self.pool = None;
+    }
+
     /// A forked process has the pool but not its threads, and would wait for them for ever.
     fn forget_inherited(&mut self) {
         std::mem::forget(self.pool.take_if(|(process, _)| *process != std::process::id()));
@@ -40,6 +45,6 @@ impl Clone for Workers {
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        self.forget_inherited();
+        self.end();
     }
 }
