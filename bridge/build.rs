@@ -16,17 +16,9 @@ const STARTERS: [&str; 4] = ["driver.py", "driver.mjs", "agent.py", "agent.mjs"]
 
 fn main() -> Result<()> {
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("..");
-    for source in [
-        "Cargo.toml",
-        "Cargo.lock",
-        "src",
-        "import/Cargo.toml",
-        "import/src",
-        "import/web",
-        "tracks",
-        "www",
-        "examples",
-    ] {
+    for source in
+        ["Cargo.toml", "Cargo.lock", "src", "import/Cargo.toml", "import/src", "import/web", "tracks", "www"]
+    {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -53,7 +45,9 @@ fn main() -> Result<()> {
     dircpy::CopyBuilder::new(bindings, site.join("pkg")).with_exclude_filter(".d.ts").run()?;
     fs::create_dir(site.join("starters"))?;
     for starter in STARTERS {
-        fs::copy(root.join("examples").join(starter), site.join("starters").join(starter))?;
+        let source = root.join("examples").join(starter);
+        println!("cargo::rerun-if-changed={}", source.display());
+        fs::copy(source, site.join("starters").join(starter))?;
     }
     Ok(())
 }

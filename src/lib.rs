@@ -6,7 +6,7 @@ mod journal;
 pub mod json;
 pub mod link;
 pub mod math;
-mod names;
+pub mod names;
 pub mod pace;
 pub mod race;
 pub mod replay;

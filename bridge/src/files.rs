@@ -9,18 +9,23 @@ use atomic_write_file::AtomicWriteFile;
 use botyard_core::race::track::MAX_FILE_BYTES;
 use botyard_core::tag::map::Map;
 
-/// The built-in maps, with the one that `path` names, or the map in that file, first.
-pub fn read_maps(path: &Path) -> Result<Vec<Map>> {
-    let mut maps = Map::built_in();
-    let remedy =
-        format!("give --map a valid file, or one of {}", Vec::from_iter(maps.iter().map(Map::id)).join(", "));
-    let id = path.file_stem().unwrap_or_default().to_string_lossy();
-    let first = match maps.iter().find(|map| path.as_os_str().eq_ignore_ascii_case(map.id())) {
-        Some(map) => map.clone(),
-        None => read("map", path, &remedy, |text| Map::from_text(&id, text))?,
-    };
+/// The built-in maps, with the one that `name` gives first.
+pub fn read_maps(name: &Path) -> Result<Vec<Map>> {
+    let (first, mut maps) = (read_map(Path::new(""), name)?, Map::built_in());
     maps.retain(|map| map.id() != first.id());
     Ok([vec![first], maps].concat())
+}
+
+/// A built-in map, or else a file from `folder`.
+pub fn read_map(folder: &Path, name: &Path) -> Result<Map> {
+    let maps = Map::built_in();
+    let remedy =
+        format!("give a valid file, or one of {}", Vec::from_iter(maps.iter().map(Map::id)).join(", "));
+    let id = name.file_stem().unwrap_or_default().to_string_lossy();
+    match maps.into_iter().find(|map| name.as_os_str().eq_ignore_ascii_case(map.id())) {
+        Some(map) => Ok(map),
+        None => read("map", &folder.join(name), &remedy, |text| Map::from_text(&id, text)),
+    }
 }
 
 pub fn read_venue<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {
@@ -62,12 +67,12 @@ pub fn write_from(source: &Path, path: &Path, text: &str) -> Result<()> {
 }
 
 /// Writes all of it or nothing.
-pub fn write(path: &Path, text: &str) -> io::Result<()> {
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     // A device or a pipe must not be replaced by a file, nor a link by what it points to.
     if path.exists() && !path.is_file() {
-        return std::fs::write(path, text);
+        return std::fs::write(path, content);
     }
     let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-    file.write_all(text.as_bytes())?;
+    file.write_all(content.as_ref())?;
     file.commit()
 }

@@ -37,7 +37,7 @@ impl Game {
         let (records, to_store) = mpsc::channel();
         let disk = Disk { records: Some(records), replays: None };
         let (mut game, relay) = Self::new::<Host>(cli, "racing", opening, server.doors(&port), disk)?;
-        server.add_game(&drivers::GAME, port, &relay, drivers::router);
+        server.add_game(&drivers::ENTRANCE, port, &relay, drivers::router);
         game.store = Some(Store::new(cli.data_dir()?, to_store, relay));
         Ok(game)
     }
@@ -51,7 +51,7 @@ impl Game {
         let port = server.bind_game(options.port, flag)?;
         let doors = Doors { needs_key: lobby.has_keys(), ..server.doors(&port) };
         let (game, relay) = Self::new::<Host>(cli, "laser tag", opening, doors, Disk::default())?;
-        server.add_game(&agents::GAME, port, &relay, |door| agents::router(door, lobby));
+        server.add_game(&agents::ENTRANCE, port, &relay, |door| agents::router(door, lobby));
         Ok(game)
     }
 

@@ -1,6 +1,8 @@
 //! The bridge: serves the page, and relays bots' sockets to whoever hosts the simulation.
 
+mod check;
 mod cli;
+mod entrants;
 mod files;
 mod games;
 mod headless;
@@ -8,37 +10,51 @@ mod lobby;
 mod net;
 mod relay;
 mod replays;
+mod signals;
 mod site;
 mod store;
 mod terminal;
+mod tournament;
 mod tracks;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
+use botyard_referee::{race, tag};
 
-use crate::cli::{Cli, Games, Job};
+use crate::cli::{Cli, Games, Job, Tool};
 use crate::games::Game;
-use crate::net::Server;
+use crate::net::{Server, agents, drivers};
 use crate::tracks::Shelf;
+
+const BAD_USAGE: u8 = 2;
 
 fn main() -> ExitCode {
     let (outcome, failure) = match Cli::read() {
-        Ok((cli, job)) => {
-            let shelf = cli.data_dir().ok().map(|folder| Shelf::in_data_dir(&folder));
-            let outcome = match job {
-                Job::Host(games) => host(&cli, &games, shelf),
-                Job::Track(command) => tracks::run(&command, shelf.as_ref()),
-                Job::Replay(command) => replays::run(&command),
-                Job::Site(folder) => site::write(&folder),
-            };
-            (outcome, ExitCode::FAILURE)
-        }
-        Err(usage) => (Err(usage), ExitCode::from(2)),
+        Ok((cli, job)) => (run(&cli, job), ExitCode::FAILURE),
+        Err(usage) => (Err(usage), ExitCode::from(BAD_USAGE)),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    eprintln!("botyard: {}", terminal::printable(&format!("{error:#}")));
-    failure
+    outcome.unwrap_or_else(|error| {
+        eprintln!("botyard: {}", terminal::printable(&format!("{error:#}")));
+        failure
+    })
+}
+
+fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
+    let shelf = cli.data_dir().ok().map(|folder| Shelf::in_data_dir(&folder));
+    match job {
+        Job::Host(games) => host(cli, &games, shelf)?,
+        Job::Tool(tool) => match *tool {
+            Tool::CheckDriver(options) => return check::run(&race::EXAM, &drivers::ENTRANCE, &options, cli),
+            Tool::CheckAgent(options) => return check::run(&tag::EXAM, &agents::ENTRANCE, &options, cli),
+            Tool::Tournament(options) => tournament::run(&options, shelf.as_ref())?,
+            Tool::Track(command) => tracks::run(&command, shelf.as_ref())?,
+            Tool::Replay(command) => replays::run(&command)?,
+            Tool::Site { folder } => site::write(&folder)?,
+            Tool::Completions { shell } => Cli::print_completions(shell),
+        },
+    }
+    Ok(ExitCode::SUCCESS)
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -53,7 +69,7 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, shelf: Option<Shelf>) -> R
     let mut race =
         race.map(|(race, track)| Game::race(cli, race, track, flags[0], &mut server)).transpose()?;
     let mut tag = tag.as_ref().map(|tag| Game::tag(cli, tag, flags[1], &mut server)).transpose()?;
-    let stop = stop_requested()?;
+    let stop = signals::stop_requested()?;
 
     let _terminal = terminal::open();
     server.announce(cli);
@@ -83,23 +99,4 @@ fn open_browser(address: String) {
             terminal::say(&format!("No browser could be started. Open {address} yourself."));
         }
     });
-}
-
-/// Listens from now on, so that no signal is missed before the first poll.
-#[cfg(unix)]
-fn stop_requested() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_requested() -> Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { interrupt.recv().await.unwrap_or_default() })
 }

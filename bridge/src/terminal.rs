@@ -1,5 +1,9 @@
 //! Lines for the person at the terminal.
 
+use std::io::Write;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
 const MAX_UNWRITTEN_LINES: usize = 4096;
@@ -12,8 +16,24 @@ pub fn open() -> WorkerGuard {
     guard
 }
 
+/// While a game is hosted.
 pub fn say(line: &str) {
     tracing::info!("{}", printable(line));
+}
+
+/// For a command's report. The work is done whether or not anyone still reads it.
+pub fn print(line: &str) {
+    _ = writeln!(std::io::stdout(), "{}", printable(line));
+}
+
+/// On standard error, and only if that is a terminal.
+pub fn progress_bar(total: usize, done: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos} of {len}, about {eta} left  {msg}");
+    let bar = ProgressBar::new(total as u64).with_position(done as u64).with_finish(ProgressFinish::AndClear);
+    bar.set_style(style.expect("the template is valid"));
+    bar.reset_eta();
+    bar.enable_steady_tick(Duration::from_secs(1));
+    bar
 }
 
 /// Escapes whatever could move the cursor, start a line or reverse the text after it.

@@ -14,7 +14,7 @@ pub mod track;
 pub mod venue;
 pub mod view;
 pub mod wheel;
-mod wire;
+pub mod wire;
 pub mod world;
 
 /// A count of steps since the venue opened, or a span of them.

@@ -14,7 +14,7 @@ pub mod sensors;
 pub mod shop;
 mod sight;
 pub mod venue;
-mod wire;
+pub mod wire;
 
 use std::ops::Range;
 

@@ -1,10 +1,12 @@
 //! The command line.
 
+mod contests;
 mod race;
 mod replay;
 mod tag;
 mod track;
 
+use std::io::Write;
 use std::net::IpAddr;
 use std::path::PathBuf;
 
@@ -13,6 +15,7 @@ use botyard_core::pace::{MIN_SPEED, Pace};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, Subcommand};
 
+pub use self::contests::{Check, Tournament};
 pub use self::race::Race;
 pub use self::replay::ReplayCommand;
 pub use self::tag::Tag;
@@ -65,21 +68,34 @@ enum Command {
     Race(Race),
     /// Host Robot Laser Tag
     Tag(Tag),
+    #[command(flatten)]
+    Tool(Box<Tool>),
+}
+
+/// The commands that do one thing and end.
+#[derive(Subcommand)]
+pub enum Tool {
+    /// Test a driver against the six duties of the racing protocol
+    CheckDriver(Check),
+    /// Test a laser tag agent in the same way
+    CheckAgent(Check),
+    /// Play a tournament of either game, or go on with one that was stopped
+    Tournament(Tournament),
     /// Import or check a track
     #[command(subcommand)]
-    Track(TrackCommand),
+    Track(Box<TrackCommand>),
     /// Verify or export a replay
     #[command(subcommand)]
     Replay(ReplayCommand),
     /// Write the page into a folder, as a site that needs no bridge
     Site { folder: PathBuf },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub enum Job {
     Host(Box<Games>),
-    Track(Box<TrackCommand>),
-    Replay(ReplayCommand),
-    Site(PathBuf),
+    Tool(Box<Tool>),
 }
 
 /// The options of each game that is to be hosted.
@@ -98,9 +114,7 @@ impl Cli {
             "--race-port and --tag-port go without a command: give it --port instead"
         );
         let games = match cli.command.take() {
-            Some(Command::Track(command)) => return Ok((cli, Job::Track(command.into()))),
-            Some(Command::Replay(command)) => return Ok((cli, Job::Replay(command))),
-            Some(Command::Site { folder }) => return Ok((cli, Job::Site(folder))),
+            Some(Command::Tool(tool)) => return Ok((cli, Job::Tool(tool))),
             Some(Command::Race(race)) => Games { race: Some(race), tag: None },
             Some(Command::Tag(tag)) => {
                 cli.speed = cli.speed.or(cli.headless.then_some(f64::INFINITY));
@@ -114,6 +128,12 @@ impl Cli {
             }
         };
         Ok((cli, Job::Host(games.into())))
+    }
+
+    pub fn print_completions(shell: clap_complete::Shell) {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "botyard", &mut script);
+        _ = std::io::stdout().write_all(&script);
     }
 
     pub fn pace(&self, lockstep: bool, timeout_ms: u32) -> Pace {

@@ -12,20 +12,22 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use botyard_core::link::{MAX_NAME_CHARS, RoomChoice, close_code};
+use botyard_core::tag::venue::Settings;
 use serde_json::{Map, Value, json};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::accept::Machine;
-use super::bots::{Door, Game, Upgrade};
+use super::bots::{Door, Entrance, Upgrade};
 use crate::lobby::{Lobby, Refusal, Status};
 use crate::terminal;
 
-pub const GAME: Game = Game {
+pub const ENTRANCE: Entrance = Entrance {
     name: "tag",
     bots: "Agents",
     path: "/",
     first_message_limit: Duration::from_secs(30),
     too_late: (close_code::NORMAL, "timeout: no register came within 30 seconds"),
+    open_routes: |door| router(door, Lobby::new(&Settings::default(), Vec::new())),
 };
 const ROOM_PATH: &str = "/party/game-room";
 const MAX_BODY_BYTES: usize = 16 << 10;
@@ -49,7 +51,7 @@ pub fn router(door: Arc<Door>, lobby: Lobby) -> Router {
         .allow_methods([Method::GET, Method::POST]);
     Router::new()
         .route("/api/matchmaking", get(poll).post(enter).layer(cors.allow_headers([header::CONTENT_TYPE])))
-        .route(GAME.path, get(connect))
+        .route(ENTRANCE.path, get(connect))
         .route(ROOM_PATH, get(connect))
         .with_state(Port { door, lobby: Arc::new(Mutex::new(lobby)) })
 }

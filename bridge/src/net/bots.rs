@@ -29,7 +29,7 @@ const DIALECT: Dialect = Dialect {
 pub type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
 /// All that the bridge knows of a game.
-pub struct Game {
+pub struct Entrance {
     /// As the page knows it.
     pub name: &'static str,
     /// What its bots are called.
@@ -38,11 +38,13 @@ pub struct Game {
     pub first_message_limit: Duration,
     /// The close code and the reason when that has passed.
     pub too_late: (u16, &'static str),
+    /// Its routes with the default settings, and no keys.
+    pub open_routes: fn(Arc<Door>) -> Router,
 }
 
 /// One game's port.
 pub struct Door {
-    pub game: &'static Game,
+    pub entrance: &'static Entrance,
     pub relay: Arc<Relay>,
     pub open: OpenSockets,
     pub allowed_origins: Vec<String>,
@@ -83,7 +85,7 @@ impl Door {
     }
 
     fn directions(&self) -> String {
-        let (Game { bots, path, .. }, port) = (self.game, self.page_port);
+        let (Entrance { bots, path, .. }, port) = (self.entrance, self.page_port);
         format!(
             "{bots} open a WebSocket to {path} here. The page is on port {port}: http://127.0.0.1:{port}/\n"
         )
@@ -103,8 +105,8 @@ impl Door {
             relay.receive(conn, Some(inbound), bytes);
         });
         let awaiting_first_message = async {
-            if timeout(self.game.first_message_limit, spoke.notified()).await.is_err() {
-                relay.expel(conn, self.game.too_late.0, self.game.too_late.1);
+            if timeout(self.entrance.first_message_limit, spoke.notified()).await.is_err() {
+                relay.expel(conn, self.entrance.too_late.0, self.entrance.too_late.1);
             }
             std::future::pending().await
         };

@@ -9,6 +9,7 @@ mod kept;
 mod lingering;
 mod listen;
 mod pages;
+mod private;
 mod socket;
 
 use std::net::IpAddr;
@@ -22,8 +23,10 @@ use botyard_core::link::Doors;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use self::bots::{Door, Game};
+use self::bots::Door;
+pub use self::bots::Entrance;
 use self::listen::Port;
+pub use self::private::PrivatePort;
 use crate::cli::Cli;
 use crate::relay::Relay;
 use crate::terminal;
@@ -49,6 +52,12 @@ pub struct Serving {
 /// Counts WebSockets: each holds a receiver.
 type OpenSockets = Arc<watch::Sender<()>>;
 
+/// Of the game with this name.
+pub fn entrance(name: &str) -> &'static Entrance {
+    let all = [&drivers::ENTRANCE, &agents::ENTRANCE];
+    all.into_iter().find(|entrance| entrance.name == name).expect("each game has an entrance")
+}
+
 impl Server {
     pub fn bind(cli: &Cli) -> Result<Self> {
         let (pages, open) =
@@ -70,13 +79,13 @@ impl Server {
 
     pub fn add_game(
         &mut self,
-        game: &'static Game,
+        entrance: &'static Entrance,
         port: Port,
         relay: &Arc<Relay>,
         routes: impl FnOnce(Arc<Door>) -> Router,
     ) {
         let (relay, open, allowed_origins) = (relay.clone(), self.open.clone(), self.allowed_origins.clone());
-        let door = Arc::new(Door { game, relay, open, allowed_origins, page_port: self.pages.number });
+        let door = Arc::new(Door { entrance, relay, open, allowed_origins, page_port: self.pages.number });
         self.games.push((door.clone(), port, door.clone().guard(routes(door))));
     }
 
@@ -88,10 +97,10 @@ impl Server {
         let list = |indent: &str, page_host: &str, bot_host: &str| {
             terminal::say(&format!("{indent}Page:    http://{page_host}:{}/", self.pages.number));
             for (door, port, _) in &self.games {
-                let label = format!("{}:", door.game.bots);
+                let label = format!("{}:", door.entrance.bots);
                 terminal::say(&format!(
                     "{indent}{label:<8} ws://{bot_host}:{}{}",
-                    port.number, door.game.path
+                    port.number, door.entrance.path
                 ));
             }
         };

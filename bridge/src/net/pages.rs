@@ -34,13 +34,13 @@ const DIALECT: Dialect =
 
 /// `doors` are of the games that the bridge hosts.
 pub fn router(doors: &[Arc<Door>]) -> Router {
-    let names = axum::Json(Vec::from_iter(doors.iter().map(|door| door.game.name)));
+    let names = axum::Json(Vec::from_iter(doors.iter().map(|door| door.entrance.name)));
     let listing = async move |headers: HeaderMap| {
         guard::check_page(&headers, false).map(|()| names).map_err(|refusal| (StatusCode::FORBIDDEN, refusal))
     };
     let site = Router::new().route("/games.json", get(listing)).fallback(get(file));
     doors.iter().fold(site, |router, door| {
-        let link = format!("/link/{}", door.game.name);
+        let link = format!("/link/{}", door.entrance.name);
         let routes = Router::new().route(&link, get(upgrade)).route(&format!("{link}/bot"), get(admit_bot));
         router.merge(routes.with_state(door.clone()))
     })

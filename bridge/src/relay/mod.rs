@@ -100,6 +100,11 @@ impl Relay {
         self.board().expel(conn, code, reason);
     }
 
+    /// Known for the last bot that was expelled.
+    pub fn why_expelled(&self, conn: ConnId) -> Option<String> {
+        self.board().expelled.clone().filter(|(last, _)| *last == conn).map(|(_, reason)| reason)
+    }
+
     /// A socket ended.
     pub fn close(&self, conn: ConnId) {
         self.board().remove(conn);

@@ -39,6 +39,8 @@ pub struct Switchboard {
     pub host: Option<Host>,
     pub checkpoint: Checkpoint,
     pub warnings: BTreeMap<&'static str, Option<String>>,
+    /// The last bot that was closed for a fault, and why.
+    pub expelled: Option<(ConnId, String)>,
     title: &'static str,
     backlog: Backlog,
     sockets: BTreeMap<ConnId, (Peer, Arc<Outbox>)>,
@@ -48,8 +50,8 @@ pub struct Switchboard {
 
 impl Switchboard {
     pub fn new(title: &'static str, checkpoint: Checkpoint, disk: Disk) -> Self {
-        let (host, warnings, backlog, sockets, next_conn) = Default::default();
-        Self { host, checkpoint, warnings, backlog, sockets, next_conn, title, disk }
+        let (host, warnings, expelled, backlog, sockets, next_conn) = Default::default();
+        Self { host, checkpoint, warnings, expelled, backlog, sockets, next_conn, title, disk }
     }
 
     pub fn warning(&self) -> ToPage {
@@ -174,6 +176,7 @@ impl Switchboard {
             let mut error = Vec::new();
             write_error(&mut error, reason);
             outbox.push(Class::Reliable, error);
+            self.expelled = Some((conn, reason.into()));
         }
         outbox.push(Class::Close(code), reason.into());
         self.remove(conn);

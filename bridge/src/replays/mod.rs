@@ -43,9 +43,7 @@ fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
             format!("Wrote {}.", output.display())
         }
     };
-    [Some(report.as_str()), replay.caveat()].into_iter().flatten().for_each(|line| {
-        println!("{}", terminal::printable(line));
-    });
+    [Some(report.as_str()), replay.caveat()].into_iter().flatten().for_each(terminal::print);
     Ok(())
 }
 

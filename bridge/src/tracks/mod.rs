@@ -2,7 +2,6 @@
 
 mod shelf;
 
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -27,7 +26,17 @@ pub fn help() -> String {
 
 /// A built-in or a random circuit, or else a file, or else a kept track. The second is whether it was a file.
 pub fn open(path: &Path, options: &Options, shelf: Option<&Shelf>) -> Result<(Import, bool)> {
-    let name = path.to_str().unwrap_or_default();
+    open_in(Path::new(""), path, options, shelf)
+}
+
+/// The same, with a file's path taken from `folder`.
+pub fn open_in(
+    folder: &Path,
+    given: &Path,
+    options: &Options,
+    shelf: Option<&Shelf>,
+) -> Result<(Import, bool)> {
+    let (name, path) = (given.to_str().unwrap_or_default(), &folder.join(given));
     let read = || -> Result<_> {
         let (bytes, is_file) = if let Some(circuit) = circuits::named(name) {
             (circuit.track().to_json(None).into_bytes(), false)
@@ -50,7 +59,7 @@ pub fn open(path: &Path, options: &Options, shelf: Option<&Shelf>) -> Result<(Im
         };
         Ok((botyard_import::import(&bytes, &file_name, options).map_err(with_remedy)?, is_file))
     };
-    read().with_context(|| format!("track {}", path.display()))
+    read().with_context(|| format!("track {}", given.display()))
 }
 
 /// What the import did, if it was `of_file`, and then what the track is like.
@@ -91,7 +100,6 @@ pub fn run(command: &TrackCommand, shelf: Option<&Shelf>) -> Result<()> {
         files::write_from(track, output, &text)?;
         lines.push(format!("Wrote {}", output.display()));
     }
-    // The work is done, whether or not anyone still reads.
-    let _ = lines.iter().try_for_each(|line| writeln!(std::io::stdout(), "{}", terminal::printable(line)));
+    lines.iter().for_each(|line| terminal::print(line));
     Ok(())
 }

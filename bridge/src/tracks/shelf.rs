@@ -47,7 +47,7 @@ impl Shelf {
             "{MAX_TRACKS} tracks are kept already: remove some"
         );
         let written = fs::create_dir_all(&self.folder)
-            .and_then(|()| files::write(&self.path(&id), &track.to_json(recipe)));
+            .and_then(|()| files::write(&self.path(&id), track.to_json(recipe)));
         written.map(|()| id).with_context(|| format!("{} cannot be written", self.folder.display()))
     }
 

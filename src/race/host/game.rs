@@ -137,9 +137,7 @@ impl Game {
         match inbound {
             Inbound::BotOpened { conn, token, .. } => self.venue.handle_open(*conn, token.clone()),
             Inbound::Text { conn, text } => self.hear(*conn, text, wire::read_request(text)),
-            Inbound::Binary { conn } => {
-                self.hear(*conn, "(binary)", Request::Invalid("send text frames, not binary ones".into()));
-            }
+            Inbound::Binary { conn } => self.hear(*conn, "(binary)", wire::binary_request()),
             Inbound::PageOpened { conn } => {
                 self.show_entries(batch);
                 self.pages.insert(*conn);

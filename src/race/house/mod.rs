@@ -38,6 +38,11 @@ pub struct HouseDriver {
     spoke_at: Option<Tick>,
 }
 
+/// In the order in which house cars take them.
+pub fn style_names() -> [&'static str; STYLES.len()] {
+    STYLES.map(|style| style.name)
+}
+
 impl HouseDriver {
     pub fn new(number: usize) -> Self {
         Self {

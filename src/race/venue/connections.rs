@@ -37,13 +37,10 @@ impl Venue {
     pub fn handle_request(&mut self, conn: ConnId, request: Request) {
         let Some(peer) = self.peers.get(&conn) else { return };
         match (peer.standing.clone(), request) {
-            (Standing::AwaitingHello { token }, Request::Hello(hello)) => {
-                if let Err(cause) = self.greet(conn, hello, token) {
-                    self.expel(conn, cause);
-                }
+            (Standing::AwaitingHello { token }, request) => {
+                let greeted = request.into_hello().and_then(|hello| self.greet(conn, hello, token));
+                greeted.unwrap_or_else(|cause| self.expel(conn, cause));
             }
-            (Standing::AwaitingHello { .. }, Request::Invalid(cause)) => self.expel(conn, cause),
-            (Standing::AwaitingHello { .. }, _) => self.expel(conn, "the first message must be hello".into()),
             (_, Request::Hello(_)) => self.complain(conn, "hello was already sent on this connection".into()),
             (_, Request::Invalid(cause)) => self.complain(conn, cause),
             (Standing::Driver(car), Request::Control { controls, tick }) => self.control(car, controls, tick),

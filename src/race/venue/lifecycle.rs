@@ -183,7 +183,8 @@ impl Venue {
         self.recorder.end_file(End::Finished);
     }
 
-    pub(super) fn reopen(&mut self) {
+    /// Returns to practice now, whatever the phase.
+    pub fn reopen(&mut self) {
         self.recorder.log(|| Entry::Reopened);
         self.set_statuses(|_| Status::Practice);
         self.enter(Session::Open { quorum_since: None });

@@ -27,6 +27,17 @@ pub enum Request {
     Invalid(String),
 }
 
+impl Request {
+    /// A socket's first request must be `hello`.
+    pub fn into_hello(self) -> Result<Hello, String> {
+        match self {
+            Self::Hello(hello) => Ok(hello),
+            Self::Invalid(cause) => Err(cause),
+            _ => Err("the first message must be hello".into()),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hello {
     pub role: Role,

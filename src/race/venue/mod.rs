@@ -4,6 +4,7 @@ mod board;
 mod branch;
 mod connections;
 mod driving;
+mod field;
 mod lab;
 mod lifecycle;
 mod messages;

@@ -5,7 +5,7 @@ mod read;
 mod write;
 
 pub use self::notes::control_notes;
-pub use self::read::read_request;
+pub use self::read::{binary_request, read_request};
 pub use self::write::write_outgoing;
 
 const PROTOCOL: u32 = 0;

@@ -26,6 +26,10 @@ struct Fields<'a> {
     #[serde(borrow)] text: Option<&'a RawValue>,
 }
 
+pub fn binary_request() -> Request {
+    Request::Invalid("send text frames, not binary ones".into())
+}
+
 pub fn read_request(frame: &str) -> Request {
     try_read(frame).unwrap_or_else(Request::Invalid)
 }

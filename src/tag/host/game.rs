@@ -7,7 +7,7 @@ use crate::console::{Answer, Console, ConsoleFeed};
 use crate::journal::Replayable;
 use crate::link::{self, Batch, Class, ConnId, Inbound, close_code};
 use crate::tag::feed::{Command, Feed};
-use crate::tag::venue::{Message, Outgoing, Request, Room, RoomNumber, Topic, Venue};
+use crate::tag::venue::{Outgoing, Request, Room, RoomNumber, Topic, Venue};
 use crate::tag::{Team, wire};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -60,9 +60,7 @@ impl Game {
         match inbound {
             Inbound::BotOpened { conn, room, .. } => self.venue.handle_open(*conn, room.clone()),
             Inbound::Text { conn, text } => self.hear(*conn, text, wire::read_request(text)),
-            Inbound::Binary { conn } => {
-                self.hear(*conn, "(binary)", Request::Invalid("a binary frame".into()))
-            }
+            Inbound::Binary { conn } => self.hear(*conn, "(binary)", wire::binary_request()),
             Inbound::PageOpened { conn } => {
                 self.audience.admit(*conn, batch);
                 show(vec![*conn], &Feed::Console(ConsoleFeed::Pace(self.console.pace)), batch);
@@ -131,9 +129,7 @@ impl Game {
     fn send(&mut self, outgoing: Outgoing, batch: &mut Batch) {
         match outgoing {
             Outgoing::Send(conn, message) => {
-                // Lockstep never has two ticks waiting. The class lets the bridge expect an answer.
-                let class = if matches!(message, Message::Tick(_)) { Class::Newest } else { Class::Reliable };
-                batch.send(vec![conn], class, |out| wire::write_message(out, &message));
+                batch.send(vec![conn], wire::class_of(&message), |out| wire::write_message(out, &message));
             }
             Outgoing::Close(conn, reason) => {
                 batch.send(vec![conn], Class::Close(close_code::NORMAL), |out| out.extend(reason.bytes()));

@@ -30,6 +30,17 @@ pub enum Request {
     Invalid(String),
 }
 
+impl Request {
+    /// The name in a socket's first request, which must be `register`.
+    pub fn into_register(self) -> Result<Option<String>, String> {
+        match self {
+            Self::Register { name } => Ok(name),
+            Self::Invalid(what) => Err(format!("the first message must be register, but it was {what}")),
+            _ => Err("the first message must be register".into()),
+        }
+    }
+}
+
 /// The seven messages of the protocol.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

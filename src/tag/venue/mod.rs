@@ -2,6 +2,7 @@
 
 mod branch;
 pub mod commentary;
+mod field;
 mod messages;
 mod playback;
 pub mod recording;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::branch::Branch;
+pub use self::field::Side;
 pub use self::messages::{Line, Message, Outgoing, Request, Topic};
 pub use self::playback::TagPlayback;
 pub use self::room::{Room, Wait};

@@ -21,13 +21,10 @@ impl Venue {
             (Some(Peer::Seated(number, team)), request) => {
                 self.in_room(number, |room| room.handle(team, request))
             }
-            (Some(Peer::Unregistered(choice)), Request::Register { name }) => {
-                self.register(conn, name, choice).unwrap_or_else(|cause| self.refuse(conn, cause));
+            (Some(Peer::Unregistered(choice)), request) => {
+                let seated = request.into_register().and_then(|name| self.register(conn, name, choice));
+                seated.unwrap_or_else(|cause| self.refuse(conn, cause));
             }
-            (_, Request::Invalid(what)) => {
-                self.refuse(conn, format!("the first message must be register, but it was {what}"))
-            }
-            _ => self.refuse(conn, "the first message must be register".into()),
         }
     }
 

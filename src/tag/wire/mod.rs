@@ -6,5 +6,5 @@ mod read;
 mod write;
 
 pub use self::notes::command_notes;
-pub use self::read::read_request;
-pub use self::write::write_message;
+pub use self::read::{binary_request, read_request};
+pub use self::write::{class_of, write_message};

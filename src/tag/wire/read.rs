@@ -59,6 +59,10 @@ impl<'a> Object<'a> {
     }
 }
 
+pub fn binary_request() -> Request {
+    Request::Invalid("a binary frame".into())
+}
+
 pub fn read_request(frame: &str) -> Request {
     try_read(frame).unwrap_or_else(Request::Invalid)
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::json::{write_error, write_json, write_open_object};
+use crate::link::Class;
 use crate::tag::sensors::{GRID_CELLS, Reading, Sensors};
 use crate::tag::shop::Item;
 use crate::tag::venue::Message;
@@ -49,6 +50,11 @@ struct Tagged {
     r#type: &'static str,
     #[serde(flatten)]
     fields: serde_json::Value,
+}
+
+/// Lockstep never has two ticks waiting. Their class lets the bridge expect an answer.
+pub fn class_of(message: &Message) -> Class {
+    if matches!(message, Message::Tick(_)) { Class::Newest } else { Class::Reliable }
 }
 
 pub fn write_message(out: &mut Vec<u8>, message: &Message) {

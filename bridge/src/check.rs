@@ -1,0 +1,156 @@
+//! `botyard check-driver` and `check-agent`: runs a program through its game's exam, and prints the marks.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use botyard_core::names::file_stem;
+use botyard_core::replay::file::EXTENSION;
+use botyard_referee::exam::{CANDIDATE, Exam, Mark, Marks, Trial, Verdict};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::cli::{Check, Cli};
+use crate::entrants::{self, Launch};
+use crate::net::Entrance;
+use crate::{files, signals, terminal};
+
+const JSON_VERSION: u32 = 1;
+const SHOWN_OUTPUT_LINES: usize = 8;
+const SHOWN_LINE_CHARS: usize = 200;
+
+/// What is kept of a trial in which a duty failed.
+#[derive(Serialize)]
+struct Record {
+    #[serde(skip)]
+    trial: &'static str,
+    replay: String,
+    output: String,
+    #[serde(rename = "lastOutput")]
+    last_lines: Vec<String>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn run(
+    exam: &'static Exam,
+    entrance: &'static Entrance,
+    options: &Check,
+    cli: &Cli,
+) -> Result<ExitCode> {
+    let launch = Launch { words: options.command.clone(), folder: ".".into(), name: CANDIDATE.into() };
+    launch.find_program()?;
+    let folder = cli.data_dir()?.join("checks");
+    let (marks, records) = tokio::select! {
+        sat = sit(exam, entrance, launch, &folder) => sat?,
+        () = signals::stop_requested()? => bail!("the check was stopped"),
+    };
+    let record = |mark: &Mark| records.iter().find(|record| Some(record.trial) == mark.trial);
+    let marked = marks.marks().map(|mark| (record(&mark), mark));
+    if options.json {
+        _ = writeln!(std::io::stdout(), "{}", as_json(&marks, &marked));
+    } else {
+        as_lines(exam, &marks, &marked).iter().for_each(|line| terminal::print(line));
+    }
+    Ok(if marks.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn sit(
+    exam: &'static Exam,
+    entrance: &'static Entrance,
+    launch: Launch,
+    folder: &Path,
+) -> Result<(Marks, Vec<Record>)> {
+    let (mut marks, mut records, launches) = (Marks::new(exam), Vec::new(), [Some(launch)]);
+    let progress = terminal::progress_bar(exam.trials.len(), 0);
+    for trial in exam.trials {
+        if marks.wants(trial) {
+            progress.set_message(trial.name);
+            let mut sitting = (trial.begin)(&marks);
+            let mut aftermaths = entrants::play(&mut *sitting, entrance, &launches, exam.limits()).await?;
+            let (aftermath, mut findings) =
+                (aftermaths.remove(0).expect("it was launched"), sitting.finish());
+            let replay = std::mem::take(&mut findings.replay);
+            if marks.enter(trial, findings, &aftermath.exit) {
+                let kept = keep(exam, trial, &replay, &aftermath.output, folder);
+                records.push(kept.with_context(|| {
+                    format!("{} cannot be written: give --data-dir another folder", folder.display())
+                })?);
+            }
+        }
+        progress.inc(1);
+    }
+    Ok((marks, records))
+}
+
+/// Each trial's files replace those of its last failure.
+fn keep(exam: &Exam, trial: &Trial, replay: &[u8], output: &str, folder: &Path) -> Result<Record> {
+    let stem = folder.join(file_stem(&format!("{} {}", exam.bot, trial.name), "trial"));
+    let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
+    let last_lines = &lines[lines.len().saturating_sub(SHOWN_OUTPUT_LINES)..];
+    let write = |extension, bytes: &[u8]| {
+        let path = stem.with_extension(extension);
+        files::write(&path, bytes).map(|()| path.display().to_string())
+    };
+    std::fs::create_dir_all(folder)?;
+    Ok(Record {
+        trial: trial.name,
+        replay: write(EXTENSION, replay)?,
+        output: write("log", output.as_bytes())?,
+        last_lines: last_lines.iter().map(|line| line.chars().take(SHOWN_LINE_CHARS).collect()).collect(),
+    })
+}
+
+fn as_json(marks: &Marks, marked: &[(Option<&Record>, Mark)]) -> String {
+    let duties = marked.iter().map(|(record, mark)| {
+        let mut duty = json!(mark);
+        for key in ["replay", "output", "lastOutput"] {
+            duty[key] = json!(record)[key].take();
+        }
+        duty
+    });
+    let (passed, duties) = (marks.passed(), Vec::from_iter(duties));
+    format!(
+        "{:#}",
+        json!({"version": JSON_VERSION, "passed": passed, "duties": duties, "notes": marks.notes()})
+    )
+}
+
+fn as_lines(exam: &Exam, marks: &Marks, marked: &[(Option<&Record>, Mark)]) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (record, mark) in marked {
+        let verdict = match mark.verdict {
+            Verdict::Pass => "pass",
+            Verdict::Fail => "FAIL",
+            Verdict::Untested => "untested",
+        };
+        lines.push(format!("{verdict:<9}{}. {}", mark.duty, mark.title));
+        let Some(record) = record else { continue };
+        let details = [
+            ("Trial", record.trial.into()),
+            ("Evidence", mark.evidence.clone().unwrap_or_default()),
+            ("Likely cause", mark.cause.clone().unwrap_or_default()),
+            ("Last output", record.last_lines.join("\n")),
+            ("Replay", record.replay.clone()),
+        ];
+        for (heading, text) in details {
+            let headings = std::iter::once(heading).chain(std::iter::repeat(""));
+            lines.extend(
+                headings.zip(text.lines()).map(|(heading, line)| format!("{:12}{heading:<14}{line}", "")),
+            );
+        }
+    }
+    lines.extend(marks.notes().iter().map(|note| format!("{:<9}{note}", "note")));
+    let untested = marked.iter().any(|(_, mark)| mark.verdict == Verdict::Untested);
+    lines.push(String::new());
+    lines.push(match (marks.passed(), untested) {
+        (true, _) => format!("The {} meets all six duties.", exam.bot),
+        (false, false) => {
+            format!("The {} fails. To watch a replay, run botyard and drop the file on its page.", exam.bot)
+        }
+        (false, true) => {
+            format!("The {} fails. The untested duties can be tested once that is mended.", exam.bot)
+        }
+    });
+    lines
+}

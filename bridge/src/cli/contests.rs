@@ -1,0 +1,50 @@
+//! The options of `botyard check-driver`, `check-agent` and `tournament`.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::{Args, value_parser};
+
+#[derive(Args)]
+#[command(next_help_heading = "Check options")]
+pub struct Check {
+    /// Print the marks as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// The program and its arguments; it gets --server URL --name NAME after them
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Tournament options")]
+pub struct Tournament {
+    /// The game, its tracks or maps, and the entrants, which run with your own rights
+    #[arg(value_name = "FILE.toml")]
+    pub file: PathBuf,
+    /// The folder of the results [default: FILE-results, beside the file]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// How many games are played at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Only check the file, and count its games
+    #[arg(long)]
+    pub check: bool,
+    /// Play each stored game with a forfeit again
+    #[arg(long)]
+    pub retry_forfeits: bool,
+}
+
+impl Tournament {
+    pub fn output(&self) -> PathBuf {
+        let mut name = self.file.file_stem().unwrap_or_default().to_owned();
+        name.push("-results");
+        self.output.clone().unwrap_or_else(|| self.file.with_file_name(name))
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from)
+    }
+}

@@ -1,0 +1,41 @@
+//! A port on loopback for one bot, with the routes and the limits of its game's own port.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use axum::http::{StatusCode, Uri};
+use tokio::sync::mpsc::{Receiver, channel};
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+
+use super::accept;
+use super::bots::{Door, Entrance};
+use super::listen::Port;
+use crate::relay::Relay;
+
+const MAX_SOCKETS: usize = 8;
+const MAX_PATH_CHARS: usize = 100;
+
+/// It stops listening when it is dropped.
+pub struct PrivatePort {
+    pub number: u16,
+    /// The paths that were asked for in vain.
+    pub strays: Receiver<String>,
+    _accepting: JoinSet<()>,
+}
+
+impl PrivatePort {
+    pub fn open(entrance: &'static Entrance, relay: Arc<Relay>) -> Result<Self> {
+        let (port, (report, strays)) = (Port::any()?, channel(1));
+        let (number, open) = (port.number, Arc::new(watch::channel(()).0));
+        let door = Arc::new(Door { entrance, relay, open, allowed_origins: Vec::new(), page_port: 0 });
+        let stray = async move |uri: Uri| {
+            _ = report.try_send(uri.path().chars().take(MAX_PATH_CHARS).collect());
+            StatusCode::NOT_FOUND
+        };
+        let mut accepting = JoinSet::new();
+        let router = door.clone().guard((entrance.open_routes)(door)).fallback(stray);
+        accept::start(&mut accepting, port, router, MAX_SOCKETS);
+        Ok(Self { number, strays, _accepting: accepting })
+    }
+}

@@ -1,0 +1,65 @@
+//! Finds what a tournament file names, from the file's own folder.
+
+use std::path::{Path, PathBuf};
+
+use botyard_core::race::track::Track;
+use botyard_core::tag::map::Map;
+use botyard_import::Options;
+use botyard_referee::tournament::{Files, Program};
+
+use crate::entrants::Launch;
+use crate::tracks::Shelf;
+use crate::{files, tracks};
+
+/// A first argument that ends in one of these must be a file.
+const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "jl", "lua"];
+
+pub struct Surroundings<'a> {
+    folder: PathBuf,
+    shelf: Option<&'a Shelf>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn new(file: &Path, shelf: Option<&'a Shelf>) -> Self {
+        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        Self { folder: folder.into(), shelf }
+    }
+
+    pub fn launch(&self, name: &str, program: &Program) -> Launch {
+        let words = program.words.iter().map(Into::into).collect();
+        Launch { words, folder: self.folder.join(&program.folder), name: name.into() }
+    }
+}
+
+impl Files for Surroundings<'_> {
+    fn text(&self, path: &str) -> Result<String, String> {
+        files::read_text(&self.folder.join(path)).map_err(|error| format!("{path} {error:#}"))
+    }
+
+    fn track(&self, name: &str) -> Result<Track, String> {
+        let opened = tracks::open_in(&self.folder, name.trim().as_ref(), &Options::default(), self.shelf);
+        opened.map(|(import, _)| import.track).map_err(|error| match format!("{error:#}") {
+            cause if cause.contains("--") => format!("{cause}; botyard track import takes such options"),
+            cause => cause,
+        })
+    }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        files::read_map(&self.folder, name.trim().as_ref()).map_err(|error| format!("{error:#}"))
+    }
+
+    fn check_folder(&self, folder: &str) -> Result<(), String> {
+        let path = self.folder.join(folder);
+        path.is_dir().then_some(()).ok_or(format!("there is no folder {}", path.display()))
+    }
+
+    fn check_program(&self, program: &Program) -> Result<(), String> {
+        let launch = self.launch("", program);
+        launch.find_program().map_err(|error| format!("{error:#}"))?;
+        let is_script =
+            |word: &&String| word.rsplit_once('.').is_some_and(|(_, ending)| SCRIPTS.contains(&ending));
+        let script = program.words.get(1).filter(|word| !word.starts_with('-')).filter(is_script);
+        let missing = script.map(|script| launch.folder.join(script)).filter(|path| !path.exists());
+        missing.map_or(Ok(()), |path| Err(format!("there is no file {}", path.display())))
+    }
+}

@@ -1,0 +1,291 @@
+//! Seats the bots of one game, waits for their answers within the limits, and lets the game go on.
+
+use std::fmt;
+
+use botyard_core::link::{Class, close_code};
+
+/// A bot's place in one game: its grid slot, or its team's slot.
+pub type Seat = usize;
+
+pub(crate) const EXIT_PATIENCE_MS: f64 = 1000.0;
+/// On top of the mean, a bot has this many whole timeouts in hand, for its slow start.
+const TIMEOUTS_IN_HAND: f64 = 10.0;
+
+/// In wall time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub connect_ms: f64,
+    pub answer_ms: f64,
+    pub mean_answer_ms: f64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { connect_ms: 30_000.0, answer_ms: 5000.0, mean_answer_ms: 250.0 }
+    }
+}
+
+/// What a bot's socket or its program did.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Happening {
+    Connected,
+    /// `None` is a binary frame.
+    Sent(Option<String>),
+    Left,
+    /// Its first message did not come within the protocol's limit.
+    TimedOut,
+    /// The bridge closed the socket, for this reason.
+    Expelled(String),
+    /// It asked for this path, which the game does not serve.
+    Strayed(String),
+    Exited,
+}
+
+/// How a program ended after its close.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Exit {
+    Clean,
+    /// With its exit code or its signal, in words.
+    Failed(String),
+    /// It had to be ended.
+    Lingered,
+}
+
+/// Why a bot is out of its game.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Lapse {
+    Absent { limit_ms: f64 },
+    Mute,
+    Exited,
+    Strayed(String),
+    Refused(String),
+    Expelled(String),
+    Left,
+    Silent { limit_ms: f64 },
+    Slow { limit_ms: f64 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Letter {
+    pub seat: Seat,
+    pub class: Class,
+    pub bytes: Vec<u8>,
+}
+
+/// One game's side of the desk. A `frame` is `None` if it was binary.
+pub trait Game {
+    /// Takes a bot's first frame, or refuses it.
+    fn greet(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk) -> Result<(), String>;
+
+    fn hear(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk);
+
+    /// Goes on, now that every bot has answered or lapsed.
+    fn advance(&mut self, desk: &mut Desk);
+
+    fn is_over(&self) -> bool;
+
+    /// How long a program has to end by itself, after its close.
+    fn exit_patience_ms(&self) -> f64 {
+        EXIT_PATIENCE_MS
+    }
+}
+
+#[derive(Debug)]
+pub struct Desk {
+    limits: Limits,
+    /// `None` for the house.
+    bots: Vec<Option<Bot>>,
+    /// Since the programs started.
+    now_ms: f64,
+    letters: Vec<Letter>,
+}
+
+#[derive(Debug, Default)]
+struct Bot {
+    connected: bool,
+    greeted: bool,
+    dismissed: bool,
+    strayed_to: Option<String>,
+    lapse: Option<Lapse>,
+    question: Option<Question>,
+    answers: u64,
+    thought_ms: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Question {
+    Required { since_ms: f64 },
+    Optional { until_ms: f64 },
+}
+
+impl Desk {
+    /// `is_bot` tells, for each seat, whether a program comes to take it.
+    pub fn new(is_bot: impl IntoIterator<Item = bool>, limits: Limits) -> Self {
+        let bots = is_bot.into_iter().map(|is_bot| is_bot.then(Bot::default)).collect();
+        Self { limits, bots, now_ms: 0.0, letters: Vec::new() }
+    }
+
+    pub fn handle(&mut self, game: &mut dyn Game, seat: Seat, happening: Happening, now_ms: f64) {
+        self.now_ms = now_ms;
+        let Some(bot) = self.bots[seat].as_mut().filter(|bot| bot.lapse.is_none() && !bot.dismissed) else {
+            return;
+        };
+        match happening {
+            Happening::Connected => bot.connected = true,
+            Happening::Sent(frame) if bot.greeted => game.hear(seat, frame.as_deref(), self),
+            Happening::Sent(frame) => match game.greet(seat, frame.as_deref(), self) {
+                Ok(()) => self.with_bot(seat, |bot| bot.greeted = true),
+                Err(cause) => self.with_bot(seat, |bot| bot.lapse = Some(Lapse::Refused(cause))),
+            },
+            Happening::Left => bot.lapse = Some(Lapse::Left),
+            Happening::TimedOut => bot.lapse = Some(Lapse::Mute),
+            Happening::Expelled(reason) => bot.lapse = Some(Lapse::Expelled(reason)),
+            Happening::Strayed(path) => bot.strayed_to = Some(path),
+            // Once it is seated, its socket tells what matters.
+            Happening::Exited if bot.greeted => {}
+            Happening::Exited => {
+                bot.lapse = Some(bot.strayed_to.take().map_or(Lapse::Exited, Lapse::Strayed))
+            }
+        }
+    }
+
+    /// Lets the game go on once if nobody is awaited, and tells whether it did.
+    pub fn poll(&mut self, game: &mut dyn Game, now_ms: f64) -> bool {
+        self.now_ms = now_ms;
+        self.bots.iter_mut().flatten().for_each(|bot| bot.run_out(now_ms, &self.limits));
+        let ready = self.deadline_ms().is_none() && !game.is_over();
+        if ready {
+            game.advance(self);
+        }
+        if game.is_over() {
+            (0..self.bots.len()).for_each(|seat| self.dismiss(seat, "the game is over"));
+        }
+        ready
+    }
+
+    /// When to poll next, unless something happens first; `None` is now.
+    pub fn deadline_ms(&self) -> Option<f64> {
+        self.bots.iter().flatten().filter_map(|bot| bot.deadline_ms(&self.limits)).reduce(f64::min)
+    }
+
+    /// Each bot's last letter is a close, also if it never connected.
+    pub fn take_letters(&mut self) -> Vec<Letter> {
+        std::mem::take(&mut self.letters)
+    }
+
+    pub(crate) fn has_letters(&self) -> bool {
+        !self.letters.is_empty()
+    }
+
+    pub(crate) fn send(&mut self, letter: Letter) {
+        if let Some(bot) = self.bots[letter.seat].as_mut().filter(|bot| !bot.dismissed) {
+            bot.dismissed = matches!(letter.class, Class::Close(_));
+            self.letters.push(letter);
+        }
+    }
+
+    pub(crate) fn dismiss(&mut self, seat: Seat, reason: &str) {
+        self.send(Letter { seat, class: Class::Close(close_code::NORMAL), bytes: reason.into() });
+    }
+
+    /// The game waits for this bot's answer, and it lapses without one.
+    pub(crate) fn ask(&mut self, seat: Seat) {
+        let question = Question::Required { since_ms: self.now_ms };
+        self.with_bot(seat, |bot| bot.question = Some(question));
+    }
+
+    /// The game waits this long at most, and then goes on without an answer.
+    pub(crate) fn invite(&mut self, seat: Seat, for_ms: f64) {
+        let question = Question::Optional { until_ms: self.now_ms + for_ms };
+        self.with_bot(seat, |bot| bot.question = Some(question));
+    }
+
+    /// Ends the wait for a bot, and tells whether there was one.
+    pub(crate) fn take_answer(&mut self, seat: Seat) -> bool {
+        let Some(bot) = &mut self.bots[seat] else { return false };
+        let question = bot.question.take();
+        if let Some(Question::Required { since_ms }) = question {
+            (bot.answers, bot.thought_ms) = (bot.answers + 1, bot.thought_ms + self.now_ms - since_ms);
+        }
+        question.is_some()
+    }
+
+    /// A lapse counts only once it holds the game up. So a bot that answers and then dies is out at the same
+    /// tick in every run, however soon its death is noticed.
+    pub(crate) fn lapse(&self, seat: Seat) -> Option<Lapse> {
+        let bot = self.bots[seat].as_ref().filter(|bot| !bot.dismissed)?;
+        bot.lapse.clone().filter(|_| !bot.greeted || bot.question.is_some())
+    }
+
+    pub(crate) fn mean_answer_ms(&self, seat: Seat) -> f64 {
+        self.bots[seat].as_ref().map_or(0.0, |bot| bot.thought_ms / bot.answers.max(1) as f64)
+    }
+
+    fn with_bot(&mut self, seat: Seat, change: impl FnOnce(&mut Bot)) {
+        if let Some(bot) = &mut self.bots[seat] {
+            change(bot);
+        }
+    }
+}
+
+impl Bot {
+    fn deadline_ms(&self, limits: &Limits) -> Option<f64> {
+        match self.question {
+            _ if self.lapse.is_some() || self.dismissed => None,
+            _ if !self.greeted => Some(limits.connect_ms),
+            Some(Question::Required { since_ms }) => Some(since_ms + limits.answer_ms),
+            Some(Question::Optional { until_ms }) => Some(until_ms),
+            None => None,
+        }
+    }
+
+    fn run_out(&mut self, now_ms: f64, limits: &Limits) {
+        let allowance_ms = TIMEOUTS_IN_HAND * limits.answer_ms + self.answers as f64 * limits.mean_answer_ms;
+        if self.thought_ms > allowance_ms {
+            self.lapse.get_or_insert(Lapse::Slow { limit_ms: limits.mean_answer_ms });
+        }
+        if self.deadline_ms(limits).is_none_or(|deadline_ms| now_ms < deadline_ms) {
+            return;
+        }
+        match self.question {
+            _ if !self.greeted && self.connected => self.lapse = Some(Lapse::Mute),
+            _ if !self.greeted => {
+                let absent = Lapse::Absent { limit_ms: limits.connect_ms };
+                self.lapse = Some(self.strayed_to.take().map_or(absent, Lapse::Strayed));
+            }
+            Some(Question::Required { .. }) => {
+                self.lapse = Some(Lapse::Silent { limit_ms: limits.answer_ms })
+            }
+            _ => self.question = None,
+        }
+    }
+}
+
+impl Lapse {
+    /// Whether the bot never got its seat.
+    pub(crate) fn is_no_show(&self) -> bool {
+        matches!(self, Self::Absent { .. } | Self::Mute | Self::Exited | Self::Strayed(_) | Self::Refused(_))
+    }
+
+    /// In words, with the `moment` of the game unless the bot never got there.
+    pub(crate) fn told(&self, moment: &str) -> String {
+        if self.is_no_show() { self.to_string() } else { format!("{self} ({moment})") }
+    }
+}
+
+/// Completes the word "It".
+impl fmt::Display for Lapse {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Absent { limit_ms } => write!(out, "did not connect within {} s", limit_ms / 1000.0),
+            Self::Mute => write!(out, "connected, but sent no first message in time"),
+            Self::Exited => write!(out, "ended before its first message"),
+            Self::Strayed(path) => write!(out, "asked for the path {path}, which is not the one in --server"),
+            Self::Refused(cause) => write!(out, "sent a first message that was refused: {cause}"),
+            Self::Expelled(reason) => write!(out, "was disconnected: {reason}"),
+            Self::Left => write!(out, "dropped its connection"),
+            Self::Silent { limit_ms } => write!(out, "gave no answer within {} s", limit_ms / 1000.0),
+            Self::Slow { limit_ms } => write!(out, "took over {limit_ms} ms a tick on average"),
+        }
+    }
+}

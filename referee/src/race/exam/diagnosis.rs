@@ -1,0 +1,89 @@
+//! Guesses why a car left the road or stopped, by comparing its controls with a plain pursuit of the centerline.
+
+use botyard_core::race::car::{Controls, pursuit_curvature};
+use botyard_core::race::track::Track;
+use botyard_core::race::world::Car;
+
+const CRUISE_M_PER_S: f64 = 15.0;
+const MOVING_M_PER_S: f64 = 0.5;
+/// The ticks before a mishap in which its cause is looked for.
+const RECENT_TICKS: usize = 150;
+
+#[derive(Debug, Default)]
+pub struct Diagnosis {
+    samples: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Sample {
+    given: Controls,
+    needed_steer: f64,
+    heading: f64,
+    speed: f64,
+}
+
+/// The controls that follow the road at `offset_m` to the left of its centerline.
+pub fn pursuit(car: &Car, track: &Track, offset_m: f64) -> Controls {
+    let (target, _) = track.pose(car.place.s + 7.0 + 0.3 * car.body.speed, offset_m);
+    let curvature = pursuit_curvature(car.body.pos, car.body.heading(), target);
+    Controls::aiming_for(car.body.speed, CRUISE_M_PER_S, 0.5, curvature)
+}
+
+impl Diagnosis {
+    pub fn watch(&mut self, car: &Car, track: &Track, given: Controls) {
+        let (needed_steer, heading) = (pursuit(car, track, 0.0).steer, car.body.heading());
+        self.samples.push(Sample { given: given.clamped(), needed_steer, heading, speed: car.body.speed });
+    }
+
+    pub fn has_moved(&self) -> bool {
+        self.samples.iter().any(|sample| sample.speed > MOVING_M_PER_S)
+    }
+
+    /// A fault that shows on any track, though perhaps not on the first.
+    pub fn wrap_fault(&self) -> Option<&'static str> {
+        let is_astray =
+            |it: &&Sample| it.given.steer.abs() > 0.9 && (it.given.steer - it.needed_steer).abs() > 0.7;
+        let first_astray = self.samples.iter().find(is_astray)?;
+        (first_astray.heading.abs() > 2.6 && !self.is_reversed()).then_some(
+            "It steers hard the wrong way where its heading jumps between π and −π. Wrap each difference of angles to ±π.",
+        )
+    }
+
+    pub fn cause(&self, car: &Car, track: &Track, hit_wall: bool) -> &'static str {
+        let direction = |ahead_m: f64| track.pose(car.place.s + ahead_m, 0.0).1;
+        let on_the_inside = direction(-10.0).perp_dot(direction(10.0)) * car.place.d > 0.0;
+        if !self.has_moved() && self.samples.iter().all(|sample| sample.given.throttle < 0.01) {
+            "It never gives any throttle."
+        } else if !self.has_moved() {
+            "It brakes as it accelerates, and the brake is twice as strong."
+        } else if self.samples.iter().all(|sample| sample.given.steer.abs() < 0.002) {
+            "It never steers."
+        } else if self.is_reversed() {
+            "Its steering sign is reversed. A positive steer turns left, and a positive d is left of the centerline."
+        } else if self.weaves() {
+            "It weaves, so it steers too hard. steer runs from −1 to 1, as a share of steerMaxDeg, and is not in degrees."
+        } else if !hit_wall {
+            "It stops or goes round in circles. Its target should always lie ahead of it along the centerline."
+        } else if on_the_inside {
+            "It cuts the corner, so it aims too far ahead, or too near the edge."
+        } else {
+            "It runs wide, so it steers too little or too late for its speed."
+        }
+    }
+
+    /// Judged at the start, before the car is too lost for any comparison.
+    fn is_reversed(&self) -> bool {
+        let telling =
+            self.samples.iter().filter(|it| it.speed > MOVING_M_PER_S && it.needed_steer.abs() > 0.02);
+        let products = Vec::from_iter(telling.take(100).map(|it| it.given.steer * it.needed_steer));
+        products.iter().sum::<f64>() < -0.8 * products.iter().map(|product| product.abs()).sum::<f64>()
+    }
+
+    fn weaves(&self) -> bool {
+        let recent = self.samples.iter().rev().take(RECENT_TICKS);
+        let mut hard_left =
+            Vec::from_iter(recent.filter(|it| it.given.steer.abs() > 0.5).map(|it| it.given.steer > 0.0));
+        hard_left.dedup();
+        hard_left.len() > 4
+    }
+}

@@ -1,0 +1,68 @@
+//! What each trial does to a driver, as a list of steps.
+
+use botyard_core::race::{TICK_RATE_HZ, Tick};
+
+use super::suspects::{self, ERROR, GREEN_FLAG, PENALTY, UNKNOWN_EVENT, UNKNOWN_TYPE};
+use crate::exam::Suspect;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Script {
+    FirstLap,
+    Lap,
+    SkippedTicks,
+    Race,
+    Sprint,
+    Strange,
+}
+
+/// Each lasts until what its name says is done. A [`Suspect`] takes the blame if the car crashes or stops.
+#[derive(Clone, Copy, Debug)]
+pub enum Step {
+    Lap,
+    /// Nothing is asked of the car.
+    Idle(Tick),
+    Countdown,
+    DriveMetres(f64, Suspect),
+    /// The examiner takes the wheel, since no driver can be made to earn a penalty.
+    BrushWall,
+    LeaveWall,
+    DriveToFlag(Suspect),
+    Send(&'static str, Suspect),
+    AddUnknownFields,
+}
+
+impl Script {
+    pub fn steps(self) -> Vec<Step> {
+        use Step::*;
+        match self {
+            Self::FirstLap | Self::Lap | Self::SkippedTicks => vec![Lap],
+            Self::Race => vec![
+                Idle(5 * TICK_RATE_HZ),
+                Countdown,
+                DriveMetres(80.0, GREEN_FLAG),
+                BrushWall,
+                LeaveWall,
+                DriveToFlag(PENALTY),
+                Idle(2 * TICK_RATE_HZ),
+                Countdown,
+                DriveMetres(
+                    40.0,
+                    Suspect { when: "after the green flag of a second race", ..suspects::FINISH },
+                ),
+            ],
+            Self::Sprint => vec![Countdown, DriveMetres(120.0, suspects::RIVALS)],
+            Self::Strange => vec![
+                Idle(20),
+                Send(r#"{"type":"weather","rain":0.2,"wind":[3,-1]}"#, UNKNOWN_TYPE),
+                Idle(20),
+                Send(r#"{"type":"event","tick":190,"event":"safety_car","laps":2}"#, UNKNOWN_EVENT),
+                Idle(20),
+                Send(r#"{"type":"error","message":"This error is a test. Drive on."}"#, ERROR),
+                Idle(20),
+                AddUnknownFields,
+                Idle(20),
+                DriveMetres(40.0, Suspect { when: "after unknown messages and an error", ..ERROR }),
+            ],
+        }
+    }
+}

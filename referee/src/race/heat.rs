@@ -1,0 +1,123 @@
+//! One race of a tournament.
+
+use botyard_core::race::event::{Event, Phase, RaceResult};
+use botyard_core::race::settings::Settings;
+use botyard_core::race::venue::{Outgoing, Request};
+use botyard_core::race::world::Status;
+use serde_json::json;
+
+use super::paddock::{self, Paddock, car_of};
+use crate::desk::{Desk, Game, Seat};
+use crate::post::{Player, conn_of, seat_of};
+use crate::tournament::{Fixture, Placing};
+
+pub struct Heat {
+    paddock: Paddock,
+    names: Vec<String>,
+    forfeits: Vec<Option<String>>,
+    results: Option<Vec<RaceResult>>,
+}
+
+impl Heat {
+    /// The players are in the order of the grid.
+    pub fn new(settings: Settings, players: &[Player]) -> Self {
+        let names = players.iter().map(|player| player.name.into()).collect();
+        let forfeits = vec![None; players.len()];
+        Self { paddock: Paddock::new(settings, players), names, forfeits, results: None }
+    }
+
+    fn withdraw_lapsed_cars(&mut self, desk: &mut Desk) {
+        let venue = &mut self.paddock.venue;
+        for (seat, forfeit) in self.forfeits.iter_mut().enumerate() {
+            let Some(lapse) = desk.lapse(seat) else { continue };
+            let reason = format!("It {}", lapse.told(&format!("tick {}", venue.tick())));
+            desk.dismiss(seat, &reason);
+            // A driver may go home once its own race is over.
+            let racing = venue.world().car(car_of(seat)).is_some_and(|car| car.status == Status::Racing);
+            *forfeit = racing.then_some(reason);
+            venue.withdraw(car_of(seat));
+        }
+    }
+
+    fn send_all(&mut self, desk: &mut Desk) {
+        while let Some((outgoing, letters)) = self.paddock.poll() {
+            letters.into_iter().for_each(|letter| desk.send(letter));
+            if let Outgoing::Event { event: Event::Finish { results }, .. } = outgoing {
+                self.results = Some(results);
+            }
+        }
+    }
+}
+
+impl Game for Heat {
+    fn greet(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk) -> Result<(), String> {
+        self.paddock.greet(seat, frame).map(|_| self.send_all(desk))
+    }
+
+    fn hear(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk) {
+        let (request, now) = (paddock::read(frame), self.paddock.venue.tick());
+        // Any other control would come before the step in one run, and after it in the next.
+        let counts = match request {
+            Request::Control { tick, .. } => tick == Some(now) && desk.take_answer(seat),
+            _ => true,
+        };
+        if counts {
+            self.paddock.venue.handle_request(conn_of(seat), request);
+            self.send_all(desk);
+        }
+    }
+
+    fn advance(&mut self, desk: &mut Desk) {
+        // Before anyone is withdrawn, so that no grid slot depends on who came.
+        if self.paddock.venue.phase() == Phase::Open {
+            self.paddock.start_race();
+        }
+        self.withdraw_lapsed_cars(desk);
+        self.paddock.venue.step();
+        self.send_all(desk);
+        self.paddock.venue.awaited().for_each(|conn| desk.ask(seat_of(conn)));
+    }
+
+    fn is_over(&self) -> bool {
+        self.results.is_some()
+    }
+}
+
+impl Fixture for Heat {
+    fn placings(&self) -> Vec<Placing> {
+        let stayed = |result: &&RaceResult| self.forfeits[result.car_id as Seat].is_none();
+        let order = Vec::from_iter(self.results.iter().flatten().filter(stayed));
+        let placing =
+            |(seat, name): (Seat, &String)| match order.iter().position(|it| it.car_id == car_of(seat)) {
+                Some(ahead) => classified(name, ahead + 1, order[ahead]),
+                None => {
+                    Placing::forfeited(name, order.len() + 1, self.forfeits[seat].clone().unwrap_or_default())
+                }
+            };
+        self.names.iter().enumerate().map(placing).collect()
+    }
+
+    fn take_replay(&mut self) -> Vec<u8> {
+        self.paddock.take_replay()
+    }
+}
+
+fn classified(name: &str, place: usize, result: &RaceResult) -> Placing {
+    let &RaceResult { laps, time, best_lap, penalties, dsq, dnf, collisions, .. } = result;
+    let distance = format!("{laps} lap{}", if laps == 1 { "" } else { "s" });
+    let outcome = match (dsq, dnf) {
+        (true, _) => "Disqualified".into(),
+        (_, true) => format!("Did not finish, after {distance}"),
+        _ => format!("{distance} in {time:.2} s"),
+    };
+    let parts = [
+        Some(outcome),
+        best_lap.map(|best| format!("best lap {best:.2} s")),
+        (penalties > 0.0).then(|| format!("{penalties} s of penalties")),
+    ];
+    let figures = json!({
+        "laps": laps, "time": time, "bestLap": best_lap, "penalties": penalties,
+        "dsq": dsq, "dnf": dnf, "collisions": collisions,
+    });
+    Placing::played(name, place, Vec::from_iter(parts.into_iter().flatten()).join(", "), figures)
+}

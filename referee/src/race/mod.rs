@@ -1,0 +1,9 @@
+//! Racing: a driver's exam, and the heats of a tournament.
+
+mod exam;
+mod format;
+mod heat;
+mod paddock;
+
+pub use self::exam::EXAM;
+pub use self::format::SPORT;

@@ -1,0 +1,99 @@
+//! The `[[entrant]]` tables of a tournament file.
+
+use botyard_core::link::MAX_NAME_CHARS;
+use serde::Serialize;
+
+use super::{Files, Mistake, Section, Sport};
+
+const MAX_ENTRANTS: usize = 256;
+const SHELL_WORDS: [&str; 9] = ["&&", "||", "|", ";", "&", ">", ">>", "<", "2>&1"];
+
+/// Stored results are found by a hash of this as JSON.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Entrant {
+    pub name: String,
+    pub bot: Bot,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Bot {
+    /// Indexes the game's house bots.
+    House(usize),
+    Program(Program),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Program {
+    /// Never empty.
+    pub words: Vec<String>,
+    pub folder: String,
+}
+
+pub fn read(sections: Vec<Section>, sport: &Sport, files: &dyn Files) -> Result<Vec<Entrant>, Mistake> {
+    let mut entrants: Vec<Entrant> = Vec::new();
+    for mut section in sections {
+        if entrants.len() == MAX_ENTRANTS {
+            return Err(
+                section.mistake_at("name", format!("a tournament has {MAX_ENTRANTS} entrants at most"))
+            );
+        }
+        let entrant = read_one(&mut section, sport, files)?;
+        if entrants.iter().any(|other| other.name.to_lowercase() == entrant.name.to_lowercase()) {
+            return Err(
+                section.mistake_at("name", format!("an earlier entrant is named {:?} too", entrant.name))
+            );
+        }
+        entrants.push(entrant);
+    }
+    Ok(entrants)
+}
+
+fn read_one(section: &mut Section, sport: &Sport, files: &dyn Files) -> Result<Entrant, Mistake> {
+    let name = section.text("name", read_name)?;
+    let words = match section.is_list("command") {
+        true => section.list("command", |word| Ok(word.into()))?,
+        false => section.text("command", split)?,
+    };
+    let folder = section.text("folder", |folder| files.check_folder(folder).map(|()| folder.into()))?;
+    let house_bots = (sport.house_bots)();
+    let house = section.choice("house", house_bots.iter().copied().zip(0..))?;
+    section.finish("; the tournament's own keys go above the first [[entrant]]")?;
+
+    let bot = match (words, house) {
+        (Some(words), None) => {
+            let program = Program { words, folder: folder.unwrap_or_default() };
+            files.check_program(&program).map_err(|what| section.mistake_at("command", what))?;
+            Bot::Program(program)
+        }
+        (None, Some(house)) => Bot::House(house),
+        _ => return Err(section.mistake_at("house", "an entrant needs either a command or a house")),
+    };
+    let name = name.or(house.map(|house| house_bots[house].into()));
+    Ok(Entrant { name: name.ok_or_else(|| section.mistake_at("name", "this entrant needs a name"))?, bot })
+}
+
+fn read_name(name: &str) -> Result<String, String> {
+    let name = name.trim();
+    if !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control) {
+        Err(format!("a name is one line of 1 to {MAX_NAME_CHARS} characters"))
+    } else if name.starts_with('-') {
+        Err("a name cannot start with -, since its program would take it for an option".into())
+    } else {
+        Ok(name.into())
+    }
+}
+
+/// As a shell would, but a backslash stays, as in a Windows path.
+fn split(command: &str) -> Result<Vec<String>, String> {
+    const BACKSLASH: &str = "\0";
+    let words = shlex::split(&command.replace('\\', BACKSLASH))
+        .ok_or("the command has a quote that is not closed")?;
+    if let Some(word) = words.iter().find(|word| SHELL_WORDS.contains(&word.as_str())) {
+        return Err(format!(
+            "no shell runs the command, so {word} does nothing: use a script, or the key folder"
+        ));
+    } else if words.is_empty() {
+        return Err("the command is empty".into());
+    }
+    Ok(words.iter().map(|word| word.replace(BACKSLASH, "\\")).collect())
+}

@@ -1,0 +1,80 @@
+//! A tournament of any game: its file, its schedule, its outcomes and its standings.
+
+mod entrants;
+mod outcome;
+mod plan;
+mod report;
+mod section;
+mod standings;
+
+use botyard_core::race::track::Track;
+use botyard_core::tag::map::Map;
+use serde_json::Value;
+
+pub use self::entrants::{Bot, Entrant, Program};
+pub use self::outcome::{Outcome, Placing, REPLAY_FILE, output_file};
+pub use self::plan::{Booking, Plan};
+pub use self::section::Mistake;
+pub(crate) use self::section::Section;
+pub use self::standings::{Row, Standings};
+use crate::desk::Game;
+use crate::post::Player;
+
+/// Of heats on a track, or of meetings on a map.
+pub(crate) const MAX_REPEATS: usize = 1000;
+
+/// What a tournament file names. Each path is from the file's own folder, and an error says what to do.
+pub trait Files {
+    fn text(&self, path: &str) -> Result<String, String>;
+    fn track(&self, name: &str) -> Result<Track, String>;
+    fn map(&self, name: &str) -> Result<Map, String>;
+    fn check_folder(&self, folder: &str) -> Result<(), String>;
+    fn check_program(&self, program: &Program) -> Result<(), String>;
+}
+
+/// A game that tournaments can be held in.
+pub struct Sport {
+    /// As `game` in the file.
+    pub name: &'static str,
+    pub(crate) seat_word: &'static str,
+    /// The number that people know seat 0 by.
+    pub(crate) first_seat: usize,
+    pub(crate) house_bots: fn() -> Vec<&'static str>,
+    pub(crate) read: ReadFormat,
+}
+
+/// Takes the game's own keys from the top of the file.
+type ReadFormat = fn(&mut Section, &dyn Files) -> Result<Box<dyn Format>, Mistake>;
+
+pub(crate) trait Format: Sync {
+    fn schedule(&self, entrants: usize) -> Box<dyn Iterator<Item = Pairing> + '_>;
+
+    fn place_name(&self, place: usize) -> &str;
+
+    /// All that the file says about a game in this place. Stored results are found by its hash.
+    fn terms(&self, place: usize) -> Value;
+
+    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn Fixture>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pairing {
+    /// Indexes the tracks or the maps.
+    pub place: usize,
+    pub round: usize,
+    /// By seat.
+    pub entrants: Vec<usize>,
+}
+
+/// One game of a tournament, in progress.
+pub trait Fixture: Game {
+    /// By seat, once it is over.
+    fn placings(&self) -> Vec<Placing>;
+
+    fn take_replay(&mut self) -> Vec<u8>;
+}
+
+/// Each place in turn, round after round.
+pub(crate) fn rounds_and_places(rounds: usize, places: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..rounds).flat_map(move |round| (0..places).map(move |place| (round, place)))
+}

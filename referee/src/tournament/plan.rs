@@ -1,0 +1,123 @@
+//! A tournament file that has been checked, and its schedule.
+
+use std::collections::BTreeMap;
+
+use botyard_core::names::file_stem;
+use serde_json::json;
+use xxhash_rust::xxh64::xxh64;
+
+use super::{Bot, Entrant, Files, Fixture, Format, Mistake, Pairing, Section, Sport, entrants};
+use crate::desk::Limits;
+use crate::post::Player;
+use crate::{race, tag};
+
+const VERSION: u32 = 1;
+const SPORTS: [&Sport; 2] = [&race::SPORT, &tag::SPORT];
+const MAX_GAMES: usize = 100_000;
+const MAX_LIMIT_MS: u32 = 3_600_000;
+
+pub struct Plan {
+    pub title: String,
+    pub sport: &'static Sport,
+    pub entrants: Vec<Entrant>,
+    pub limits: Limits,
+    /// Ratings are computed in this order.
+    pub schedule: Vec<Booking>,
+    format: Box<dyn Format>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Booking {
+    /// A folder's name. It ends in a hash of what the game is, so an edit of the file keeps the other results.
+    pub id: String,
+    pub pairing: Pairing,
+}
+
+impl Booking {
+    /// Of one of this game's files, from the folder of the results.
+    pub fn path(&self, file: &str) -> String {
+        format!("games/{}/{file}", self.id)
+    }
+}
+
+impl Plan {
+    /// `title` is for a file that has none.
+    pub fn read(file: &str, title: &str, files: &dyn Files) -> Result<Self, Mistake> {
+        let mut top = Section::parse(file)?;
+        if top.number("version", 1..=u32::MAX)?.is_some_and(|version| version > VERSION) {
+            return Err(top.mistake_at("version", "this version of the file needs a newer Botyard"));
+        }
+        let title = top.text("title", |title| Ok(title.trim().to_owned()))?.unwrap_or(title.into());
+        let sport = top.choice("game", SPORTS.map(|sport| (sport.name, sport)))?;
+        let sport = sport.ok_or_else(|| {
+            top.mistake_at("game", r#"the file must start with game = "race" or game = "tag""#)
+        })?;
+        let format = (sport.read)(&mut top, files)?;
+        let limits = read_limits(&mut top)?;
+        let sections = top.sections("entrant")?;
+        top.finish("")?;
+        let entrants = entrants::read(sections, sport, files)?;
+        if entrants.len() < 2 {
+            return Err(
+                top.mistake_at("entrant", "a tournament needs two entrants, each after a line [[entrant]]")
+            );
+        }
+        let pairings = Vec::from_iter(format.schedule(entrants.len()).take(MAX_GAMES + 1));
+        if pairings.len() > MAX_GAMES {
+            return Err(
+                top.mistake_at("game", format!("this makes over {MAX_GAMES} games, which is the limit"))
+            );
+        }
+        let mut plan = Self { title, sport, entrants, limits, schedule: Vec::new(), format };
+        plan.schedule = plan.book(pairings);
+        Ok(plan)
+    }
+
+    /// By seat.
+    pub fn field(&self, pairing: &Pairing) -> Vec<&Entrant> {
+        pairing.entrants.iter().map(|&entrant| &self.entrants[entrant]).collect()
+    }
+
+    pub fn place_name(&self, pairing: &Pairing) -> &str {
+        self.format.place_name(pairing.place)
+    }
+
+    pub fn begin(&self, pairing: &Pairing) -> Box<dyn Fixture> {
+        let players = self.field(pairing).into_iter().map(|Entrant { name, bot }| Player {
+            name,
+            house: if let &Bot::House(house) = bot { Some(house) } else { None },
+        });
+        self.format.begin(pairing, &Vec::from_iter(players))
+    }
+
+    fn book(&self, pairings: Vec<Pairing>) -> Vec<Booking> {
+        let hash = |value: serde_json::Value| xxh64(value.to_string().as_bytes(), 0);
+        let (mut terms, mut repeats) = (BTreeMap::new(), BTreeMap::new());
+        let book = |pairing: Pairing| {
+            let terms = *terms.entry(pairing.place).or_insert_with(|| hash(self.format.terms(pairing.place)));
+            let (field, place) = (self.field(&pairing), self.place_name(&pairing));
+            let game = hash(json!([self.sport.name, terms, pairing.round, field]));
+            let repeat = *repeats.entry(game).and_modify(|repeat| *repeat += 1).or_insert(0_u64);
+            let stem = file_stem(&format!("{place} {} {}", field[0].name, field[1].name), "game");
+            Booking { id: format!("{stem}-{:016x}", game.wrapping_add(repeat)), pairing }
+        };
+        pairings.into_iter().map(book).collect()
+    }
+}
+
+fn read_limits(top: &mut Section) -> Result<Limits, Mistake> {
+    let mut limits = Limits::default();
+    for (key, limit_ms) in [
+        ("timeout", &mut limits.answer_ms),
+        ("mean_timeout", &mut limits.mean_answer_ms),
+        ("connect_timeout", &mut limits.connect_ms),
+    ] {
+        // The floor catches seconds given for milliseconds.
+        let least_ms = if key == "mean_timeout" { 1 } else { 100 };
+        let given = top.number(key, least_ms..=MAX_LIMIT_MS);
+        let in_ms =
+            |mistake: Mistake| Mistake { what: format!("{}, in milliseconds", mistake.what), ..mistake };
+        *limit_ms = given.map_err(in_ms)?.map_or(*limit_ms, f64::from);
+    }
+    Ok(limits)
+}

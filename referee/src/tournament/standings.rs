@@ -1,0 +1,146 @@
+//! Points and ratings from the outcomes, and the table as CSV and JSON.
+
+use botyard_core::sheet::{Sheet, inert};
+use serde::Serialize;
+use serde_json::json;
+use skillratings::MultiTeamOutcome;
+use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
+
+use super::{Booking, Outcome, Plan, REPLAY_FILE, report};
+
+const VERSION: u32 = 1;
+
+pub struct Standings<'a> {
+    /// The best first.
+    pub rows: Vec<Row>,
+    pub(super) plan: &'a Plan,
+    outcomes: &'a [Outcome],
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Row {
+    pub rank: usize,
+    pub name: String,
+    /// Each game gives the share of the rivals that were beaten.
+    pub points: f64,
+    pub games: usize,
+    pub wins: usize,
+    pub forfeits: usize,
+    pub rating: f64,
+    pub uncertainty: f64,
+    #[serde(skip)]
+    pub(super) entrant: usize,
+    /// Before its first game, and after each.
+    #[serde(skip)]
+    pub(super) ratings: Vec<f64>,
+    /// The score and the games against each entrant, in the order of the file.
+    #[serde(skip)]
+    pub(super) duels: Vec<(f64, usize)>,
+}
+
+impl<'a> Standings<'a> {
+    /// With an outcome for each game, in the order of the schedule.
+    pub fn new(plan: &'a Plan, outcomes: &'a [Outcome]) -> Self {
+        let WengLinRating { rating, uncertainty } = WengLinRating::new();
+        let mut rows = Vec::from_iter(plan.entrants.iter().enumerate().map(|(entrant, it)| {
+            let (name, duels) = (it.name.clone(), vec![(0.0, 0); plan.entrants.len()]);
+            Row { name, entrant, rating, uncertainty, ratings: vec![rating], duels, ..Row::default() }
+        }));
+        for (booking, outcome) in plan.schedule.iter().zip(outcomes) {
+            award_points(&mut rows, &booking.pairing.entrants, outcome);
+            update_ratings(&mut rows, &booking.pairing.entrants, outcome);
+        }
+        rank(&mut rows);
+        Self { rows, plan, outcomes }
+    }
+
+    pub fn to_csv(&self) -> String {
+        let mut sheet =
+            Sheet::new(["rank", "name", "points", "games", "wins", "forfeits", "rating", "uncertainty"]);
+        for row in &self.rows {
+            let [games, wins, forfeits] = [row.games, row.wins, row.forfeits].map(|count| count.to_string());
+            let [points, rating, doubt] =
+                [row.points, row.rating, row.uncertainty].map(|it| format!("{it:.2}"));
+            sheet.add_row([
+                row.rank.to_string(),
+                inert(&row.name),
+                points,
+                games,
+                wins,
+                forfeits,
+                rating,
+                doubt,
+            ]);
+        }
+        sheet.finish()
+    }
+
+    pub fn to_json(&self) -> String {
+        let games = self.games().map(|(number, booking, outcome)| {
+            json!({
+                "number": number,
+                "place": self.plan.place_name(&booking.pairing),
+                "replay": booking.path(REPLAY_FILE),
+                "placings": outcome.placings,
+            })
+        });
+        let (title, game, games) = (&self.plan.title, self.plan.sport.name, Vec::from_iter(games));
+        let all =
+            json!({"version": VERSION, "title": title, "game": game, "standings": self.rows, "games": games});
+        format!("{all:#}\n")
+    }
+
+    /// One page that needs no other file.
+    pub fn to_html(&self) -> String {
+        report::page(self).into_string()
+    }
+
+    /// Numbered from 1.
+    pub(super) fn games(&self) -> impl Iterator<Item = (usize, &Booking, &Outcome)> {
+        (1..)
+            .zip(&self.plan.schedule)
+            .zip(self.outcomes)
+            .map(|((number, booking), outcome)| (number, booking, outcome))
+    }
+}
+
+fn award_points(rows: &mut [Row], entrants: &[usize], outcome: &Outcome) {
+    let seats = || entrants.iter().copied().zip(&outcome.placings);
+    for (entrant, own) in seats() {
+        let (row, mut score) = (&mut rows[entrant], 0.0);
+        for (rival, other) in seats().filter(|&(rival, _)| rival != entrant) {
+            score += own.score_against(other);
+            row.duels[rival] = (row.duels[rival].0 + own.score_against(other), row.duels[rival].1 + 1);
+        }
+        let share = score / (entrants.len() - 1) as f64;
+        row.points += share;
+        row.games += 1;
+        row.wins += usize::from(share == 1.0);
+        row.forfeits += usize::from(own.forfeit);
+    }
+}
+
+fn update_ratings(rows: &mut [Row], entrants: &[usize], outcome: &Outcome) {
+    let team = |&it: &usize| [WengLinRating { rating: rows[it].rating, uncertainty: rows[it].uncertainty }];
+    let teams = Vec::from_iter(entrants.iter().map(team));
+    let places = outcome.placings.iter().map(|placing| MultiTeamOutcome::new(placing.place));
+    let ranked = Vec::from_iter(teams.iter().map(|team| &team[..]).zip(places));
+    for (&entrant, team) in entrants.iter().zip(weng_lin_multi_team(&ranked, &WengLinConfig::new())) {
+        let row = &mut rows[entrant];
+        WengLinRating { rating: row.rating, uncertainty: row.uncertainty } = team[0];
+        row.ratings.push(row.rating);
+    }
+}
+
+/// By the points as shown. Equal points share a rank, and are listed by rating.
+fn rank(rows: &mut [Row]) {
+    for row in rows.iter_mut() {
+        for figure in [&mut row.points, &mut row.rating, &mut row.uncertainty] {
+            *figure = (*figure * 100.0).round() / 100.0;
+        }
+    }
+    rows.sort_by(|a, b| b.points.total_cmp(&a.points).then(b.rating.total_cmp(&a.rating)));
+    for index in 0..rows.len() {
+        rows[index].rank = 1 + rows.iter().filter(|other| other.points > rows[index].points).count();
+    }
+}
