@@ -3,7 +3,7 @@ VENV := target/venv/bin
 NODE := node_modules/.bin
 TOOLS := $(VENV)/.installed node_modules/.installed
 
-.PHONY: run test lint test-rust test-python test-page test-site site format debug release bench bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording soak screenshots
+.PHONY: run test lint test-rust test-python test-page test-site site format debug release dist bench bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording bench-tournament soak screenshots
 .NOTPARALLEL:
 
 run:
@@ -24,6 +24,7 @@ lint: $(TOOLS) debug
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
+	scripts/actionlint
 
 test-rust:
 	$(CARGO) test --locked --workspace
@@ -46,6 +47,10 @@ debug:
 
 release:
 	$(CARGO) build --locked --release --package botyard
+
+dist: release
+	scripts/with-rust scripts/dist
+	scripts/try-dist > /dev/null
 
 site: release
 	target/release/botyard site target/site
@@ -78,6 +83,9 @@ bench-timeline: $(TOOLS) release
 
 bench-recording:
 	$(CARGO) bench --locked --package botyard-core --bench recording
+
+bench-tournament: $(TOOLS) release
+	$(VENV)/python bench/tournament.py $(ARGS)
 
 soak: $(TOOLS) release
 	node bench/soak.js $(ARGS)

@@ -279,7 +279,7 @@ impl fmt::Display for Lapse {
         match self {
             Self::Absent { limit_ms } => write!(out, "did not connect within {} s", limit_ms / 1000.0),
             Self::Mute => write!(out, "connected, but sent no first message in time"),
-            Self::Exited => write!(out, "ended before its first message"),
+            Self::Exited => write!(out, "quit before its first message"),
             Self::Strayed(path) => write!(out, "asked for the path {path}, which is not the one in --server"),
             Self::Refused(cause) => write!(out, "sent a first message that was refused: {cause}"),
             Self::Expelled(reason) => write!(out, "was disconnected: {reason}"),

@@ -7,6 +7,7 @@ use botyard_core::race::track::{Track, TrackFile, shape};
 
 const HALF_WIDTH_M: f64 = 8.0;
 const NARROW_HALF_WIDTH_M: f64 = 5.0;
+const NARROW_SCALE: f64 = 0.7;
 const SAMPLES: u32 = 2000;
 /// In half metres, for so many points each.
 const UNEVEN_STEPS: [(usize, usize); 3] = [(3, 40), (5, 8), (10, 20)];
@@ -24,7 +25,8 @@ pub enum Course {
 impl Course {
     pub fn track(self) -> Track {
         let points = match self {
-            Self::Plain | Self::MovedLine | Self::Narrow => shape::resample(&curve(bean)),
+            Self::Plain | Self::MovedLine => shape::resample(&curve(bean)),
+            Self::Narrow => shape::resample(&curve(|angle| bean(angle) * NARROW_SCALE)),
             Self::Clockwise => shape::resample(&curve(|angle| bean(angle) * Vec2::new(1.0, -1.0))),
             Self::Uneven => unevenly(&curve(bean)),
             Self::Crossing => shape::resample(&curve(eight)),
@@ -52,7 +54,7 @@ impl Course {
                 "It laps the same road with a point every 2.5 m, so it counts points where it should measure along the centerline."
             }
             Self::Narrow => {
-                "It laps the same bends on a wider road, so it ignores halfWidth, or cuts corners."
+                "It laps a larger copy of this track, so it ignores halfWidth, cuts corners, or is too fast for a tight bend."
             }
             Self::Crossing => {
                 "The road crosses itself, so the nearest centerline point can be on the other branch. Find your place from you.s."
@@ -68,8 +70,8 @@ fn curve(point: impl Fn(f64) -> Vec2) -> Vec<Vec2> {
 /// Anticlockwise, with one bend to the right. It starts at the bottom, heading along +x.
 fn bean(angle: f64) -> Vec2 {
     let Vec2 { x: cos, y: sin } = unit_vector(angle);
-    let dent = ((1.0 - cos) / 2.0 * (1.0 - cos) / 2.0) * cos * cos;
-    Vec2::new(88.0 * sin, -54.0 * cos - 26.0 * dent)
+    let cube = cos.min(0.0) * cos * cos;
+    Vec2::new(88.0 * sin, -58.0 * cos - 30.0 * cube * cube)
 }
 
 fn eight(angle: f64) -> Vec2 {

@@ -5,6 +5,7 @@ use botyard_core::race::track::Track;
 use botyard_core::race::world::Car;
 
 const CRUISE_M_PER_S: f64 = 15.0;
+const FAR_AHEAD_M: f64 = 50.0;
 const MOVING_M_PER_S: f64 = 0.5;
 /// The ticks before a mishap in which its cause is looked for.
 const RECENT_TICKS: usize = 150;
@@ -18,21 +19,38 @@ pub struct Diagnosis {
 struct Sample {
     given: Controls,
     needed_steer: f64,
+    /// Whether a driver that looks far ahead would steer the same way.
+    is_plain: bool,
     heading: f64,
     speed: f64,
 }
 
 /// The controls that follow the road at `offset_m` to the left of its centerline.
 pub fn pursuit(car: &Car, track: &Track, offset_m: f64) -> Controls {
-    let (target, _) = track.pose(car.place.s + 7.0 + 0.3 * car.body.speed, offset_m);
-    let curvature = pursuit_curvature(car.body.pos, car.body.heading(), target);
+    let curvature = curvature_to(car, track, 7.0 + 0.3 * car.body.speed, offset_m);
     Controls::aiming_for(car.body.speed, CRUISE_M_PER_S, 0.5, curvature)
+}
+
+fn curvature_to(car: &Car, track: &Track, ahead_m: f64, offset_m: f64) -> f64 {
+    pursuit_curvature(car.body.pos, car.body.heading(), track.pose(car.place.s + ahead_m, offset_m).0)
 }
 
 impl Diagnosis {
     pub fn watch(&mut self, car: &Car, track: &Track, given: Controls) {
         let (needed_steer, heading) = (pursuit(car, track, 0.0).steer, car.body.heading());
-        self.samples.push(Sample { given: given.clamped(), needed_steer, heading, speed: car.body.speed });
+        let is_plain = needed_steer * curvature_to(car, track, FAR_AHEAD_M, 0.0) > 0.0;
+        self.samples.push(Sample {
+            given: given.clamped(),
+            needed_steer,
+            is_plain,
+            heading,
+            speed: car.body.speed,
+        });
+    }
+
+    /// Before the last step, since a wall takes most of it.
+    pub fn last_speed(&self) -> f64 {
+        self.samples.last().map_or(0.0, |sample| sample.speed)
     }
 
     pub fn has_moved(&self) -> bool {
@@ -51,7 +69,7 @@ impl Diagnosis {
 
     pub fn cause(&self, car: &Car, track: &Track, hit_wall: bool) -> &'static str {
         let direction = |ahead_m: f64| track.pose(car.place.s + ahead_m, 0.0).1;
-        let on_the_inside = direction(-10.0).perp_dot(direction(10.0)) * car.place.d > 0.0;
+        let on_the_inside = direction(0.0).perp_dot(direction(FAR_AHEAD_M)) * car.place.d > 0.0;
         if !self.has_moved() && self.samples.iter().all(|sample| sample.given.throttle < 0.01) {
             "It never gives any throttle."
         } else if !self.has_moved() {
@@ -73,8 +91,10 @@ impl Diagnosis {
 
     /// Judged at the start, before the car is too lost for any comparison.
     fn is_reversed(&self) -> bool {
-        let telling =
-            self.samples.iter().filter(|it| it.speed > MOVING_M_PER_S && it.needed_steer.abs() > 0.02);
+        let telling = self
+            .samples
+            .iter()
+            .filter(|it| it.is_plain && it.speed > MOVING_M_PER_S && it.needed_steer.abs() > 0.02);
         let products = Vec::from_iter(telling.take(100).map(|it| it.given.steer * it.needed_steer));
         products.iter().sum::<f64>() < -0.8 * products.iter().map(|product| product.abs()).sum::<f64>()
     }

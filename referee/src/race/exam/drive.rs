@@ -224,7 +224,7 @@ impl Drive {
             "{mishap}{}. At tick {tick}: s {:.0} m, speed {:.1} m/s, throttle {throttle:.2}, brake {brake:.2}, steer {steer:.2}.",
             suspect.map_or(String::new(), |suspect| format!(", {}", suspect.when)),
             car.place.s,
-            car.body.speed,
+            self.diagnosis.last_speed(),
         );
         let of_course =
             || self.course.cause().unwrap_or_else(|| self.diagnosis.cause(car, world.track(), hit_wall));

@@ -1,0 +1,10 @@
+//! Exams and tournaments with bots in memory, on a virtual clock.
+
+mod agents;
+mod bots;
+mod drivers;
+mod files;
+mod games;
+mod schedules;
+mod standings;
+mod support;

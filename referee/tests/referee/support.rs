@@ -1,0 +1,161 @@
+//! Joins bots in memory to a desk, and stands in for the disk.
+
+use botyard_core::link::Class;
+use botyard_core::race::track::{Track, circuits};
+use botyard_core::race::venue::RacePlayback;
+use botyard_core::replay::file::Replay;
+use botyard_core::replay::{Playback, Tape};
+use botyard_core::tag::map::Map;
+use botyard_core::tag::venue::TagPlayback;
+use botyard_referee::desk::{Desk, Exit, Game, Happening, Limits};
+use botyard_referee::exam::{Exam, Marks, Verdict};
+use botyard_referee::tournament::{Files, Mistake, Plan, Program};
+use serde_json::Value;
+
+pub trait Bot {
+    fn start(&mut self) -> Vec<Happening>;
+
+    /// `Err` is a crash.
+    fn receive(&mut self, message: &Value) -> Result<Vec<String>, ()>;
+
+    fn thinks_ms(&self) -> f64 {
+        0.0
+    }
+
+    fn exit(&self) -> Exit {
+        Exit::Clean
+    }
+}
+
+/// Plays a game to its end, and tells how each bot's program ended.
+pub fn play(game: &mut dyn Game, bots: &mut [Option<Box<dyn Bot>>], limits: Limits) -> Vec<Exit> {
+    let (mut desk, mut now_ms) = (Desk::new(bots.iter().map(Option::is_some), limits), 0.0);
+    let mut exits = vec![None; bots.len()];
+    // Last seat first, since seats must not depend on who comes first.
+    for (seat, bot) in bots.iter_mut().enumerate().rev() {
+        bot.iter_mut().flat_map(|bot| bot.start()).for_each(|it| desk.handle(game, seat, it, now_ms));
+    }
+    while !game.is_over() {
+        let (went_on, letters) = (desk.poll(game, now_ms), desk.take_letters());
+        if !went_on && letters.is_empty() {
+            now_ms = desk.deadline_ms().unwrap();
+        }
+        let mut happenings = Vec::new();
+        for letter in letters.into_iter().filter(|letter| !matches!(letter.class, Class::Close(_))) {
+            let (seat, bot) = (letter.seat, bots[letter.seat].as_mut().unwrap());
+            if exits[seat].is_some() {
+                continue;
+            }
+            match bot.receive(&parse(&letter.bytes)) {
+                Ok(frames) => {
+                    let at_ms = now_ms + bot.thinks_ms();
+                    happenings.extend(frames.into_iter().map(|it| (at_ms, seat, Happening::Sent(Some(it)))));
+                }
+                Err(()) => {
+                    exits[seat] = Some(Exit::Failed("exit code 1".into()));
+                    happenings.push((now_ms + bot.thinks_ms(), seat, Happening::Left));
+                }
+            }
+        }
+        happenings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (at_ms, seat, happening) in happenings {
+            now_ms = at_ms;
+            desk.handle(game, seat, happening, now_ms);
+        }
+    }
+    let exit =
+        |(crash, bot): (Option<Exit>, &Option<Box<dyn Bot>>)| crash.or(bot.as_ref().map(|bot| bot.exit()));
+    exits.into_iter().zip(&*bots).map(|it| exit(it).unwrap_or(Exit::Clean)).collect()
+}
+
+/// Without laser tag's grids, which are slow to parse and which no bot here reads.
+fn parse(bytes: &[u8]) -> Value {
+    let mut parts = std::str::from_utf8(bytes).unwrap().split(r#""grid":["#);
+    let start = parts.next().unwrap().to_string();
+    serde_json::from_str(&parts.fold(start, |text, part| text + r#""grid":["# + &part[2 * 41 * 41 - 1..]))
+        .unwrap()
+}
+
+/// Sits the trials whose names have one of these words, as the bridge does.
+pub fn sit(exam: &'static Exam, words: &[&str], bot: impl Fn() -> Box<dyn Bot>) -> Marks {
+    let mut marks = Marks::new(exam);
+    for trial in exam.trials.iter().filter(|trial| words.iter().any(|word| trial.name.contains(word))) {
+        if marks.wants(trial) {
+            let mut sitting = (trial.begin)(&marks);
+            let exits = play(&mut *sitting, &mut [Some(bot())], exam.limits());
+            let findings = sitting.finish();
+            let replay = findings.replay.clone();
+            if marks.enter(trial, findings, &exits[0]) {
+                verify(&replay);
+            }
+        }
+    }
+    marks
+}
+
+/// A letter for each duty: `.` for a pass, `F` for a failure and `?` for untested.
+pub fn verdicts(marks: &Marks) -> String {
+    let letter = |verdict| match verdict {
+        Verdict::Pass => '.',
+        Verdict::Fail => 'F',
+        Verdict::Untested => '?',
+    };
+    marks.marks().iter().map(|mark| letter(mark.verdict)).collect()
+}
+
+#[track_caller]
+pub fn assert_marks(fault: &str, marks: &Marks, expected: &str, cause: &str) {
+    let failures = Vec::from_iter(marks.marks().into_iter().filter(|mark| mark.verdict == Verdict::Fail));
+    assert_eq!(verdicts(marks), expected, "{fault}: {failures:#?}");
+    assert!(failures.iter().all(|it| it.cause.as_ref().unwrap().contains(cause)), "{fault}: {failures:#?}");
+}
+
+/// The ticks of a replay, all of which must match.
+#[track_caller]
+pub fn verify(bytes: &[u8]) -> u64 {
+    fn ticks<G: Playback>(replay: &Replay) -> u64 {
+        let (tape, fault) = Tape::<G>::from_replay(replay).unwrap();
+        assert_eq!(fault.map(|fault| fault.to_string()), None);
+        tape.head().tick() - tape.first_tick()
+    }
+    let replay = Replay::read(bytes).unwrap();
+    if replay.label.game == "race" { ticks::<RacePlayback>(&replay) } else { ticks::<TagPlayback>(&replay) }
+}
+
+/// The built-in tracks and maps, a venue file, a folder, and every program but `missing`.
+struct BuiltIn;
+
+impl Files for BuiltIn {
+    fn text(&self, path: &str) -> Result<String, String> {
+        (path == "small.json").then(|| r#"{"rules": {"capacity": 4}}"#.into()).ok_or("no such file".into())
+    }
+
+    fn track(&self, name: &str) -> Result<Track, String> {
+        Ok(Track::clone(&circuits::named(name).ok_or("no such track")?.track()))
+    }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        Map::built_in().into_iter().find(|map| map.id() == name).ok_or("no such map".into())
+    }
+
+    fn check_folder(&self, folder: &str) -> Result<(), String> {
+        (folder == "bots").then_some(()).ok_or("no such folder".into())
+    }
+
+    fn check_program(&self, program: &Program) -> Result<(), String> {
+        (program.words[0] != "missing").then_some(()).ok_or("no such program".into())
+    }
+}
+
+pub fn read(file: &str) -> Result<Plan, Mistake> {
+    Plan::read(file, "Untitled", &BuiltIn)
+}
+
+/// Each entrant's command is its name, and a house bot's name is capitalised.
+pub fn plan(top: &str, names: &[impl AsRef<str>]) -> Plan {
+    let entrant = |name: &str| match name {
+        "Tortoise" | "Rocket" | "Apex" | "House" => format!("[[entrant]]\nhouse = {name:?}\n"),
+        _ => format!("[[entrant]]\nname = {name:?}\ncommand = [{name:?}]\n"),
+    };
+    read(&format!("{top}\n{}", String::from_iter(names.iter().map(|name| entrant(name.as_ref()))))).unwrap()
+}
