@@ -1,4 +1,7 @@
 // Takes the pictures in docs/images.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
 import { launchOptions, startBridge, startStarter } from "../tests/page/product.js";
 
@@ -45,5 +48,18 @@ await photograph("lesson", "race", async (page, bridge) => {
   for (const name of ["Put it in the editor", "Run"]) await page.getByRole("button", { name, exact: true }).click();
   await page.getByText("Solution", { exact: true }).click();
   await page.waitForTimeout(14_000);
+});
+await photograph("report", "race --paused", async (page) => {
+  const houses = ["Tortoise", "Rocket", "Apex"].flatMap((house) =>
+    [house, `${house} 2`].map((name) => `[[entrant]]\nname = "${name}"\nhouse = "${house}"`),
+  );
+  const starter = '[[entrant]]\nname = "Node starter"\ncommand = "node ../../examples/driver.mjs"';
+  const top = 'title = "Friday cup"\ngame = "race"\ntracks = ["oval", "harbour", "switchback"]\nheat_size = 4';
+  mkdirSync("target/cup", { recursive: true });
+  writeFileSync("target/cup/cup.toml", [top, ...houses, starter].join("\n"));
+  execFileSync("target/release/botyard", ["tournament", "target/cup/cup.toml"]);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await page.setViewportSize({ width: 1280, height: 1000 });
+  await page.goto(pathToFileURL("target/cup/cup-results/report.html").href);
 });
 await browser.close();

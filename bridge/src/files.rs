@@ -18,14 +18,12 @@ pub fn read_maps(name: &Path) -> Result<Vec<Map>> {
 
 /// A built-in map, or else a file from `folder`.
 pub fn read_map(folder: &Path, name: &Path) -> Result<Map> {
-    let maps = Map::built_in();
-    let remedy =
-        format!("give a valid file, or one of {}", Vec::from_iter(maps.iter().map(Map::id)).join(", "));
-    let id = name.file_stem().unwrap_or_default().to_string_lossy();
-    match maps.into_iter().find(|map| name.as_os_str().eq_ignore_ascii_case(map.id())) {
-        Some(map) => Ok(map),
-        None => read("map", &folder.join(name), &remedy, |text| Map::from_text(&id, text)),
-    }
+    name.to_str().and_then(Map::named).map(Ok).unwrap_or_else(|| {
+        let names = Vec::from_iter(Map::built_in().iter().map(|map| map.id().to_owned())).join(", ");
+        let (id, remedy) =
+            (name.file_stem().unwrap_or_default(), format!("give a valid file, or one of {names}"));
+        read("map", &folder.join(name), &remedy, |text| Map::from_text(&id.to_string_lossy(), text))
+    })
 }
 
 pub fn read_venue<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T, String>) -> Result<T> {

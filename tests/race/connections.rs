@@ -1,3 +1,5 @@
+//! Joining, leaving and resuming.
+
 use botyard_core::link::{ConnId, Record};
 use botyard_core::race::event::Event;
 use botyard_core::race::settings::Settings;

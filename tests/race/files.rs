@@ -1,3 +1,5 @@
+//! Track and venue files.
+
 use botyard_core::race::settings::Settings;
 use botyard_core::race::track::{Track, circuits};
 

@@ -1,3 +1,5 @@
+//! Pacing, lockstep and handing a game on.
+
 use botyard_core::link::{self, ConnId, Hosting, Inbound};
 use botyard_core::pace::Pace;
 use botyard_core::race::feed::{Command, Feed};

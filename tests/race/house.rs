@@ -1,3 +1,5 @@
+//! The house drivers.
+
 use std::sync::Arc;
 
 use botyard_core::link::ConnId;

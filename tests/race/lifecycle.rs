@@ -1,3 +1,5 @@
+//! Sessions and results.
+
 use botyard_core::link::ConnId;
 use botyard_core::race::event::{Event, Phase};
 use botyard_core::race::settings::{Mode, Settings};

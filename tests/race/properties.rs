@@ -1,3 +1,5 @@
+//! What holds for any messages and any driving.
+
 use std::f64::consts::TAU;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! Recording and playing back.
+
 use botyard_core::link::{self, ConnId, Hosting, Inbound};
 use botyard_core::pace::Pace;
 use botyard_core::race::event::Phase;

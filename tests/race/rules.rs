@@ -1,3 +1,5 @@
+//! Walls, contact, penalties and laps.
+
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use botyard_core::math::Vec2;

@@ -1,3 +1,5 @@
+//! The fast rays against the exact ones.
+
 use std::f64::consts::TAU;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! Lessons' setups and goals.
+
 use botyard_core::race::feed::Frame;
 use botyard_core::race::host::describe;
 use botyard_core::scene::{Grade, Scene, Staging};

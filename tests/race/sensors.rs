@@ -1,3 +1,5 @@
+//! Beacons and rays.
+
 use botyard_core::math::Vec2;
 use botyard_core::race::view::View;
 

@@ -1,3 +1,5 @@
+//! Messages as JSON.
+
 use botyard_core::pace::Pace;
 use botyard_core::race::track::Track;
 use serde_json::{Value, json};

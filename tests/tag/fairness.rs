@@ -1,3 +1,5 @@
+//! Neither slot is favoured.
+
 use std::f64::consts::PI;
 
 use botyard_core::math::{Vec2, angle_of, wrap_angle};

@@ -1,3 +1,5 @@
+//! Map and venue files.
+
 use botyard_core::tag::config::Config;
 use botyard_core::tag::map::{Cell, Map, Terrain};
 

@@ -1,3 +1,5 @@
+//! The house team.
+
 use std::collections::BTreeSet;
 
 use botyard_core::tag::contest::{Contest, Phase};

@@ -1,3 +1,5 @@
+//! Moving, shooting, items and money.
+
 use botyard_core::math::{Vec2, angle_of, wrap_angle};
 use botyard_core::tag::round::{Command, Ground, Verdict};
 use botyard_core::tag::sensors::Seen;

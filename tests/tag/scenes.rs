@@ -1,3 +1,5 @@
+//! Lessons' setups and goals.
+
 use std::sync::Arc;
 
 use botyard_core::scene::{Grade, Scene, Staging};

@@ -1,3 +1,5 @@
+//! The grids.
+
 use botyard_core::tag::config::Config;
 use botyard_core::tag::contest::Contest;
 use botyard_core::tag::map::{Cell, Map, all_cells, centre_of};

@@ -26,6 +26,10 @@ const SCRIPTS = { race: () => import("./race/race.js"), tag: () => import("./tag
 const STUDIO_ADDRESS = /^#\/(lesson\/|shared\/|\w+\/code$)/;
 const STUDIO_FILE = /\.(md|markdown|botyard-work)(\.txt|\.json)?$/i;
 
+for (const actions of document.querySelectorAll(".game > header .actions")) {
+  actions.append(find("#every-game-actions", HTMLTemplateElement).content.cloneNode(true));
+}
+
 /** The games that a bridge hosts. Any other runs in the page alone, from when it is first shown. @type {string[]} */
 const linked = await (await fetch("games.json")).json();
 /** @type {Record<string, Promise<Game>>} */

@@ -1,3 +1,5 @@
+//! Flags, their errors, and what the terminal says.
+
 use std::net::{TcpListener, TcpStream};
 
 use botyard_core::link::ToPage;

@@ -1,3 +1,5 @@
+//! What a socket is closed or refused for.
+
 use std::io::{Read, Write};
 
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! Laser tag's HTTP API and its keys.
+
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -1,3 +1,5 @@
+//! Which websites and hosts get in.
+
 use crate::support::*;
 
 #[test]

@@ -1,3 +1,5 @@
+//! Lap records on the disk.
+
 use std::fs;
 use std::path::Path;
 

@@ -1,3 +1,5 @@
+//! Saving replays, and the `replay` command.
+
 use std::fs;
 use std::path::Path;
 

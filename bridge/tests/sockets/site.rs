@@ -1,3 +1,5 @@
+//! The `site` command.
+
 use std::fs;
 
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! The `track` command, and kept tracks.
+
 use std::fs;
 use std::path::Path;
 

@@ -1,3 +1,5 @@
+//! From lines to a road.
+
 use botyard_core::math::{Vec2, normal_pair, unit_vector};
 use botyard_core::race::track::{circuits, shape};
 

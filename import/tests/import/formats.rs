@@ -1,3 +1,5 @@
+//! The formats other than tables.
+
 use botyard_core::math::Vec2;
 use botyard_core::race::track::{Track, shape};
 use serde_json::{Value, json};

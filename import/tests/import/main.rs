@@ -1,3 +1,5 @@
+//! The importer, on files in memory.
+
 mod cleaning;
 mod formats;
 mod properties;

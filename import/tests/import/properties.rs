@@ -1,3 +1,5 @@
+//! What holds for any input.
+
 use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::HALF_WIDTH_M;
 use proptest::prelude::*;

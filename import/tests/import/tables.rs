@@ -1,3 +1,5 @@
+//! Tables as people save them.
+
 use botyard_core::math::Vec2;
 
 use crate::support::*;

@@ -135,7 +135,7 @@ impl Files for BuiltIn {
     }
 
     fn map(&self, name: &str) -> Result<Map, String> {
-        Map::built_in().into_iter().find(|map| map.id() == name).ok_or("no such map".into())
+        Map::named(name).ok_or("no such map".into())
     }
 
     fn check_folder(&self, folder: &str) -> Result<(), String> {

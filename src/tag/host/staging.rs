@@ -72,8 +72,7 @@ fn read_map(text: &str) -> Result<Map, String> {
     if text.trim().contains('\n') {
         return Map::from_text("lesson", text);
     }
-    let named = Map::built_in().into_iter().find(|map| map.id().eq_ignore_ascii_case(text.trim()));
-    named.ok_or_else(|| format!("{text:?} is none of urban, industrial and a map of 48 rows"))
+    Map::named(text).ok_or_else(|| format!("{text:?} is none of urban, industrial and a map of 48 rows"))
 }
 
 /// The setup of a lesson that gives this arena again.

@@ -66,6 +66,11 @@ impl Map {
             .collect()
     }
 
+    /// Finds a built-in map however its name is capitalised.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::built_in().into_iter().find(|map| map.id().eq_ignore_ascii_case(name.trim()))
+    }
+
     pub fn id(&self) -> &str {
         &self.id
     }

@@ -10,6 +10,7 @@ mod requests;
 mod room;
 mod seat;
 mod seating;
+mod tick;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;

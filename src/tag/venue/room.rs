@@ -7,16 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::recording::Entry;
 use super::seat::{Hold, Player, Seat};
-use super::{Line, Message, Outgoing, RoomNumber, Topic, commentary};
+use super::{Line, Message, Outgoing, RoomNumber, Topic};
 use crate::draw::{Drawing, Easel};
 use crate::link::ConnId;
 use crate::replay::file::End;
 use crate::replay::{Recorder, Saving};
 use crate::tag::contest::{Contest, Phase};
-use crate::tag::round::{Command, Commands};
-use crate::tag::{Arena, RobotId, Team, robots_of};
-
-const HOUSE_DRAWS_EVERY: u64 = 20;
+use crate::tag::round::Commands;
+use crate::tag::{Arena, RobotId, Team};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Room {
@@ -145,34 +143,6 @@ impl Room {
         }
     }
 
-    pub(super) fn step(&mut self) {
-        let commands = self.gather_commands(self.recorder.is_on());
-        self.play(commands);
-    }
-
-    pub(super) fn play(&mut self, commands: Commands) {
-        let verdict = self.contest.step(&commands);
-        (self.ticks, self.applied) = (self.ticks + 1, commands);
-        self.record_tick();
-        for (topic, robot, text) in commentary::on_step(self.contest.round(), &self.names()) {
-            self.say(topic, Some(robot), text);
-        }
-        if verdict.is_none() {
-            return self.send_tick();
-        }
-        self.say(Topic::Results, None, commentary::on_round(self.contest.tally(), &self.names()));
-        self.send_each(|room, slot| Message::RoundEnd { slot, tally: room.contest.tally().clone() });
-        if self.contest.phase() == Phase::Buying {
-            return self.open_shop();
-        }
-        self.send_each(|room, _| Message::MatchEnd {
-            names: room.names(),
-            tally: room.contest.tally().clone(),
-        });
-        self.recorder.end_file(End::Finished);
-        self.end(Topic::Results, commentary::on_match(self.contest.tally(), &self.names()));
-    }
-
     pub(super) fn start_round(&mut self) {
         self.record_round_start();
         self.contest.start_round();
@@ -207,31 +177,7 @@ impl Room {
         self.seats[team].easel.put_up(drawing);
     }
 
-    /// A recorded team's are left empty. House teams draw only if that can be `seen`.
-    pub(super) fn gather_commands(&mut self, seen: bool) -> Commands {
-        let (mut commands, arena) = (Commands::default(), self.contest.arena().clone());
-        let draws = seen && self.ticks.is_multiple_of(HOUSE_DRAWS_EVERY);
-        for team in 0..self.seats.len() {
-            let (given, drawing) = match &mut self.seats[team].player {
-                Player::Agent(agent) => (std::mem::take(&mut agent.commands).map(Command::clamped), None),
-                Player::House(house) => {
-                    let sensors = self.contest.sensors(team);
-                    let given = house.play(&arena, &sensors).map(|command| command.clamped().coarse());
-                    (given, draws.then(|| house.draw(&sensors)))
-                }
-                Player::Recorded { .. } => continue,
-            };
-            commands[robots_of(team)].copy_from_slice(&given);
-            drawing.into_iter().for_each(|drawing| _ = self.draw(team, drawing));
-        }
-        for hold in self.steering.values_mut() {
-            commands[hold.robot] =
-                hold.take_command(&self.contest.round().robots[hold.robot]).clamped().coarse();
-        }
-        commands
-    }
-
-    fn open_shop(&mut self) {
+    pub(super) fn open_shop(&mut self) {
         let (config, tally) = (self.contest.arena().config, self.contest.tally().clone());
         self.send_each(|_, _| Message::RoundStart {
             round: tally.rounds_played(),
@@ -253,7 +199,7 @@ impl Room {
         self.await_answers();
     }
 
-    fn send_tick(&mut self) {
+    pub(super) fn send_tick(&mut self) {
         self.send_each(|room, slot| Message::Tick(Box::new(room.contest.sensors(slot))));
         self.await_answers();
     }
@@ -267,7 +213,7 @@ impl Room {
         }
     }
 
-    fn end(&mut self, topic: Topic, ending: String) {
+    pub(super) fn end(&mut self, topic: Topic, ending: String) {
         self.outbox.extend(
             self.seats.iter().filter_map(Seat::conn).map(|conn| Outgoing::Close(conn, ending.clone())),
         );
@@ -276,7 +222,7 @@ impl Room {
         (self.ending, self.beat) = (Some(ending), self.beat + 1);
     }
 
-    fn send_each(&mut self, message: impl Fn(&mut Self, Team) -> Message) {
+    pub(super) fn send_each(&mut self, message: impl Fn(&mut Self, Team) -> Message) {
         for slot in 0..self.seats.len() {
             if let Some(conn) = self.seats[slot].conn() {
                 let message = message(self, slot);

@@ -1,3 +1,5 @@
+//! The workshop, without a browser.
+
 use std::f64::consts::TAU;
 
 use botyard_core::math::{Vec2, uniform, unit_vector};

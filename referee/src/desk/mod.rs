@@ -1,15 +1,17 @@
 //! Seats the bots of one game, waits for their answers within the limits, and lets the game go on.
 
-use std::fmt;
+mod bot;
+mod lapse;
 
 use botyard_core::link::{Class, close_code};
+
+use self::bot::{Bot, Question};
+pub use self::lapse::Lapse;
 
 /// A bot's place in one game: its grid slot, or its team's slot.
 pub type Seat = usize;
 
 pub(crate) const EXIT_PATIENCE_MS: f64 = 1000.0;
-/// On top of the mean, a bot has this many whole timeouts in hand, for its slow start.
-const TIMEOUTS_IN_HAND: f64 = 10.0;
 
 /// In wall time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,20 +53,6 @@ pub enum Exit {
     Lingered,
 }
 
-/// Why a bot is out of its game.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Lapse {
-    Absent { limit_ms: f64 },
-    Mute,
-    Exited,
-    Strayed(String),
-    Refused(String),
-    Expelled(String),
-    Left,
-    Silent { limit_ms: f64 },
-    Slow { limit_ms: f64 },
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Letter {
     pub seat: Seat,
@@ -98,24 +86,6 @@ pub struct Desk {
     /// Since the programs started.
     now_ms: f64,
     letters: Vec<Letter>,
-}
-
-#[derive(Debug, Default)]
-struct Bot {
-    connected: bool,
-    greeted: bool,
-    dismissed: bool,
-    strayed_to: Option<String>,
-    lapse: Option<Lapse>,
-    question: Option<Question>,
-    answers: u64,
-    thought_ms: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Question {
-    Required { since_ms: f64 },
-    Optional { until_ms: f64 },
 }
 
 impl Desk {
@@ -224,68 +194,6 @@ impl Desk {
     fn with_bot(&mut self, seat: Seat, change: impl FnOnce(&mut Bot)) {
         if let Some(bot) = &mut self.bots[seat] {
             change(bot);
-        }
-    }
-}
-
-impl Bot {
-    fn deadline_ms(&self, limits: &Limits) -> Option<f64> {
-        match self.question {
-            _ if self.lapse.is_some() || self.dismissed => None,
-            _ if !self.greeted => Some(limits.connect_ms),
-            Some(Question::Required { since_ms }) => Some(since_ms + limits.answer_ms),
-            Some(Question::Optional { until_ms }) => Some(until_ms),
-            None => None,
-        }
-    }
-
-    fn run_out(&mut self, now_ms: f64, limits: &Limits) {
-        let allowance_ms = TIMEOUTS_IN_HAND * limits.answer_ms + self.answers as f64 * limits.mean_answer_ms;
-        if self.thought_ms > allowance_ms {
-            self.lapse.get_or_insert(Lapse::Slow { limit_ms: limits.mean_answer_ms });
-        }
-        if self.deadline_ms(limits).is_none_or(|deadline_ms| now_ms < deadline_ms) {
-            return;
-        }
-        match self.question {
-            _ if !self.greeted && self.connected => self.lapse = Some(Lapse::Mute),
-            _ if !self.greeted => {
-                let absent = Lapse::Absent { limit_ms: limits.connect_ms };
-                self.lapse = Some(self.strayed_to.take().map_or(absent, Lapse::Strayed));
-            }
-            Some(Question::Required { .. }) => {
-                self.lapse = Some(Lapse::Silent { limit_ms: limits.answer_ms })
-            }
-            _ => self.question = None,
-        }
-    }
-}
-
-impl Lapse {
-    /// Whether the bot never got its seat.
-    pub(crate) fn is_no_show(&self) -> bool {
-        matches!(self, Self::Absent { .. } | Self::Mute | Self::Exited | Self::Strayed(_) | Self::Refused(_))
-    }
-
-    /// In words, with the `moment` of the game unless the bot never got there.
-    pub(crate) fn told(&self, moment: &str) -> String {
-        if self.is_no_show() { self.to_string() } else { format!("{self} ({moment})") }
-    }
-}
-
-/// Completes the word "It".
-impl fmt::Display for Lapse {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Absent { limit_ms } => write!(out, "did not connect within {} s", limit_ms / 1000.0),
-            Self::Mute => write!(out, "connected, but sent no first message in time"),
-            Self::Exited => write!(out, "quit before its first message"),
-            Self::Strayed(path) => write!(out, "asked for the path {path}, which is not the one in --server"),
-            Self::Refused(cause) => write!(out, "sent a first message that was refused: {cause}"),
-            Self::Expelled(reason) => write!(out, "was disconnected: {reason}"),
-            Self::Left => write!(out, "dropped its connection"),
-            Self::Silent { limit_ms } => write!(out, "gave no answer within {} s", limit_ms / 1000.0),
-            Self::Slow { limit_ms } => write!(out, "took over {limit_ms} ms a tick on average"),
         }
     }
 }
