@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use botyard_core::names::file_stem;
 use botyard_core::replay::file::EXTENSION;
 use botyard_referee::exam::{CANDIDATE, Exam, Mark, Marks, Trial, Verdict};
@@ -25,8 +25,8 @@ const SHOWN_LINE_CHARS: usize = 200;
 struct Record {
     #[serde(skip)]
     trial: &'static str,
-    replay: String,
-    output: String,
+    replay: Option<String>,
+    output: Option<String>,
     #[serde(rename = "lastOutput")]
     last_lines: Vec<String>,
 }
@@ -72,10 +72,7 @@ async fn sit(
                 (aftermaths.remove(0).expect("it was launched"), sitting.finish());
             let replay = std::mem::take(&mut findings.replay);
             if marks.enter(trial, findings, &aftermath.exit) {
-                let kept = keep(exam, trial, &replay, &aftermath.output, folder);
-                records.push(kept.with_context(|| {
-                    format!("{} cannot be written: give --data-dir another folder", folder.display())
-                })?);
+                records.push(progress.suspend(|| keep(exam, trial, &replay, &aftermath.output, folder)));
             }
         }
         progress.inc(1);
@@ -84,21 +81,24 @@ async fn sit(
 }
 
 /// Each trial's files replace those of its last failure.
-fn keep(exam: &Exam, trial: &Trial, replay: &[u8], output: &str, folder: &Path) -> Result<Record> {
+fn keep(exam: &Exam, trial: &Trial, replay: &[u8], output: &str, folder: &Path) -> Record {
     let stem = folder.join(file_stem(&format!("{} {}", exam.bot, trial.name), "trial"));
     let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
     let last_lines = &lines[lines.len().saturating_sub(SHOWN_OUTPUT_LINES)..];
     let write = |extension, bytes: &[u8]| {
         let path = stem.with_extension(extension);
-        files::write(&path, bytes).map(|()| path.display().to_string())
+        let written = std::fs::create_dir_all(folder).and_then(|()| files::write(&path, bytes));
+        let remedy = "give --data-dir another folder";
+        let complain =
+            |error| terminal::complain(&format!("{} cannot be written: {error}; {remedy}", path.display()));
+        written.map_err(complain).ok().map(|()| path.display().to_string())
     };
-    std::fs::create_dir_all(folder)?;
-    Ok(Record {
+    Record {
         trial: trial.name,
-        replay: write(EXTENSION, replay)?,
-        output: write("log", output.as_bytes())?,
+        replay: write(EXTENSION, replay),
+        output: write("log", output.as_bytes()),
         last_lines: last_lines.iter().map(|line| line.chars().take(SHOWN_LINE_CHARS).collect()).collect(),
-    })
+    }
 }
 
 fn as_json(marks: &Marks, marked: &[(Option<&Record>, Mark)]) -> String {
@@ -131,7 +131,7 @@ fn as_lines(exam: &Exam, marks: &Marks, marked: &[(Option<&Record>, Mark)]) -> V
             ("Evidence", mark.evidence.clone().unwrap_or_default()),
             ("Likely cause", mark.cause.clone().unwrap_or_default()),
             ("Last output", record.last_lines.join("\n")),
-            ("Replay", record.replay.clone()),
+            ("Replay", record.replay.clone().unwrap_or_default()),
         ];
         for (heading, text) in details {
             let headings = std::iter::once(heading).chain(std::iter::repeat(""));

@@ -28,14 +28,17 @@ use crate::net::{Server, agents, drivers};
 use crate::tracks::Shelf;
 
 const BAD_USAGE: u8 = 2;
+const OPEN_FILES: u64 = 10_240;
 
 fn main() -> ExitCode {
+    // macOS starts a program with 256, which a class or a tournament uses up.
+    _ = rlimit::increase_nofile_limit(OPEN_FILES);
     let (outcome, failure) = match Cli::read() {
         Ok((cli, job)) => (run(&cli, job), ExitCode::FAILURE),
         Err(usage) => (Err(usage), ExitCode::from(BAD_USAGE)),
     };
     outcome.unwrap_or_else(|error| {
-        eprintln!("botyard: {}", terminal::printable(&format!("{error:#}")));
+        terminal::complain(&format!("{error:#}"));
         failure
     })
 }

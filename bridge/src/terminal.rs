@@ -26,6 +26,10 @@ pub fn print(line: &str) {
     _ = writeln!(std::io::stdout(), "{}", printable(line));
 }
 
+pub fn complain(line: &str) {
+    _ = writeln!(std::io::stderr(), "botyard: {}", printable(line));
+}
+
 /// On standard error, and only if that is a terminal.
 pub fn progress_bar(total: usize, done: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30} {pos} of {len}, about {eta} left  {msg}");

@@ -21,6 +21,10 @@ pub enum Mode {
     Sprint,
 }
 
+impl Mode {
+    pub const NAMED: [(&str, Self); 2] = [("race", Self::Race), ("sprint", Self::Sprint)];
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {

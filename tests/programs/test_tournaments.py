@@ -2,6 +2,7 @@ import json
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 from programs import ROOT, RUST_STARTER, faulty, finish, run, start
@@ -58,6 +59,18 @@ def test_a_stopped_tournament_goes_on_to_the_same_standings(tmp_path, how):
     assert all(path.stat().st_mtime_ns == at for path, at in stored.items())
     for name in ("standings.csv", "standings.json", "report.html"):
         assert (tmp_path / "cup-results" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+
+
+def test_a_stop_asks_each_program_to_end_before_it_is_killed(tmp_path):
+    script = "trap 'touch asked; exit' TERM; touch started; sleep 600 & wait"
+    write(tmp_path, RACE + "heats = 1\n", polite=["sh", "-c", script])
+    tournament = start(tmp_path, "tournament", "cup.toml")
+    while not (tmp_path / "started").exists():
+        assert tournament.poll() is None
+        time.sleep(0.01)
+    tournament.send_signal(signal.SIGINT)
+    assert "0 of 1 games are stored" in finish(tournament)[1]
+    assert (tmp_path / "asked").exists()
 
 
 def test_a_folder_serves_one_run_at_a_time(tmp_path):

@@ -72,8 +72,9 @@ impl Race {
 }
 
 fn mode() -> impl TypedValueParser<Value = Mode> {
-    let named = |name: String| if name.eq_ignore_ascii_case("race") { Mode::Race } else { Mode::Sprint };
-    PossibleValuesParser::new(["race", "sprint"]).map(named)
+    let named = |given: String| Mode::NAMED.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+    PossibleValuesParser::new(Mode::NAMED.map(|(name, _)| name))
+        .map(move |given| named(given).expect("it is possible").1)
 }
 
 fn duration_s(text: &str) -> Result<f64, &'static str> {

@@ -7,7 +7,7 @@ mod process;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use botyard_core::link::Class;
 use botyard_referee::desk::{Desk, Exit, Game, Happening, Limits, Seat};
 use futures_util::future::{OptionFuture, join_all};
@@ -41,7 +41,8 @@ pub async fn play(
     for (seat, launch) in launches.iter().enumerate() {
         let start = |launch: &Launch| -> Result<_> {
             let (line, (dismiss, dismissed)) = (Line::open(entrance)?, oneshot::channel());
-            let process = Process::start(launch, &line.url);
+            let process = Process::start(launch, &line.url)
+                .context("this machine is short of something: lower --jobs")?;
             Ok(((line.mouthpiece(), Some(dismiss)), attend(seat, line, process, reports.clone(), dismissed)))
         };
         let (contact, attendant) = launch.as_ref().map(start).transpose()?.unzip();

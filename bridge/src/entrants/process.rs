@@ -1,9 +1,10 @@
 //! An entrant's program, with all the processes that it starts.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use botyard_referee::desk::Exit;
@@ -24,7 +25,6 @@ pub struct Launch {
     pub name: String,
 }
 
-/// Dropping it kills them.
 pub struct Process {
     child: Box<dyn ChildWrapper>,
     output: Output,
@@ -43,9 +43,14 @@ impl Launch {
 }
 
 impl Process {
-    pub fn start(launch: &Launch, url: &str) -> Result<Self> {
-        let (reader, writer) = std::io::pipe()?;
-        let mut command = Command::new(launch.find_program()?);
+    /// The outer error is a shortage of this machine, and the inner one a fault of the program.
+    pub fn start(launch: &Launch, url: &str) -> Result<Result<Self>> {
+        let program = match launch.find_program() {
+            Ok(program) => program,
+            Err(fault) => return Ok(Err(fault)),
+        };
+        let (reader, writer) = io::pipe()?;
+        let mut command = Command::new(program);
         command.args(&launch.words[1..]).args(["--server", url, "--name", &launch.name]);
         // Python would otherwise lose its last lines when it is ended.
         command.current_dir(&launch.folder).env("PYTHONUNBUFFERED", "1");
@@ -57,9 +62,12 @@ impl Process {
         command.wrap(process_wrap::std::PropagateThreadDeath::default());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        let child = command.wrap(KillOnDrop).spawn();
-        let child = child.with_context(|| format!("{} cannot be started", launch.words[0].display()))?;
-        Ok(Self { child, output: Output::read(reader) })
+        let failed = || format!("{} cannot be started", launch.words[0].display());
+        match command.wrap(KillOnDrop).spawn() {
+            Ok(child) => Ok(Ok(Self { child, output: Output::read(reader) })),
+            Err(error) if is_shortage(&error) => Err(error).with_context(failed),
+            Err(error) => Ok(Err(error).with_context(failed)),
+        }
     }
 
     /// Resolves once nothing is left that could connect. A launcher may exit with 0 and leave its bot running.
@@ -78,13 +86,20 @@ impl Process {
             }
             Err(_) => Exit::Lingered,
         };
-        #[cfg(unix)]
-        if self.child.signal(tokio::signal::unix::SignalKind::terminate().as_raw_value()).is_ok() {
+        if self.ask_to_end() {
             _ = timeout(GRACE, self.output_complete()).await;
         }
         _ = self.child.start_kill();
         _ = timeout(GRACE, self.output_complete()).await;
         Aftermath { exit, output: self.output.text() }
+    }
+
+    /// Tells whether any process was there to be asked.
+    fn ask_to_end(&self) -> bool {
+        #[cfg(unix)]
+        return self.child.signal(tokio::signal::unix::SignalKind::terminate().as_raw_value()).is_ok();
+        #[cfg(not(unix))]
+        false
     }
 
     async fn exited(&mut self) -> ExitStatus {
@@ -101,4 +116,22 @@ impl Process {
             sleep(POLL).await;
         }
     }
+}
+
+/// For a game that is given up. The kill follows when the child is dropped.
+impl Drop for Process {
+    fn drop(&mut self) {
+        let asked_at = Instant::now();
+        if !self.output.is_complete() && self.ask_to_end() {
+            while !self.output.is_complete() && asked_at.elapsed() < GRACE {
+                std::thread::sleep(POLL);
+            }
+        }
+    }
+}
+
+fn is_shortage(error: &io::Error) -> bool {
+    // ENFILE and EMFILE, which have no kind.
+    matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::OutOfMemory)
+        || cfg!(unix) && matches!(error.raw_os_error(), Some(23 | 24))
 }

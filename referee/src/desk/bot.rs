@@ -2,7 +2,7 @@
 
 use super::{Lapse, Limits};
 
-/// On top of the mean, a bot has this many whole timeouts in hand, for its slow start.
+/// On top of the mean, a bot has this many whole timeouts in hand, for its slow spells.
 const TIMEOUTS_IN_HAND: f64 = 10.0;
 
 #[derive(Debug, Default)]
@@ -10,6 +10,8 @@ pub struct Bot {
     pub connected: bool,
     pub greeted: bool,
     pub dismissed: bool,
+    /// Whether it has reacted to a question yet. Until then it may be planning, for as long as it had to connect.
+    pub is_warm: bool,
     pub strayed_to: Option<String>,
     pub lapse: Option<Lapse>,
     pub question: Option<Question>,
@@ -28,7 +30,7 @@ impl Bot {
         match self.question {
             _ if self.lapse.is_some() || self.dismissed => None,
             _ if !self.greeted => Some(limits.connect_ms),
-            Some(Question::Required { since_ms }) => Some(since_ms + limits.answer_ms),
+            Some(Question::Required { since_ms }) => Some(since_ms + self.answer_limit_ms(limits)),
             Some(Question::Optional { until_ms }) => Some(until_ms),
             None => None,
         }
@@ -49,9 +51,24 @@ impl Bot {
                 self.lapse = Some(self.strayed_to.take().map_or(absent, Lapse::Strayed));
             }
             Some(Question::Required { .. }) => {
-                self.lapse = Some(Lapse::Silent { limit_ms: limits.answer_ms })
+                self.lapse = Some(Lapse::Silent { limit_ms: self.answer_limit_ms(limits) })
             }
             _ => self.question = None,
         }
+    }
+
+    /// Its clock starts with its first reaction.
+    pub fn warm_up(&mut self, now_ms: f64) {
+        if let (Some(Question::Required { since_ms }), false) = (&mut self.question, self.is_warm) {
+            (*since_ms, self.is_warm) = (now_ms, true);
+        }
+    }
+
+    pub fn is_kept_waiting(&self) -> bool {
+        self.greeted && self.question.is_none() && self.lapse.is_none() && !self.dismissed
+    }
+
+    fn answer_limit_ms(&self, limits: &Limits) -> f64 {
+        if self.is_warm { limits.answer_ms } else { limits.answer_ms.max(limits.connect_ms) }
     }
 }

@@ -12,6 +12,7 @@ pub use self::lapse::Lapse;
 pub type Seat = usize;
 
 pub(crate) const EXIT_PATIENCE_MS: f64 = 1000.0;
+const LONGEST_SILENCE_MS: f64 = 500.0;
 
 /// In wall time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,13 +87,16 @@ pub struct Desk {
     /// Since the programs started.
     now_ms: f64,
     letters: Vec<Letter>,
+    /// A harmless message for bots that wait for another, lest they take the silence for a dead server.
+    pub(crate) sign_of_life: Option<Vec<u8>>,
+    silent_since_ms: f64,
 }
 
 impl Desk {
     /// `is_bot` tells, for each seat, whether a program comes to take it.
     pub fn new(is_bot: impl IntoIterator<Item = bool>, limits: Limits) -> Self {
         let bots = is_bot.into_iter().map(|is_bot| is_bot.then(Bot::default)).collect();
-        Self { limits, bots, now_ms: 0.0, letters: Vec::new() }
+        Self { limits, bots, now_ms: 0.0, letters: Vec::new(), sign_of_life: None, silent_since_ms: 0.0 }
     }
 
     pub fn handle(&mut self, game: &mut dyn Game, seat: Seat, happening: Happening, now_ms: f64) {
@@ -102,7 +106,10 @@ impl Desk {
         };
         match happening {
             Happening::Connected => bot.connected = true,
-            Happening::Sent(frame) if bot.greeted => game.hear(seat, frame.as_deref(), self),
+            Happening::Sent(frame) if bot.greeted => {
+                bot.warm_up(now_ms);
+                game.hear(seat, frame.as_deref(), self);
+            }
             Happening::Sent(frame) => match game.greet(seat, frame.as_deref(), self) {
                 Ok(()) => self.with_bot(seat, |bot| bot.greeted = true),
                 Err(cause) => self.with_bot(seat, |bot| bot.lapse = Some(Lapse::Refused(cause))),
@@ -125,7 +132,10 @@ impl Desk {
         self.bots.iter_mut().flatten().for_each(|bot| bot.run_out(now_ms, &self.limits));
         let ready = self.deadline_ms().is_none() && !game.is_over();
         if ready {
+            self.silent_since_ms = now_ms;
             game.advance(self);
+        } else if self.sign_of_life_due_ms().is_some_and(|due_ms| due_ms <= now_ms) {
+            self.give_signs_of_life();
         }
         if game.is_over() {
             (0..self.bots.len()).for_each(|seat| self.dismiss(seat, "the game is over"));
@@ -135,7 +145,9 @@ impl Desk {
 
     /// When to poll next, unless something happens first; `None` is now.
     pub fn deadline_ms(&self) -> Option<f64> {
-        self.bots.iter().flatten().filter_map(|bot| bot.deadline_ms(&self.limits)).reduce(f64::min)
+        let limit_ms =
+            self.bots.iter().flatten().filter_map(|bot| bot.deadline_ms(&self.limits)).reduce(f64::min)?;
+        Some(self.sign_of_life_due_ms().map_or(limit_ms, |due_ms| due_ms.min(limit_ms)))
     }
 
     /// Each bot's last letter is a close, also if it never connected.
@@ -189,6 +201,18 @@ impl Desk {
 
     pub(crate) fn mean_answer_ms(&self, seat: Seat) -> f64 {
         self.bots[seat].as_ref().map_or(0.0, |bot| bot.thought_ms / bot.answers.max(1) as f64)
+    }
+
+    fn sign_of_life_due_ms(&self) -> Option<f64> {
+        self.sign_of_life.as_ref().map(|_| self.silent_since_ms + LONGEST_SILENCE_MS)
+    }
+
+    fn give_signs_of_life(&mut self) {
+        self.silent_since_ms = self.now_ms;
+        for (seat, bot) in self.bots.iter().enumerate() {
+            let bytes = self.sign_of_life.clone().filter(|_| bot.as_ref().is_some_and(Bot::is_kept_waiting));
+            self.letters.extend(bytes.map(|bytes| Letter { seat, class: Class::Reliable, bytes }));
+        }
     }
 
     fn with_bot(&mut self, seat: Seat, change: impl FnOnce(&mut Bot)) {

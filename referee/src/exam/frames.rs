@@ -42,20 +42,27 @@ impl Flaw {
         serde_json::from_str(frame).map_err(|_| Self::not_a_number("A value is NaN or infinite"))
     }
 
-    /// `fields` are those that the object should have. Another is a flaw only in the place of one of them.
-    pub fn find(object: &Value, fields: &[&str], optional: &[&str]) -> Result<(), Self> {
-        if let Some(key) = fields.iter().find(|key| object.get(key).is_some_and(Value::is_null)) {
+    /// Of an object that may have these fields. Another is a flaw only if it starts like one that is missing.
+    pub fn find(object: &Value, numbers: &[&str], others: &[&str]) -> Result<(), Self> {
+        if let Some(key) = numbers.iter().find(|key| object.get(key).is_some_and(Value::is_null)) {
             return Err(Self::not_a_number(&format!("{key} is null, which is how JavaScript writes NaN")));
         }
-        let is_known = |key: &&String| fields.iter().chain(optional).any(|known| known == key);
-        let unknown = object.as_object().and_then(|object| object.keys().find(|key| !is_known(key)));
-        match (unknown, fields.iter().find(|key| object.get(key).is_none())) {
-            (Some(unknown), Some(missing)) => Err(Self {
-                what: format!("It has {:?} and lacks {missing:?}", quote(Some(unknown))),
-                cause: format!("A field is misspelt. They are {}.", fields.join(", ")),
-            }),
-            _ => Ok(()),
+        let (fields, start) =
+            ([numbers, others].concat(), |key: &str| key.to_lowercase().get(..3).map(String::from));
+        for key in
+            object.as_object().into_iter().flat_map(|it| it.keys()).filter(|key| !fields.contains(&&***key))
+        {
+            if let Some(meant) =
+                fields.iter().find(|field| object.get(field).is_none() && start(field) == start(key))
+            {
+                let what = format!("It has {:?} and lacks {meant:?}", quote(Some(key)));
+                return Err(Self {
+                    what,
+                    cause: format!("A field is misspelt. They are {}.", fields.join(", ")),
+                });
+            }
         }
+        Ok(())
     }
 
     fn not_a_number(what: &str) -> Self {

@@ -71,6 +71,8 @@ pub(crate) struct ExitRule {
 
 /// The name that the bot is given with `--name`.
 pub const CANDIDATE: &str = "Candidate";
+/// So that a crash on the welcome can be told from one on the next message.
+pub(crate) const WELCOME_PAUSE_MS: f64 = 300.0;
 const MAX_NOTES: usize = 8;
 
 impl Exam {

@@ -1,7 +1,7 @@
 //! One race of a tournament.
 
 use botyard_core::race::event::{Event, Phase, RaceResult};
-use botyard_core::race::settings::Settings;
+use botyard_core::race::settings::{Mode, Settings};
 use botyard_core::race::venue::{Outgoing, Request};
 use botyard_core::race::world::Status;
 use serde_json::json;
@@ -41,6 +41,9 @@ impl Heat {
 
     fn send_all(&mut self, desk: &mut Desk) {
         while let Some((outgoing, letters)) = self.paddock.poll() {
+            if let (Outgoing::Leaderboard { .. }, Some(letter)) = (&outgoing, letters.first()) {
+                desk.sign_of_life = Some(letter.bytes.clone());
+            }
             letters.into_iter().for_each(|letter| desk.send(letter));
             if let Outgoing::Event { event: Event::Finish { results }, .. } = outgoing {
                 self.results = Some(results);
@@ -87,13 +90,17 @@ impl Fixture for Heat {
     fn placings(&self) -> Vec<Placing> {
         let stayed = |result: &&RaceResult| self.forfeits[result.car_id as Seat].is_none();
         let order = Vec::from_iter(self.results.iter().flatten().filter(stayed));
-        let placing =
-            |(seat, name): (Seat, &String)| match order.iter().position(|it| it.car_id == car_of(seat)) {
-                Some(ahead) => classified(name, ahead + 1, order[ahead]),
-                None => {
-                    Placing::forfeited(name, order.len() + 1, self.forfeits[seat].clone().unwrap_or_default())
-                }
-            };
+        let is_sprint = self.paddock.venue.settings().setup.mode == Mode::Sprint;
+        let ties = |a: &RaceResult, b: &RaceResult| a.pos == b.pos || is_sprint && a.best_lap == b.best_lap;
+        let placing = |(seat, name): (Seat, &String)| match order.iter().find(|it| it.car_id == car_of(seat))
+        {
+            Some(own) => {
+                classified(name, 1 + order.iter().take_while(|other| !ties(other, own)).count(), own)
+            }
+            None => {
+                Placing::forfeited(name, order.len() + 1, self.forfeits[seat].clone().unwrap_or_default())
+            }
+        };
         self.names.iter().enumerate().map(placing).collect()
     }
 

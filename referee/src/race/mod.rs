@@ -4,6 +4,7 @@ mod exam;
 mod format;
 mod heat;
 mod paddock;
+mod rotation;
 
 pub use self::exam::EXAM;
 pub use self::format::SPORT;

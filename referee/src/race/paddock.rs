@@ -1,7 +1,7 @@
 //! A venue with a car reserved for each seat.
 
 use botyard_core::link::Batch;
-use botyard_core::race::event::Phase;
+use botyard_core::race::event::{Event, Phase};
 use botyard_core::race::house::{HouseDriver, style_names};
 use botyard_core::race::settings::Settings;
 use botyard_core::race::venue::{Hello, Outgoing, Request, Role, Venue};
@@ -14,6 +14,8 @@ use crate::post::{self, Player, conn_of, seat_of};
 
 pub struct Paddock {
     pub venue: Venue,
+    /// The venue takes a reserved car's driver for one that resumes, and would not tell it that it has joined.
+    arrival: Option<Outgoing>,
 }
 
 pub fn read(frame: Option<&str>) -> Request {
@@ -46,7 +48,7 @@ impl Paddock {
             };
             reserved.expect("the capacity was checked");
         }
-        Self { venue }
+        Self { venue, arrival: None }
     }
 
     /// Gives a bot its car, whatever name it asks for, and returns that name.
@@ -57,6 +59,10 @@ impl Paddock {
         let hello = Hello { token: Some(token_of(seat)), ..Hello::default() };
         self.venue.handle_open(conn_of(seat), token_of(seat));
         self.venue.handle_request(conn_of(seat), Request::Hello(hello));
+        self.arrival = self.venue.seat(car_of(seat)).map(|own| {
+            let event = Event::CarJoined { car_id: own.car, name: own.name.clone() };
+            Outgoing::Event { to: vec![conn_of(seat)], tick: self.venue.tick(), event }
+        });
         Ok(name)
     }
 
@@ -74,7 +80,7 @@ impl Paddock {
 
     /// The venue's next message, and the letters that it makes.
     pub fn poll(&mut self) -> Option<(Outgoing, Vec<Letter>)> {
-        let (outgoing, mut batch) = (self.venue.poll()?, Batch::default());
+        let (outgoing, mut batch) = (self.venue.poll().or_else(|| self.arrival.take())?, Batch::default());
         wire::write_outgoing(&outgoing, &self.venue, &mut batch);
         let mut letters = Vec::new();
         for item in &batch.items {

@@ -19,6 +19,16 @@ pub const SPORT: Sport = Sport {
     read: |section, files| Ok(Box::new(RoundRobin::read(section, files)?)),
 };
 
+type Field = fn(&mut Config) -> &mut u32;
+
+/// As the options of `botyard tag`.
+const NUMBERS: [(&str, Field); 4] = [
+    ("rounds", |config| &mut config.rounds_per_match),
+    ("round_ticks", |config| &mut config.round_duration_ticks),
+    ("start_money", |config| &mut config.starting_money),
+    ("buy_timeout", |config| &mut config.buy_timeout_ms),
+];
+
 struct RoundRobin {
     config: Config,
     venue_file: Option<String>,
@@ -36,13 +46,10 @@ impl RoundRobin {
             Ok(text)
         })?;
         let maps = section.list("maps", |name| files.map(name))?;
-        for (key, field, range) in [
-            ("rounds", &mut config.rounds_per_match, 1..=1000),
-            ("round_ticks", &mut config.round_duration_ticks, 1..=1_000_000),
-            ("start_money", &mut config.starting_money, 0..=1_000_000),
-            ("buy_timeout", &mut config.buy_timeout_ms, 1..=600_000),
-        ] {
-            *field = section.number(key, range)?.unwrap_or(*field);
+        for (key, field) in NUMBERS {
+            let given = section.number(key, 0..=u32::MAX)?;
+            *field(&mut config) = given.unwrap_or(*field(&mut config));
+            config.check().map_err(|what| section.mistake_at(key, what))?;
         }
         let meetings = section.number("meetings", 1..=MAX_REPEATS)?.unwrap_or(1);
         Ok(Self { config, venue_file, maps: maps.unwrap_or_else(|| Map::built_in()[..1].into()), meetings })

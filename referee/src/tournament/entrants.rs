@@ -83,10 +83,11 @@ fn read_name(name: &str) -> Result<String, String> {
     }
 }
 
-/// As a shell would, but a backslash stays, as in a Windows path.
+/// As a shell would, but `#` stays, and so does a backslash, as in a Windows path.
 fn split(command: &str) -> Result<Vec<String>, String> {
-    const BACKSLASH: &str = "\0";
-    let words = shlex::split(&command.replace('\\', BACKSLASH))
+    const BACKSLASH: &str = "\u{1}";
+    const HASH: &str = "\u{2}";
+    let words = shlex::split(&command.replace('\\', BACKSLASH).replace('#', HASH))
         .ok_or("the command has a quote that is not closed")?;
     if let Some(word) = words.iter().find(|word| SHELL_WORDS.contains(&word.as_str())) {
         return Err(format!(
@@ -95,5 +96,5 @@ fn split(command: &str) -> Result<Vec<String>, String> {
     } else if words.is_empty() {
         return Err("the command is empty".into());
     }
-    Ok(words.iter().map(|word| word.replace(BACKSLASH, "\\")).collect())
+    Ok(words.iter().map(|word| word.replace(BACKSLASH, "\\").replace(HASH, "#")).collect())
 }

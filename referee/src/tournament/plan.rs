@@ -49,9 +49,9 @@ impl Plan {
         }
         let title = top.text("title", |title| Ok(title.trim().to_owned()))?.unwrap_or(title.into());
         let sport = top.choice("game", SPORTS.map(|sport| (sport.name, sport)))?;
-        let sport = sport.ok_or_else(|| {
-            top.mistake_at("game", r#"the file must start with game = "race" or game = "tag""#)
-        })?;
+        let lines = SPORTS.map(|sport| format!("game = {:?}", sport.name)).join(" or ");
+        let sport =
+            sport.ok_or_else(|| top.mistake_at("game", format!("the file must start with {lines}")))?;
         let format = (sport.read)(&mut top, files)?;
         let limits = read_limits(&mut top)?;
         let sections = top.sections("entrant")?;

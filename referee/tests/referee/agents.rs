@@ -13,6 +13,11 @@ fn an_agent_that_only_drives_ahead_and_never_buys_passes_with_a_note() {
 }
 
 #[test]
+fn a_null_shoot_and_a_field_of_its_own_are_no_faults() {
+    assert_marks("null for false", &sit(&EXAM, &["first"], || agent("null for false")), "......", "");
+}
+
+#[test]
 fn each_fault_fails_its_duty_with_its_own_cause() {
     for (fault, trial, expected, cause) in [
         ("mute", "", "F?????", "waits for the server"),

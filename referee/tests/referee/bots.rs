@@ -87,6 +87,10 @@ impl Driver {
             "silent in the countdown" if session == "countdown" => return Ok(vec![]),
             "crashes while serving" if you["flags"][0] == "serving" => return Err(()),
             "strict" if you.get("humidity").is_some() => return Err(()),
+            "indexes cars" if state["cars"].get(you["carId"].as_u64().unwrap() as usize).is_none() => {
+                return Err(());
+            }
+            "goes home" if you["lap"] == 1 && session == "racing" => return Err(()),
             "no echo" => control["tick"] = Value::Null,
             "counts ticks" => control["tick"] = json!(150 + self.answers),
             "strings" => control["throttle"] = json!("1"),
@@ -121,6 +125,7 @@ impl Bot for Driver {
             | ("crashes on weather", "weather")
             | ("crashes on safety_car", "safety_car")
             | ("crashes on leaderboard", "leaderboard")
+            | ("crashes on car_joined", "car_joined")
             | ("crashes on finish", "finish") => return Err(()),
             ("crashes on own lap", "lap") if message["carId"] == 0 => return Err(()),
             ("stays frozen", "countdown")
@@ -136,7 +141,19 @@ impl Bot for Driver {
     }
 
     fn thinks_ms(&self) -> f64 {
-        if self.fault == "thinks long" { 400.0 } else { 1.0 }
+        match &*self.fault {
+            "thinks long" => 400.0,
+            "plans long" if self.answers == 1 => 20_000.0,
+            _ => 1.0,
+        }
+    }
+
+    fn quits_cleanly(&self) -> bool {
+        self.fault == "goes home"
+    }
+
+    fn patience_ms(&self) -> f64 {
+        if self.fault == "impatient" { 1000.0 } else { f64::INFINITY }
     }
 
     fn exit(&self) -> Exit {
@@ -167,6 +184,7 @@ impl Agent {
             "strict" if sensors.get("humidity").is_some() => return Err(()),
             "one message a robot" => commands.chunks(1).map(message).collect(),
             "misspelt" => vec![message(&commands).replace("driveForward", "drive")],
+            "null for false" => vec![message(&commands).replace("false", "null").replace("turnRate", "mood")],
             "idle" => vec![message(&[])],
             _ => vec![message(&commands)],
         })

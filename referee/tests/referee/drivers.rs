@@ -57,6 +57,8 @@ fn each_fault_gets_its_own_cause() {
         ("parks for a penalty", "penalty", "...F..", "penalty"),
         ("crashes while serving", "penalty", "...F..", "penalty"),
         ("crashes on finish", "penalty", "...F..", "results"),
+        ("indexes cars", "sprint", "...F..", "index into cars"),
+        ("crashes on car_joined", "strange", "....F.", "unknown event"),
         ("crashes on weather", "strange", "....F.", "unknown type"),
         ("crashes on leaderboard", "strange", "....F.", "unknown type"),
         ("crashes on safety_car", "strange", "....F.", "unknown event"),
@@ -70,9 +72,15 @@ fn each_fault_gets_its_own_cause() {
 
 #[test]
 fn a_clean_driver_passes_however_slow_fast_or_odd() {
-    for (fault, cruise) in
-        [("none", 4.0), ("none", 45.0), ("only races", 25.0), ("winds up", 20.0), ("changes its mind", 25.0)]
-    {
+    for (fault, cruise) in [
+        ("none", 4.0),
+        ("none", 45.0),
+        ("only races", 25.0),
+        ("winds up", 20.0),
+        ("changes its mind", 25.0),
+        ("goes home", 25.0),
+        ("plans long", 25.0),
+    ] {
         let marks = sit(&EXAM, &["first", "penalty", "strange"], || driver_at(fault, cruise));
         assert_marks(fault, &marks, "......", "");
     }

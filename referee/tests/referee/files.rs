@@ -39,10 +39,12 @@ fn a_file_is_read_as_people_type_it() {
 }
 
 #[test]
-fn a_windows_path_keeps_its_backslashes() {
-    let plan =
-        read(&CLEAN.replace("\"python3 'my driver.py' --fast\"", r#"'py "red team\driver.py"'"#)).unwrap();
-    assert!(matches!(&plan.entrants[0].bot, Bot::Program(it) if it.words == ["py", r"red team\driver.py"]));
+fn a_command_keeps_its_backslashes_and_hashes() {
+    let plan = read(&CLEAN.replace("\"python3 'my driver.py' --fast\"", r#"'py "red team\driver.py" #f00'"#))
+        .unwrap();
+    assert!(
+        matches!(&plan.entrants[0].bot, Bot::Program(it) if it.words == ["py", r"red team\driver.py", "#f00"])
+    );
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn places(placings: &[Placing]) -> Vec<(usize, bool)> {
 
 #[test]
 fn a_driver_that_lapses_forfeits_and_the_others_race_as_if_it_had_never_come() {
-    let race = |fault| run(&plan(RACE, &["Rocket", "sound", fault]), driver);
+    let race = |fault| run(&plan(RACE, &["Rocket", "impatient", fault]), driver);
     let (alone, _) = race("absent");
     assert_eq!(alone[2].summary, "It did not connect within 30 s");
     for (fault, reason) in [
@@ -41,6 +41,15 @@ fn a_driver_that_lapses_forfeits_and_the_others_race_as_if_it_had_never_come() {
         assert_eq!(placings[1], alone[1], "{fault}");
         assert!(verify(&replay) > 1000);
     }
+}
+
+#[test]
+fn equal_best_laps_share_a_place_in_a_sprint() {
+    let sprint = plan(
+        "game = 'race'\ntracks = 'oval'\nlaps = 3\nmode = 'sprint'",
+        &["no throttle", "only practises", "Apex"],
+    );
+    assert_eq!(places(&run(&sprint, driver).0), [(2, false), (2, false), (1, false)]);
 }
 
 #[test]

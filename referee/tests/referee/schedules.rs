@@ -65,11 +65,23 @@ fn a_class_of_thirty_meets_nearly_everyone_and_few_heats_still_span_the_grid() {
 }
 
 #[test]
+fn with_enough_heats_everyone_meets_everyone_on_one_track() {
+    for (entrants, size) in [(30, 8), (6, 2)] {
+        let plan = field(&format!("game = 'race'\nheat_size = {size}\nheats = 48"), entrants);
+        let meet =
+            |a, b| plan.schedule.iter().any(|it| [a, b].iter().all(|one| it.pairing.entrants.contains(one)));
+        assert!((0..entrants).all(|a| (0..a).all(|b| meet(a, b))));
+    }
+}
+
+#[test]
 fn a_stored_result_serves_only_the_same_game() {
     let before = ids(&plan("game = 'tag'", &["a", "b", "c"]));
     let kept = |top, names: &[&str]| ids(&plan(top, names)).intersection(&before).count();
     assert_eq!(kept("game = 'tag'\ntimeout = 9000\ntitle = 'New'", &["d", "c", "b", "a"]), 6);
     assert_eq!(kept("game = 'tag'", &["a", "b", "x"]), 2);
+    let on = |tracks| ids(&field(&format!("game = 'race'\ntracks = {tracks}"), 12));
+    assert!(on("'harbour'").is_subset(&on("['oval', 'harbour']")));
     assert_eq!(kept("game = 'tag'\nrounds = 3", &["a", "b", "c"]), 0);
     assert!(
         ids(&plan("game = 'race'", &["a", "b"]))

@@ -22,6 +22,16 @@ pub trait Bot {
         0.0
     }
 
+    /// Whether what looks like its crash is an exit with code 0.
+    fn quits_cleanly(&self) -> bool {
+        false
+    }
+
+    /// After this much silence it takes the server for dead.
+    fn patience_ms(&self) -> f64 {
+        f64::INFINITY
+    }
+
     fn exit(&self) -> Exit {
         Exit::Clean
     }
@@ -30,7 +40,7 @@ pub trait Bot {
 /// Plays a game to its end, and tells how each bot's program ended.
 pub fn play(game: &mut dyn Game, bots: &mut [Option<Box<dyn Bot>>], limits: Limits) -> Vec<Exit> {
     let (mut desk, mut now_ms) = (Desk::new(bots.iter().map(Option::is_some), limits), 0.0);
-    let mut exits = vec![None; bots.len()];
+    let (mut exits, mut heard_at_ms) = (vec![None; bots.len()], vec![0.0; bots.len()]);
     // Last seat first, since seats must not depend on who comes first.
     for (seat, bot) in bots.iter_mut().enumerate().rev() {
         bot.iter_mut().flat_map(|bot| bot.start()).for_each(|it| desk.handle(game, seat, it, now_ms));
@@ -46,19 +56,27 @@ pub fn play(game: &mut dyn Game, bots: &mut [Option<Box<dyn Bot>>], limits: Limi
             if exits[seat].is_some() {
                 continue;
             }
-            match bot.receive(&parse(&letter.bytes)) {
+            let silence_ms = now_ms - std::mem::replace(&mut heard_at_ms[seat], now_ms);
+            match if silence_ms > bot.patience_ms() { Err(()) } else { bot.receive(&parse(&letter.bytes)) } {
                 Ok(frames) => {
                     let at_ms = now_ms + bot.thinks_ms();
                     happenings.extend(frames.into_iter().map(|it| (at_ms, seat, Happening::Sent(Some(it)))));
                 }
                 Err(()) => {
-                    exits[seat] = Some(Exit::Failed("exit code 1".into()));
+                    exits[seat] = Some(if bot.quits_cleanly() {
+                        Exit::Clean
+                    } else {
+                        Exit::Failed("exit code 1".into())
+                    });
                     happenings.push((now_ms + bot.thinks_ms(), seat, Happening::Left));
                 }
             }
         }
         happenings.sort_by(|a, b| a.0.total_cmp(&b.0));
         for (at_ms, seat, happening) in happenings {
+            while let Some(due_ms) = desk.deadline_ms().filter(|&due_ms| due_ms < at_ms) {
+                desk.poll(game, due_ms);
+            }
             now_ms = at_ms;
             desk.handle(game, seat, happening, now_ms);
         }

@@ -2,14 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::driving::SAY_INTERVAL;
+use super::driving::{MAX_SAY_BYTES, SAY_INTERVAL};
 use super::seats::Driver;
 use super::{Hello, Outgoing, Request, Role, Venue, Welcome};
 use crate::draw::Easel;
 use crate::link::{ConnId, MAX_NAME_CHARS, close_code};
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
-pub(super) const MAX_SAY_BYTES: usize = 128;
 const MAX_SPECTATORS: usize = 64;
 const ERRORS_PER_SECOND: usize = 5;
 

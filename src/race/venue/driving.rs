@@ -14,7 +14,9 @@ use crate::race::view::View;
 use crate::race::wheel::{Wheel, WheelInput};
 use crate::race::{CarId, Tick};
 
+pub(super) const MAX_SAY_BYTES: usize = 128;
 pub(super) const SAY_INTERVAL: Tick = 25;
+pub(super) const SAY_SHOWN: Tick = 100;
 const HOUSE_DRAWS_EVERY: Tick = 10;
 
 impl Venue {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::connections::MAX_SAY_BYTES;
+use super::driving::MAX_SAY_BYTES;
 use super::recording::{self, Entry, Input, Kind, Opening};
 use super::seats::Driver;
 use super::{Purpose, Venue};

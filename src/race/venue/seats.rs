@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Venue;
+use super::driving::SAY_SHOWN;
 use super::lab::Link;
 use super::recording::{Entry, Kind};
 use crate::draw::Easel;
@@ -17,7 +18,6 @@ use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
 const GHOST_AFTER_DROP: Tick = 3 * TICK_RATE_HZ;
 const REMOVE_AFTER_DROP: Tick = 30 * TICK_RATE_HZ;
-const SAY_SHOWN: Tick = 100;
 /// The page of a person in a playback, which is no page's own.
 const NO_PAGE: ConnId = ConnId(u64::MAX);
 

@@ -1,4 +1,4 @@
-//! Putting out smoke and decoys.
+//! Putting out smoke and decoys, and how long items last.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,18 @@ impl Round {
     pub fn props_of(&self, item: Item) -> impl Iterator<Item = (RobotId, Prop)> {
         let props = self.props.iter().enumerate();
         props.filter_map(move |(owner, prop)| Some((owner, prop.filter(|prop| prop.item == item)?)))
+    }
+
+    pub(super) fn wear_out_items(&mut self, arena: &Arena) {
+        for robot in &mut self.robots {
+            robot.invisible_for = robot.invisible_for.saturating_sub(1);
+            robot.item.take_if(|item| *item == Item::Invisibility && robot.invisible_for == 0);
+        }
+        for prop in &mut self.props {
+            prop.take_if(|prop| {
+                prop.item == Item::Smoke && self.tick - prop.since >= arena.config.smoke_duration_ticks
+            });
+        }
     }
 
     pub(super) fn deploy(&mut self, arena: &Arena, commands: &Commands) {

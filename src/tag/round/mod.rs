@@ -55,7 +55,8 @@ impl Round {
         self.deploy(arena, commands);
         self.fire(arena, commands);
         self.take_damage(arena);
-        self.run_timers(arena);
+        self.cool_lasers();
+        self.wear_out_items(arena);
     }
 
     /// `None` while the round goes on.
@@ -92,16 +93,7 @@ impl Round {
             .map(|robot| robot.id)
     }
 
-    fn run_timers(&mut self, arena: &Arena) {
-        for robot in &mut self.robots {
-            robot.cooldown = robot.cooldown.saturating_sub(1);
-            robot.invisible_for = robot.invisible_for.saturating_sub(1);
-            robot.item.take_if(|item| *item == Item::Invisibility && robot.invisible_for == 0);
-        }
-        for prop in &mut self.props {
-            prop.take_if(|prop| {
-                prop.item == Item::Smoke && self.tick - prop.since >= arena.config.smoke_duration_ticks
-            });
-        }
+    fn cool_lasers(&mut self) {
+        self.robots.iter_mut().for_each(|robot| robot.cooldown = robot.cooldown.saturating_sub(1));
     }
 }

@@ -20,8 +20,7 @@ pub fn judge(
     let json = Flaw::read(frame.unwrap_or_default());
     match request {
         &Request::Control { controls, tick } => {
-            let checked =
-                json.and_then(|json| Flaw::find(&json, &["throttle", "brake", "steer"], &["type", "tick"]));
+            let checked = json.and_then(|json| Flaw::find(&json, &["throttle", "brake", "steer"], &["tick"]));
             checked.map_err(|Flaw { what, cause }| failure(&what, cause))?;
             if controls.clamped() != controls {
                 examiner.note("Some controls are out of range, and the server clamps them.".into());

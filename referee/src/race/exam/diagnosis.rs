@@ -71,7 +71,7 @@ impl Diagnosis {
         let direction = |ahead_m: f64| track.pose(car.place.s + ahead_m, 0.0).1;
         let on_the_inside = direction(0.0).perp_dot(direction(FAR_AHEAD_M)) * car.place.d > 0.0;
         if !self.has_moved() && self.samples.iter().all(|sample| sample.given.throttle < 0.01) {
-            "It never gives any throttle."
+            "It never gives any throttle. The fields of a control are throttle, brake and steer."
         } else if !self.has_moved() {
             "It brakes as it accelerates, and the brake is twice as strong."
         } else if self.samples.iter().all(|sample| sample.given.steer.abs() < 0.002) {

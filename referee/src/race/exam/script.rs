@@ -29,6 +29,7 @@ pub enum Step {
     DriveToFlag(Suspect),
     Send(&'static str, Suspect),
     AddUnknownFields,
+    RivalLeaves,
 }
 
 impl Script {
@@ -50,7 +51,12 @@ impl Script {
                     Suspect { when: "after the green flag of a second race", ..suspects::FINISH },
                 ),
             ],
-            Self::Sprint => vec![Countdown, DriveMetres(120.0, suspects::RIVALS)],
+            Self::Sprint => vec![
+                Countdown,
+                DriveMetres(120.0, suspects::RIVALS),
+                RivalLeaves,
+                DriveMetres(120.0, suspects::RIVAL_LEFT),
+            ],
             Self::Strange => vec![
                 Idle(20),
                 Send(r#"{"type":"weather","rain":0.2,"wind":[3,-1]}"#, UNKNOWN_TYPE),

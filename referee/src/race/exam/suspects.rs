@@ -54,7 +54,12 @@ pub const FINISH: Suspect = Suspect {
 pub const RIVALS: Suspect = Suspect {
     duty: Sessions,
     when: "in a sprint that started as it joined",
-    cause: "It expects some practice first, or does not handle other cars. In a sprint, all are ghosted.",
+    cause: "It expects some practice first, or takes the first of cars for its own. In a sprint, all are ghosted.",
+};
+pub const RIVAL_LEFT: Suspect = Suspect {
+    duty: Sessions,
+    when: "after a rival left",
+    cause: "It does not handle car_left, or takes a carId for an index into cars. Find a car by its carId.",
 };
 pub const UNKNOWN_TYPE: Suspect = Suspect {
     duty: Tolerance,
@@ -89,7 +94,8 @@ pub fn of(outgoing: &Outgoing) -> Option<Suspect> {
             Event::Penalty { .. } | Event::BlackFlag { .. } => PENALTY,
             Event::Collision { .. } => Suspect { when: "after a collision event", ..UNKNOWN_EVENT },
             Event::Lap { .. } => Suspect { when: "after a lap event", ..UNKNOWN_EVENT },
-            _ => UNKNOWN_EVENT,
+            Event::CarLeft { .. } => RIVAL_LEFT,
+            _ => Suspect { when: "after a car_joined event", ..UNKNOWN_EVENT },
         }),
         _ => None,
     }

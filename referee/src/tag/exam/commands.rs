@@ -5,7 +5,7 @@ use botyard_core::tag::{RobotId, Team, robots_of};
 
 use crate::exam::{Duty, Examiner, Failure, Flaw, quote};
 
-const FIELDS: [&str; 5] = ["robotId", "driveForward", "turnRate", "aimYaw", "shoot"];
+const NUMBERS: [&str; 4] = ["robotId", "driveForward", "turnRate", "aimYaw"];
 const COMMANDS: &str = r#"{"type": "commands", "commands": [{"robotId": 0, "driveForward": 1, "turnRate": 0, "aimYaw": 0, "shoot": false}]}"#;
 const BUY: &str = r#"{"type": "buy", "orders": [{"robotId": 0, "item": "SMOKE"}]}"#;
 
@@ -38,7 +38,9 @@ pub fn judge(
             let list = json["commands"].as_array().filter(|list| list.iter().all(|entry| entry.is_object()));
             let list = list
                 .ok_or_else(|| malformed(Duty::Answers, "commands that are no list of objects", COMMANDS))?;
-            list.iter().try_for_each(|entry| Flaw::find(entry, &FIELDS, &["deploy"])).map_err(flawed)?;
+            list.iter()
+                .try_for_each(|entry| Flaw::find(entry, &NUMBERS, &["shoot", "deploy"]))
+                .map_err(flawed)?;
             let duty = if team == 0 { Duty::Answers } else { Duty::Play };
             let stranger = entries.iter().flatten().find(|(id, _)| !own.contains(id));
             stranger.map_or(Ok(()), |&(id, _)| Err(foreign(duty, id)))

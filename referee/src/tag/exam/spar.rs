@@ -9,18 +9,18 @@ use botyard_core::tag::{RobotId, TEAM_SIZE, Team, Tick};
 use super::{commands, suspects};
 use crate::desk::{Desk, Game, Lapse, Letter, Seat};
 use crate::exam::{
-    CANDIDATE, Duty, Examiner, ExitRule, Failure, Findings, Marks, Sitting, letter, with_unknown_fields,
+    CANDIDATE, Duty, Examiner, ExitRule, Failure, Findings, Marks, Sitting, WELCOME_PAUSE_MS, letter,
+    with_unknown_fields,
 };
 use crate::post::Player;
 use crate::tag::ring::{self, Ring};
 
 const REGISTER: &str = r#"{"type": "register", "name": "…"}"#;
-/// After the welcome, so that a crash on it can be told from one on the next message.
-const WELCOME_PAUSE_MS: f64 = 300.0;
 /// After the first answer, so that a second cannot pass for the next tick's.
 const ANSWER_PAUSE_MS: f64 = 100.0;
 const EXIT_PATIENCE_MS: f64 = 10_000.0;
-const BUY_TIMEOUT_MS: u32 = 1500;
+/// With the next tick's 5 s, an agent still has the protocol's 10 s.
+const BUY_TIMEOUT_MS: u32 = 5000;
 const UNKNOWN_TYPE_AT: Tick = 20;
 const UNKNOWN_FIELDS_FROM: Tick = 40;
 const ABORT_AT: Tick = 60;
@@ -172,7 +172,7 @@ impl Spar {
         }
         if !self.has_bought {
             self.examiner.note(
-                "It does not answer buy_phase, so each round waits 10 s. An empty list of orders will do."
+                "It does not answer buy_phase within 5 s, and each round waits for that. An empty list of orders will do."
                     .into(),
             );
         }

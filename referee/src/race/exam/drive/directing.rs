@@ -11,6 +11,7 @@ use crate::post::conn_of;
 use crate::race::exam::diagnosis::pursuit;
 use crate::race::exam::script::Step;
 use crate::race::exam::suspects;
+use crate::race::paddock::car_of;
 
 const PRACTICE_PATIENCE: Tick = 4 * TICK_RATE_HZ;
 const RUN_OUT_M: f64 = 30.0;
@@ -53,6 +54,10 @@ impl Drive {
                 self.examiner.suspect(suspect);
                 true
             }
+            Step::RivalLeaves => {
+                self.paddock.venue.withdraw(car_of(0));
+                true
+            }
             Step::AddUnknownFields => {
                 self.adds_fields = true;
                 self.examiner.suspect(suspects::UNKNOWN_FIELDS);
@@ -82,6 +87,6 @@ impl Drive {
         };
         let request =
             Request::Control { controls: pursuit(self.car(), track, offset_m), tick: Some(venue.tick()) };
-        self.paddock.venue.handle_request(conn_of(0), request);
+        self.paddock.venue.handle_request(conn_of(self.seat), request);
     }
 }

@@ -21,7 +21,7 @@ impl Drive {
     /// A car that hits the wall or stops ends its script.
     pub(super) fn judge_car(&mut self) {
         let (world, (tick, distance)) = (self.paddock.venue.world(), self.position());
-        let wall = Event::Collision { car_id: car_of(0), with: Obstacle::Wall };
+        let wall = Event::Collision { car_id: car_of(self.seat), with: Obstacle::Wall };
         let (hit_wall, car) = (world.events().contains(&wall), self.car());
         if distance >= self.progress.1 + PROGRESS.0 && !hit_wall {
             self.progress = (tick, distance);
@@ -64,17 +64,18 @@ impl Drive {
 
     pub(super) fn judge_lapse(&mut self, lapse: &Lapse, desk: &Desk) {
         let (venue, is_silent) = (&self.paddock.venue, matches!(lapse, Lapse::Silent { .. }));
+        let has_finished = self.has_finished || venue.phase() == Phase::Finished;
         let usual = match self.steps.front() {
             _ if venue.phase() == Phase::Countdown => suspects::COUNTDOWN,
             _ if self.car().penalties.serving() => suspects::PENALTY,
             _ if self.answers == 0 => suspects::FIRST_STATE,
             Some(&Step::DriveMetres(_, suspect) | &Step::DriveToFlag(suspect)) => suspect,
-            _ if self.has_finished => suspects::FINISH,
+            _ if has_finished => suspects::FINISH,
             _ if is_silent => suspects::SILENCE,
             _ => suspects::CRASH,
         };
         let failure = self.examiner.blame(lapse, &format!("tick {}", venue.tick()), usual, HELLO);
-        if self.has_finished && *lapse == Lapse::Left {
+        if has_finished && *lapse == Lapse::Left {
             // To go home after one race is a driver's own choice.
             let rule = ExitRule {
                 patience_ms: 5000.0,

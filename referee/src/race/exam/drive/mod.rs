@@ -6,6 +6,7 @@ mod judging;
 use std::collections::VecDeque;
 
 use botyard_core::link::Class;
+use botyard_core::race::event::Event;
 use botyard_core::race::house::style_names;
 use botyard_core::race::settings::{Mode, Settings};
 use botyard_core::race::venue::{Outgoing, Request};
@@ -17,19 +18,21 @@ use super::diagnosis::Diagnosis;
 use super::script::{Script, Step};
 use super::{controls, suspects};
 use crate::desk::{Desk, Game, Letter, Seat};
-use crate::exam::{CANDIDATE, Duty, Examiner, Findings, Marks, Sitting, Suspect, with_unknown_fields};
+use crate::exam::{
+    CANDIDATE, Duty, Examiner, Findings, Marks, Sitting, Suspect, WELCOME_PAUSE_MS, with_unknown_fields,
+};
 use crate::post::{Player, conn_of};
 use crate::race::paddock::{self, Paddock, car_of};
 
-/// Before the first state, so that a crash on the welcome can be told from one on the state.
-const WELCOME_PAUSE_MS: f64 = 300.0;
 /// Of each so many ticks, the first few are skipped.
 const SKIPPING: (Tick, Tick) = (40, 3);
-/// The leaderboard comes apart from the welcome, for the same reason as the pause.
-const HELD_FOR: Tick = 8;
+/// The messages that follow a welcome come so many answers apart, so that a crash tells which one it was.
+const HELD_FOR: u64 = 6;
 
 pub struct Drive {
     paddock: Paddock,
+    /// In the paddock, where it is the last. At the desk it is the only one.
+    seat: Seat,
     examiner: Examiner,
     diagnosis: Diagnosis,
     course: Course,
@@ -42,7 +45,7 @@ pub struct Drive {
     chauffeured: bool,
     paused: bool,
     answers: u64,
-    held: Vec<(Letter, Option<Suspect>)>,
+    held: VecDeque<(Letter, Option<Suspect>)>,
     adds_fields: bool,
     has_finished: bool,
 }
@@ -55,7 +58,10 @@ impl Drive {
         settings.setup.laps = if script == Script::Race { 1 } else { 2 };
         if script == Script::Sprint {
             settings.setup.mode = Mode::Sprint;
-            players.extend((0..).zip(style_names()).map(|(style, name)| Player { name, house: Some(style) }));
+            players.splice(
+                ..0,
+                (0..).zip(style_names()).map(|(style, name)| Player { name, house: Some(style) }),
+            );
         }
         // Only a race starts a replay file, which then goes on through practice.
         let mut paddock = Paddock::new(settings, &players);
@@ -65,6 +71,7 @@ impl Drive {
         while paddock.poll().is_some() {}
         let mut drive = Self {
             paddock,
+            seat: players.len() - 1,
             examiner: Examiner::default(),
             diagnosis: Diagnosis::default(),
             course,
@@ -75,7 +82,7 @@ impl Drive {
             chauffeured: marks.has_failed(Duty::Play),
             paused: script != Script::FirstLap,
             answers: 0,
-            held: Vec::new(),
+            held: VecDeque::new(),
             adds_fields: false,
             has_finished: false,
         };
@@ -84,7 +91,7 @@ impl Drive {
     }
 
     fn car(&self) -> &Car {
-        self.paddock.venue.world().car(car_of(0)).expect("the car is never withdrawn")
+        self.paddock.venue.world().car(car_of(self.seat)).expect("the car is never withdrawn")
     }
 
     fn position(&self) -> (Tick, f64) {
@@ -95,16 +102,23 @@ impl Drive {
         let tick = self.paddock.venue.tick();
         let skips = self.script == Script::SkippedTicks && tick % SKIPPING.0 < SKIPPING.1;
         while let Some((outgoing, letters)) = self.paddock.poll() {
-            for letter in letters {
+            for letter in letters.into_iter().map(|letter| Letter { seat: 0, ..letter }) {
                 match outgoing {
                     Outgoing::States if skips => self.examiner.suspect(suspects::SKIPPED_TICKS),
-                    Outgoing::Leaderboard { .. } => self.held.push((letter, suspects::of(&outgoing))),
+                    Outgoing::Leaderboard { .. } | Outgoing::Event { event: Event::CarJoined { .. }, .. } => {
+                        self.held.push_back((letter, suspects::of(&outgoing)))
+                    }
                     _ => self.send(letter, suspects::of(&outgoing), desk),
                 }
             }
         }
-        if self.answers >= HELD_FOR {
-            std::mem::take(&mut self.held).into_iter().for_each(|(it, suspect)| self.send(it, suspect, desk));
+    }
+
+    fn send_held_message(&mut self, desk: &mut Desk) {
+        if self.answers % HELD_FOR == HELD_FOR - 1
+            && let Some((letter, suspect)) = self.held.pop_front()
+        {
+            self.send(letter, suspect, desk);
         }
     }
 
@@ -118,8 +132,8 @@ impl Drive {
 }
 
 impl Game for Drive {
-    fn greet(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk) -> Result<(), String> {
-        let name = self.paddock.greet(seat, frame)?;
+    fn greet(&mut self, _: Seat, frame: Option<&str>, desk: &mut Desk) -> Result<(), String> {
+        let name = self.paddock.greet(self.seat, frame)?;
         self.examiner.heard_name(name);
         self.send_all(desk);
         Ok(())
@@ -137,9 +151,13 @@ impl Game for Drive {
             self.answers += 1;
             self.examiner.heard_answer();
             let world = self.paddock.venue.world();
-            self.diagnosis.watch(&world.cars()[0], world.track(), controls);
+            world
+                .cars()
+                .last()
+                .into_iter()
+                .for_each(|car| self.diagnosis.watch(car, world.track(), controls));
         }
-        self.paddock.venue.handle_request(conn_of(0), request);
+        self.paddock.venue.handle_request(conn_of(self.seat), request);
         self.send_all(desk);
     }
 
@@ -159,6 +177,7 @@ impl Game for Drive {
             return self.examiner.end(self.exit_rule(), desk);
         }
         self.send_all(desk);
+        self.send_held_message(desk);
         self.take_wheel_if_due();
         self.paddock.venue.step();
         self.send_all(desk);
