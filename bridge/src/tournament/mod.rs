@@ -22,9 +22,8 @@ pub fn run(options: &Tournament, shelf: Option<&Shelf>) -> Result<()> {
     let Tournament { file, .. } = options;
     let surroundings = Surroundings::new(file, shelf);
     let plan = read_plan(file, &surroundings)?;
-    let games = plan.schedule.len();
     if options.check {
-        print(&format!("{} is valid: {} entrants, {games} games.", file.display(), plan.entrants.len()));
+        print(&format!("{} is valid: {}.", file.display(), plan.size()));
         return Ok(());
     }
     let folder = Folder::open(options.output())?;
@@ -33,7 +32,7 @@ pub fn run(options: &Tournament, shelf: Option<&Shelf>) -> Result<()> {
         outcomes.iter_mut().for_each(|outcome| _ = outcome.take_if(|it| it.has_forfeit()));
     }
     let due = outcomes.iter().filter(|outcome| outcome.is_none()).count();
-    print(&format!("{}: {} entrants, {games} games, {due} to play.", plan.title, plan.entrants.len()));
+    print(&format!("{}: {}, {due} to play.", plan.title, plan.size()));
 
     let start = Instant::now();
     workers::play_all(&plan, &surroundings, &folder, &mut outcomes, options.jobs())?;

@@ -73,6 +73,12 @@ impl Plan {
         Ok(plan)
     }
 
+    /// In words.
+    pub fn size(&self) -> String {
+        let games = self.schedule.len();
+        format!("{} entrants, {games} game{}", self.entrants.len(), if games == 1 { "" } else { "s" })
+    }
+
     /// By seat.
     pub fn field(&self, pairing: &Pairing) -> Vec<&Entrant> {
         pairing.entrants.iter().map(|&entrant| &self.entrants[entrant]).collect()

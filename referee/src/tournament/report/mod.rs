@@ -26,7 +26,7 @@ pub fn page(standings: &Standings) -> Markup {
                 header {
                     p.brand { "Botyard tournament" }
                     h1 { bdi { (plan.title) } }
-                    p.muted { (plan.entrants.len()) " entrants, " (plan.schedule.len()) " games, on " (places.join(", ")) }
+                    p.muted { (plan.size()) ", on " (places.join(", ")) }
                 }
                 main {
                     section #standings { (table(standings)) }
