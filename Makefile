@@ -85,7 +85,7 @@ bench-recording:
 	$(CARGO) bench --locked --package botyard-core --bench recording
 
 bench-tournament: $(TOOLS) release
-	$(VENV)/python bench/tournament.py $(ARGS)
+	$(VENV)/python bench/tournament.py
 
 soak: $(TOOLS) release
 	node bench/soak.js $(ARGS)

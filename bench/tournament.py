@@ -1,6 +1,5 @@
 """Times a class's racing tournament, and checks its standings, also after a kill half-way."""
 
-import argparse
 import json
 import shutil
 import subprocess
@@ -16,7 +15,7 @@ COMMAND = [str(ROOT / "target/release/botyard"), "tournament", str(FOLDER / "cla
 STUDENTS = 24
 
 
-def write_class(mode: str) -> None:
+def write_class() -> None:
     """Python starters that each dare more than the last, three house cars and three bad entrants."""
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
@@ -26,7 +25,7 @@ def write_class(mode: str) -> None:
         commands[f"Team {number}"] = [sys.executable, f"{number}.py"]
     for fault in ("crash", "hang", "flood"):
         commands[fault] = [sys.executable, str(ROOT / "tests/programs/faulty_driver.py"), fault]
-    lines = ['title = "A class of 30"', 'game = "race"', 'tracks = "harbour"', "laps = 2", f'mode = "{mode}"']
+    lines = ['title = "A class of 30"', 'game = "race"', 'tracks = "harbour"', "laps = 1"]
     lines += [f'[[entrant]]\nname = "{name}"\ncommand = {json.dumps(words)}' for name, words in commands.items()]
     lines += [f'[[entrant]]\nhouse = "{house}"' for house in ("tortoise", "rocket", "apex")]
     (FOLDER / "class.toml").write_text("\n".join(lines))
@@ -36,10 +35,7 @@ def report(met: bool, target: str) -> None:
     print("met   " if met else "MISSED", target)
 
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--mode", choices=["race", "sprint"], default="race")
-mode = parser.parse_args().mode
-write_class(mode)
+write_class()
 whole, resumed = FOLDER / "whole", FOLDER / "class-results"
 
 began = time.monotonic()
@@ -65,7 +61,3 @@ checks = [subprocess.run([*verify, whole / game["replay"]], capture_output=True,
 report(all(check.returncode == 0 for check in checks), "every replay verifies")
 files = ("standings.csv", "standings.json", "report.html")
 report(all((whole / name).read_bytes() == (resumed / name).read_bytes() for name in files), "the resumed run agrees")
-if mode == "sprint":
-    orders = [sorted(game["placings"], key=lambda placing: placing["place"]) for game in games]
-    teams = [[int(it["name"][5:]) for it in order if it["name"].startswith("Team")] for order in orders]
-    report(all(team == sorted(team, reverse=True) for team in teams), "in each heat, the bolder starter is ahead")

@@ -12,13 +12,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::{Check, Cli};
-use crate::entrants::{self, Launch};
+use crate::entrants::{self, Aftermath, Launch};
 use crate::net::Entrance;
 use crate::{files, signals, terminal};
 
 const JSON_VERSION: u32 = 1;
 const SHOWN_OUTPUT_LINES: usize = 8;
-const SHOWN_LINE_CHARS: usize = 200;
 
 /// What is kept of a trial in which a duty failed.
 #[derive(Serialize)]
@@ -39,7 +38,7 @@ pub async fn run(
     cli: &Cli,
 ) -> Result<ExitCode> {
     let launch = Launch { words: options.command.clone(), folder: ".".into(), name: CANDIDATE.into() };
-    launch.find_program()?;
+    launch.check()?;
     let folder = cli.data_dir()?.join("checks");
     let (marks, records) = tokio::select! {
         sat = sit(exam, entrance, launch, &folder) => sat?,
@@ -62,7 +61,7 @@ async fn sit(
     folder: &Path,
 ) -> Result<(Marks, Vec<Record>)> {
     let (mut marks, mut records, launches) = (Marks::new(exam), Vec::new(), [Some(launch)]);
-    let progress = terminal::progress_bar(exam.trials.len(), 0);
+    let progress = terminal::progress_bar(exam.trials.len(), 0, "{msg}");
     for trial in exam.trials {
         if marks.wants(trial) {
             progress.set_message(trial.name);
@@ -72,7 +71,7 @@ async fn sit(
                 (aftermaths.remove(0).expect("it was launched"), sitting.finish());
             let replay = std::mem::take(&mut findings.replay);
             if marks.enter(trial, findings, &aftermath.exit) {
-                records.push(progress.suspend(|| keep(exam, trial, &replay, &aftermath.output, folder)));
+                records.push(progress.suspend(|| keep(exam, trial, &replay, &aftermath, folder)));
             }
         }
         progress.inc(1);
@@ -81,10 +80,8 @@ async fn sit(
 }
 
 /// Each trial's files replace those of its last failure.
-fn keep(exam: &Exam, trial: &Trial, replay: &[u8], output: &str, folder: &Path) -> Record {
+fn keep(exam: &Exam, trial: &Trial, replay: &[u8], aftermath: &Aftermath, folder: &Path) -> Record {
     let stem = folder.join(file_stem(&format!("{} {}", exam.bot, trial.name), "trial"));
-    let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
-    let last_lines = &lines[lines.len().saturating_sub(SHOWN_OUTPUT_LINES)..];
     let write = |extension, bytes: &[u8]| {
         let path = stem.with_extension(extension);
         let written = std::fs::create_dir_all(folder).and_then(|()| files::write(&path, bytes));
@@ -96,8 +93,8 @@ fn keep(exam: &Exam, trial: &Trial, replay: &[u8], output: &str, folder: &Path) 
     Record {
         trial: trial.name,
         replay: write(EXTENSION, replay),
-        output: write("log", output.as_bytes()),
-        last_lines: last_lines.iter().map(|line| line.chars().take(SHOWN_LINE_CHARS).collect()).collect(),
+        output: write("log", aftermath.output.as_bytes()),
+        last_lines: aftermath.last_lines(SHOWN_OUTPUT_LINES),
     }
 }
 

@@ -30,9 +30,9 @@ pub fn complain(line: &str) {
     _ = writeln!(std::io::stderr(), "botyard: {}", printable(line));
 }
 
-/// On standard error, and only if that is a terminal.
-pub fn progress_bar(total: usize, done: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:30} {pos} of {len}, about {eta} left  {msg}");
+/// On standard error, and only if that is a terminal. `ending` is a template of indicatif.
+pub fn progress_bar(total: usize, done: usize, ending: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:30}} {{pos}} of {{len}}: {ending}"));
     let bar = ProgressBar::new(total as u64).with_position(done as u64).with_finish(ProgressFinish::AndClear);
     bar.set_style(style.expect("the template is valid"));
     bar.reset_eta();

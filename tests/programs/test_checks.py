@@ -39,6 +39,7 @@ def test_a_program_that_never_gets_in_is_told_why(tmp_path):
     for command, words in [
         (faulty("path"), "the path /session/session"),
         ([sys.executable, "--version"], "does not take --server"),
+        ([sys.executable, "drver.py"], "there is no file"),
         (["no-such-driver"], "there is no program no-such-driver"),
     ]:
         code, output = run(tmp_path, "check-driver", "--", *command)

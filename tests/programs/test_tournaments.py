@@ -20,6 +20,13 @@ def is_running(pid):
     return state.strip()[:1] not in ("", "Z")
 
 
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def test_bad_entrants_forfeit_alone_and_leave_nothing_running(tmp_path):
     unstartable = tmp_path / "unstartable"
     unstartable.write_text("#!/no/such/interpreter\n")
@@ -35,6 +42,7 @@ def test_bad_entrants_forfeit_alone_and_leave_nothing_running(tmp_path):
     assert [table[name] for name in ("crash", "hang", "unstartable")] == [(4, 1)] * 3
     assert {table[name] for name in ("Rocket", "starter", "flood")} == {(1, 0), (2, 0), (3, 0)}
     assert "crash forfeits game 1: It dropped its connection (tick 200), and ended with exit code 1." in output
+    assert "It last printed: RuntimeError: the wheels came off \\u{1b}[2J" in output
     logs = {path.stem.split("-")[1]: path.read_text() for path in results.glob("games/*/*.log")}
     assert "the wheels came off" in logs["crash"]
     assert 64_000 < len(logs["flood"]) < 66_000
@@ -61,15 +69,15 @@ def test_a_stopped_tournament_goes_on_to_the_same_standings(tmp_path, how):
         assert (tmp_path / "cup-results" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
 
 
-def test_a_stop_asks_each_program_to_end_before_it_is_killed(tmp_path):
-    script = "trap 'touch asked; exit' TERM; touch started; sleep 600 & wait"
-    write(tmp_path, RACE + "heats = 1\n", polite=["sh", "-c", script])
-    tournament = start(tmp_path, "tournament", "cup.toml")
-    while not (tmp_path / "started").exists():
-        assert tournament.poll() is None
-        time.sleep(0.01)
-    tournament.send_signal(signal.SIGINT)
-    assert "0 of 1 games are stored" in finish(tournament)[1]
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_stop_asks_each_program_to_end_and_then_kills_what_is_left(tmp_path, how):
+    script = "trap 'touch asked; exit' TERM; (trap '' TERM; exec sh -c 'echo $$ > pid; exec sleep 600') & wait"
+    write(tmp_path, RACE + "heats = 1\n", wrapped=["sh", "-c", script])
+    tournament, pid = start(tmp_path, "tournament", "cup.toml"), tmp_path / "pid"
+    wait_until(lambda: pid.exists() and pid.read_text())
+    tournament.send_signal(how)
+    assert ("stopped; 0 of 1 games are stored" in finish(tournament)[1]) == (how == signal.SIGINT)
+    wait_until(lambda: not is_running(pid.read_text().strip()))
     assert (tmp_path / "asked").exists()
 
 
@@ -83,7 +91,7 @@ def test_a_folder_serves_one_run_at_a_time(tmp_path):
 
 
 def test_a_mistake_is_told_with_its_line_and_nothing_starts(tmp_path):
-    write(tmp_path, RACE, first=["sh", "-c", "touch started"], second=["python3", "drver.py"])
+    write(tmp_path, RACE, first=["sh", "-c", "touch started"], second=["python3", "-u", "drver.py"])
     assert run(tmp_path, "tournament", "cup.toml") == (1, "botyard: cup.toml, line 11: there is no file ./drver.py\n")
     assert [path.name for path in tmp_path.iterdir()] == ["cup.toml"]
 

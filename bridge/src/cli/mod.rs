@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow};
 use botyard_core::pace::{MIN_SPEED, Pace};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use self::contests::{Check, Tournament};
 pub use self::race::Race;
@@ -107,7 +107,10 @@ pub struct Games {
 impl Cli {
     /// Prints help or the version and exits, if that is what was asked for.
     pub fn read() -> Result<(Self, Job)> {
-        let mut cli = Self::try_parse().map_err(one_line)?;
+        let mut cli = Self::definition()
+            .try_get_matches()
+            .and_then(|it| Self::from_arg_matches(&it))
+            .map_err(one_line)?;
         let misplaced = cli.command.is_some() && cli.race_port.or(cli.tag_port).is_some();
         anyhow::ensure!(
             !misplaced,
@@ -128,6 +131,15 @@ impl Cli {
             }
         };
         Ok((cli, Job::Host(games.into())))
+    }
+
+    /// Every command takes the options for hosting, but a tool's help leaves them out.
+    fn definition() -> clap::Command {
+        let command = Self::command();
+        let for_hosting =
+            command.get_arguments().filter(|arg| arg.is_global_set() && arg.get_id() != "data_dir");
+        let hidden = Vec::from_iter(for_hosting.map(|arg| arg.clone().hide(true)));
+        command.mut_subcommands(|it| if Tool::has_subcommand(it.get_name()) { it.args(&hidden) } else { it })
     }
 
     pub fn print_completions(shell: clap_complete::Shell) {

@@ -1,8 +1,11 @@
 //! Plays one refereed game with real programs: starts each on a port of its own, and ends them all.
 
+mod launch;
 mod line;
 mod output;
 mod process;
+#[cfg(unix)]
+mod watchdog;
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -15,8 +18,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
+pub use self::launch::Launch;
 use self::line::{Line, Mouthpiece};
-pub use self::process::Launch;
 use self::process::Process;
 use crate::net::Entrance;
 
@@ -24,6 +27,17 @@ use crate::net::Entrance;
 pub struct Aftermath {
     pub exit: Exit,
     pub output: String,
+}
+
+impl Aftermath {
+    pub fn last_lines(&self, count: usize) -> Vec<String> {
+        const LINE_CHARS: usize = 200;
+        let lines = Vec::from_iter(self.output.lines().filter(|line| !line.trim().is_empty()));
+        lines[lines.len().saturating_sub(count)..]
+            .iter()
+            .map(|line| line.chars().take(LINE_CHARS).collect())
+            .collect()
+    }
 }
 
 /// The way to one seat's bot, and the word to end its program after so long.

@@ -1,45 +1,28 @@
 //! An entrant's program, with all the processes that it starts.
 
-use std::ffi::OsString;
 use std::io;
-use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use botyard_referee::desk::Exit;
 use process_wrap::std::{ChildWrapper, CommandWrap, KillOnDrop};
 use tokio::time::{sleep, timeout};
 
-use super::Aftermath;
 use super::output::Output;
+#[cfg(unix)]
+use super::watchdog::Watchdog;
+use super::{Aftermath, Launch};
 
 const POLL: Duration = Duration::from_millis(10);
 /// Between the request to end and the kill. A container's client needs it, to pass the request on.
 const GRACE: Duration = Duration::from_secs(1);
 
-pub struct Launch {
-    /// Never empty.
-    pub words: Vec<OsString>,
-    pub folder: PathBuf,
-    pub name: String,
-}
-
 pub struct Process {
     child: Box<dyn ChildWrapper>,
     output: Output,
-}
-
-impl Launch {
-    pub fn find_program(&self) -> Result<PathBuf> {
-        let (word, folder) = (&self.words[0], std::path::absolute(&self.folder)?);
-        which::which_in(word, std::env::var_os("PATH"), &folder).map_err(|_| match word.display() {
-            word if folder.join(&self.words[0]).is_file() => {
-                anyhow!("{word} cannot be run as it is: put its interpreter first, or make it executable and write its path with a slash")
-            }
-            word => anyhow!("there is no program {word}: check its spelling, or give its whole path"),
-        })
-    }
+    #[cfg(unix)]
+    _watchdog: Watchdog,
 }
 
 impl Process {
@@ -58,13 +41,16 @@ impl Process {
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(target_os = "linux")]
-        command.wrap(process_wrap::std::PropagateThreadDeath::default());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
         let failed = || format!("{} cannot be started", launch.words[0].display());
         match command.wrap(KillOnDrop).spawn() {
-            Ok(child) => Ok(Ok(Self { child, output: Output::read(reader) })),
+            Ok(child) => Ok(Ok(Self {
+                #[cfg(unix)]
+                _watchdog: Watchdog::over(child.id()).context("/bin/sh cannot be started")?,
+                child,
+                output: Output::read(reader),
+            })),
             Err(error) if is_shortage(&error) => Err(error).with_context(failed),
             Err(error) => Ok(Err(error).with_context(failed)),
         }

@@ -30,6 +30,10 @@ impl Folder {
         Ok(Self { path, _lock: lock })
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
     /// In the order of the schedule.
     pub fn load(&self, plan: &Plan) -> Result<Vec<Option<Outcome>>> {
         let load = |booking: &Booking| {

@@ -40,6 +40,12 @@ pub fn run(options: &Tournament, shelf: Option<&Shelf>) -> Result<()> {
     let standings = Standings::new(&plan, &outcomes);
     let written = folder.write_standings(&standings)?;
     table(&standings).iter().for_each(|line| print(line));
+    let forfeited = outcomes.iter().filter(|outcome| outcome.has_forfeit()).count();
+    if forfeited > 0 {
+        print(&format!(
+            "Games with a forfeit: {forfeited}. The report says why, and --retry-forfeits plays them again."
+        ));
+    }
     if due > 0 {
         print(&format!("The games took {}.", HumanDuration(start.elapsed())));
     }

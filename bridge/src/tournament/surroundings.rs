@@ -11,9 +11,6 @@ use crate::entrants::Launch;
 use crate::tracks::Shelf;
 use crate::{files, tracks};
 
-/// A first argument that ends in one of these must be a file.
-const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "jl", "lua"];
-
 pub struct Surroundings<'a> {
     folder: PathBuf,
     shelf: Option<&'a Shelf>,
@@ -54,12 +51,6 @@ impl Files for Surroundings<'_> {
     }
 
     fn check_program(&self, program: &Program) -> Result<(), String> {
-        let launch = self.launch("", program);
-        launch.find_program().map_err(|error| format!("{error:#}"))?;
-        let is_script =
-            |word: &&String| word.rsplit_once('.').is_some_and(|(_, ending)| SCRIPTS.contains(&ending));
-        let script = program.words.get(1).filter(|word| !word.starts_with('-')).filter(is_script);
-        let missing = script.map(|script| launch.folder.join(script)).filter(|path| !path.exists());
-        missing.map_or(Ok(()), |path| Err(format!("there is no file {}", path.display())))
+        self.launch("", program).check().map_err(|error| format!("{error:#}"))
     }
 }

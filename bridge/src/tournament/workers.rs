@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use botyard_referee::desk::Exit;
-use botyard_referee::tournament::{Booking, Bot, Entrant, Outcome, Plan, REPLAY_FILE, output_file};
+use botyard_referee::tournament::{Bot, Entrant, Outcome, Plan, REPLAY_FILE, output_file};
 use indicatif::ProgressBar;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::sync::watch;
@@ -15,7 +15,10 @@ use super::surroundings::Surroundings;
 use crate::{entrants, net, signals, terminal};
 
 /// A game's place in the schedule, and how it went.
-type Played = (usize, Result<Outcome>);
+type Played = (usize, Result<(Outcome, Vec<Forfeit>)>);
+
+/// An entrant's name, and the lines that tell the terminal why.
+type Forfeit = (String, Vec<String>);
 
 /// Fills in each missing outcome, or says why it stopped.
 pub fn play_all(
@@ -26,7 +29,7 @@ pub fn play_all(
     jobs: usize,
 ) -> Result<()> {
     let due = Vec::from_iter((0..outcomes.len()).filter(|&index| outcomes[index].is_none()));
-    let progress = terminal::progress_bar(outcomes.len(), outcomes.len() - due.len());
+    let progress = terminal::progress_bar(outcomes.len(), outcomes.len() - due.len(), "about {eta} left");
     let (queue, (reports, played)) = (Mutex::new(due.iter().copied()), unbounded_channel());
     let next = || queue.lock().expect("no holder panics").next();
     let collected = std::thread::scope(|scope| {
@@ -38,7 +41,7 @@ pub fn play_all(
                     tokio::select! {
                         biased;
                         _ = running.changed() => return,
-                        outcome = play(plan, &plan.schedule[index], surroundings, folder) => drop(reports.send((index, outcome))),
+                        outcome = play(plan, index, surroundings, folder) => drop(reports.send((index, outcome))),
                     }
                 }
             };
@@ -46,9 +49,9 @@ pub fn play_all(
         }
         collect(played, outcomes, &progress)
     });
-    collected.with_context(|| {
-        let stored = outcomes.iter().flatten().count();
-        format!("{stored} of {} games are stored, and the same command goes on from there", outcomes.len())
+    let (stored, games) = (outcomes.iter().flatten().count(), outcomes.len());
+    collected.map_err(|cause| {
+        anyhow!("{cause:#}; {stored} of {games} games are stored, and the same command goes on from there")
     })
 }
 
@@ -66,15 +69,14 @@ async fn collect(
     let (mut stop, mut forfeiters) = (std::pin::pin!(signals::stop_requested()?), BTreeSet::new());
     while outcomes.iter().any(Option::is_none) {
         let (index, outcome) = tokio::select! {
-            () = &mut stop => bail!("stopped"),
+            () = &mut stop => bail!("the tournament was stopped"),
             next = played.recv() => next.context("a game failed")?,
         };
-        for placing in &outcomes[index].insert(outcome?).placings {
-            if placing.forfeit && forfeiters.insert(placing.name.clone()) {
-                let line = format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary);
-                progress.suspend(|| terminal::print(&line));
-            }
-        }
+        let (outcome, forfeits) = outcome?;
+        outcomes[index] = Some(outcome);
+        // Each entrant's later ones are mostly the same.
+        let news = forfeits.into_iter().filter(|(name, _)| forfeiters.insert(name.clone()));
+        news.flat_map(|(_, lines)| lines).for_each(|line| progress.suspend(|| terminal::print(&line)));
         progress.inc(1);
         if progress.is_hidden() {
             terminal::print(&format!("Played {} of {}.", progress.position(), outcomes.len()));
@@ -85,10 +87,11 @@ async fn collect(
 
 async fn play(
     plan: &Plan,
-    booking: &Booking,
+    index: usize,
     surroundings: &Surroundings<'_>,
     folder: &Folder,
-) -> Result<Outcome> {
+) -> Result<(Outcome, Vec<Forfeit>)> {
+    let booking = &plan.schedule[index];
     let launch = |Entrant { name, bot }: &Entrant| match bot {
         Bot::Program(program) => Some(surroundings.launch(name, program)),
         Bot::House(_) => None,
@@ -99,13 +102,22 @@ async fn play(
         entrants::play(&mut *game, net::entrance(plan.sport.name), &launches, plan.limits).await?;
 
     let (mut placings, mut files) = (game.placings(), vec![(REPLAY_FILE.to_string(), game.take_replay())]);
+    let mut forfeits = Vec::new();
     for (seat, (placing, aftermath)) in placings.iter_mut().zip(aftermaths).enumerate() {
         let Some(aftermath) = aftermath else { continue };
         if let (true, Exit::Failed(how)) = (placing.forfeit, &aftermath.exit) {
             placing.summary += &format!(", and ended with {how}");
         }
-        files.push((output_file(seat, &placing.name), aftermath.output.into()));
+        let output = output_file(seat, &placing.name);
+        if placing.forfeit {
+            let mut lines =
+                vec![format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary)];
+            lines.extend(aftermath.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
+            lines.push(format!("  Its output: {}", folder.path(&booking.path(&output)).display()));
+            forfeits.push((placing.name.clone(), lines));
+        }
+        files.push((output, aftermath.output.into()));
     }
     let outcome = Outcome::new(placings);
-    folder.store(booking, &outcome, &files).map(|()| outcome)
+    folder.store(booking, &outcome, &files).map(|()| (outcome, forfeits))
 }

@@ -89,15 +89,15 @@ impl Examiner {
             (Lapse::Absent { .. }, _) => {
                 no_show("It ignores --server and tries another address, or hangs as it starts.")
             }
-            (Lapse::Exited, _) => {
-                no_show("It does not take --server URL and --name NAME, or fails as it starts.")
-            }
+            (Lapse::Exited, _) => no_show(
+                "It fails as it starts, as its output may show, or it does not take --server URL and --name NAME.",
+            ),
             (Lapse::Strayed(_), _) => {
                 no_show("It changes the URL. Connect to what --server gives, as it is.")
             }
-            (Lapse::Mute, _) => {
-                no_show(&format!("It waits for the server to speak first. Send {first_message} at once."))
-            }
+            (Lapse::Mute, _) => no_show(&format!(
+                "It waits for the server to speak first, or its send is never carried out. Send {first_message} at once."
+            )),
             (Lapse::Refused(_), _) => no_show(&format!("The first frame must be text like {first_message}.")),
             (Lapse::Expelled(_), _) => Failure::new(
                 Duty::Answers,

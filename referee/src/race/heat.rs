@@ -111,7 +111,7 @@ impl Fixture for Heat {
 
 fn classified(name: &str, place: usize, result: &RaceResult) -> Placing {
     let &RaceResult { laps, time, best_lap, penalties, dsq, dnf, collisions, .. } = result;
-    let distance = format!("{laps} lap{}", if laps == 1 { "" } else { "s" });
+    let distance = format!("{} lap{}", laps.max(0), if laps == 1 { "" } else { "s" });
     let outcome = match (dsq, dnf) {
         (true, _) => "Disqualified".into(),
         (_, true) => format!("Did not finish, after {distance}"),

@@ -45,6 +45,9 @@ impl<'a> Section<'a> {
             let line = file.lines().nth(mistake.line - 1).unwrap_or_default();
             let remedy = match line {
                 _ if line.contains(['“', '”', '‘', '’']) => "use straight quotes",
+                _ if line.starts_with('[') && !line.starts_with("[[") => {
+                    "each entrant starts with [[entrant]]"
+                }
                 _ if line.contains('\\') => "put text with backslashes in 'single quotes'",
                 _ => "a line is key = value, with text in \"quotes\", or a note after #",
             };
@@ -86,7 +89,11 @@ impl<'a> Section<'a> {
         if !(1..=MAX_LIST_ENTRIES).contains(&items.len()) {
             return Err(self.mistake_at(key, format!("{key} must have 1 to {MAX_LIST_ENTRIES} entries")));
         }
-        items.iter().map(|item| self.read_text(key, item, &read)).collect::<Result<_, _>>().map(Some)
+        let read = |text: &str| {
+            let hint = if text.contains([',', ';']) { r#"; a list is written ["one", "two"]"# } else { "" };
+            read(text).map_err(|what| what + hint)
+        };
+        items.iter().map(|item| self.read_text(key, item, read)).collect::<Result<_, _>>().map(Some)
     }
 
     pub fn is_list(&self, key: &str) -> bool {

@@ -66,6 +66,10 @@ impl Driver {
             "steers too little" => steer / 12.0,
             "only turns left" if file.name.contains("clockwise") => steer.abs(),
             "does not wrap" => (angle_of(target - pos) - number("heading")).clamp(-1.0, 1.0),
+            "Stanley without a wrap" => {
+                let error = angle_of(track.pose(number("s") + 2.0, 0.0).1) - number("heading");
+                (1.6 * (error - angle_of(Vec2::new(number("speed") + 0.1, number("d"))))).clamp(-1.0, 1.0)
+            }
             "winds up" => {
                 self.offset_sum += number("d") * 0.02;
                 let error = wrap_angle(angle_of(track.pose(number("s") + 3.0, 0.0).1) - number("heading"));
@@ -85,6 +89,7 @@ impl Driver {
             "hangs" if self.answers > 200 => return Ok(vec![]),
             "every other state" if self.answers.is_multiple_of(2) => return Ok(vec![]),
             "silent in the countdown" if session == "countdown" => return Ok(vec![]),
+            "silent in practice" if session == "open" => return Ok(vec![]),
             "crashes while serving" if you["flags"][0] == "serving" => return Err(()),
             "strict" if you.get("humidity").is_some() => return Err(()),
             "indexes cars" if state["cars"].get(you["carId"].as_u64().unwrap() as usize).is_none() => {

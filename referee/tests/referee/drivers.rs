@@ -46,6 +46,8 @@ fn each_fault_gets_its_own_cause() {
         ("no throttle", "first", "..F...", "never gives any throttle"),
         ("never steers", "first", "..F...", "never steers"),
         ("does not wrap", "first", "..F...", "Wrap each difference"),
+        ("Stanley without a wrap", "first", "..F...", "Wrap each difference"),
+        ("silent in practice", "first", ".F?..?", "open practice"),
         ("looks too far", "first", "..F...", "cuts the corner"),
         ("steers too little", "first", "..F...", "runs wide"),
         ("only turns left", "clockwise", "..F...", "anticlockwise"),

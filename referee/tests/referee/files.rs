@@ -57,6 +57,8 @@ fn each_mistake_is_told_with_its_line() {
         ("\"race\"", "\"tag\"", 2, "no key \"tracks\""),
         ("\"oval\"", "\n\"oval\",\n\"moon\"", 4, "no such track"),
         ("[\"oval\"]", "[]", 2, "1 to 100 entries"),
+        ("[\"oval\"]", "'oval, harbour'", 2, "a list is written"),
+        ("[[entrant]]", "[entrant]\n[entrant]", 6, "[[entrant]]"),
         ("= 4", "= 1", 3, "from 2 to 32"),
         ("= 4", "= 5\nvenue = 'small.json'", 3, "from 2 to 4"),
         ("= 4", "= 4\nlaps = 2.5", 4, "whole number"),

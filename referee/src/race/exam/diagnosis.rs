@@ -59,11 +59,13 @@ impl Diagnosis {
 
     /// A fault that shows on any track, though perhaps not on the first.
     pub fn wrap_fault(&self) -> Option<&'static str> {
-        let is_astray =
-            |it: &&Sample| it.given.steer.abs() > 0.9 && (it.given.steer - it.needed_steer).abs() > 0.7;
-        let first_astray = self.samples.iter().find(is_astray)?;
-        (first_astray.heading.abs() > 2.6 && !self.is_reversed()).then_some(
-            "It steers hard the wrong way where its heading jumps between π and −π. Wrap each difference of angles to ±π.",
+        let jumps_to_lock = |pair: &&[Sample]| {
+            let [before, after] = [pair[0].given.steer, pair[1].given.steer];
+            after.abs() > 0.9 && (after - before).abs() > 0.7 && pair[1].speed > 3.0
+        };
+        let first_jump = self.samples.windows(2).find(jumps_to_lock)?;
+        (first_jump[1].heading.abs() > 2.6 && !self.is_reversed()).then_some(
+            "Its steering jumps to full lock where headings jump between π and −π. Wrap each difference of angles to ±π.",
         )
     }
 

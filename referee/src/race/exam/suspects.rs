@@ -14,7 +14,11 @@ pub const WELCOME: Suspect = Suspect {
 pub const FIRST_STATE: Suspect = Suspect {
     duty: Answers,
     when: "at its first state",
-    cause: "It sends no control, or fails on the state: lastLap and bestLap are null at first, and the grid is at the end of the centerline.",
+    cause: "It fails on the state: lastLap and bestLap are null at first, and the grid is at the end of the centerline.",
+};
+pub const FIRST_SILENCE: Suspect = Suspect {
+    cause: "It leaves some states out, or sends no control at all. Lockstep needs one for each state, also in open practice.",
+    ..FIRST_STATE
 };
 pub const SILENCE: Suspect = Suspect {
     duty: Answers,

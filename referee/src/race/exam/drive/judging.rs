@@ -68,6 +68,7 @@ impl Drive {
         let usual = match self.steps.front() {
             _ if venue.phase() == Phase::Countdown => suspects::COUNTDOWN,
             _ if self.car().penalties.serving() => suspects::PENALTY,
+            _ if self.answers == 0 && is_silent => suspects::FIRST_SILENCE,
             _ if self.answers == 0 => suspects::FIRST_STATE,
             Some(&Step::DriveMetres(_, suspect) | &Step::DriveToFlag(suspect)) => suspect,
             _ if has_finished => suspects::FINISH,

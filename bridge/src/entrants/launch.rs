@@ -1,0 +1,43 @@
+//! The command that starts an entrant, and what can be seen to be wrong with it beforehand.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+
+/// An interpreter's first argument that ends in one of these must be a file.
+const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "jl", "lua"];
+
+pub struct Launch {
+    /// Never empty.
+    pub words: Vec<OsString>,
+    pub folder: PathBuf,
+    pub name: String,
+}
+
+impl Launch {
+    pub fn check(&self) -> Result<()> {
+        self.find_program()?;
+        let first =
+            self.words[1..].iter().find(|word| !word.as_encoded_bytes().starts_with(b"-")).map(Path::new);
+        let is_script =
+            |path: &&Path| path.extension().is_some_and(|it| SCRIPTS.iter().any(|known| it == *known));
+        let Some(script) = first.filter(is_script).filter(|it| !it.to_string_lossy().contains(' ')) else {
+            return Ok(());
+        };
+        let path = self.folder.join(script);
+        ensure!(path.exists(), "there is no file {}", path.display());
+        Ok(())
+    }
+
+    pub fn find_program(&self) -> Result<PathBuf> {
+        let (program, folder) = (&self.words[0], std::path::absolute(&self.folder)?);
+        which::which_in(program, std::env::var_os("PATH"), &folder).map_err(|_| match program.to_string_lossy() {
+            word if folder.join(program).is_file() => anyhow!(
+                "{word} cannot be run as it is: put its interpreter first, or make it executable and write its path with a slash"
+            ),
+            word if word.contains(' ') => anyhow!("there is no program {word:?}: give each argument as a word of its own"),
+            word => anyhow!("there is no program {word}: check its spelling, or give its whole path"),
+        })
+    }
+}
