@@ -158,7 +158,7 @@ test("without a bridge, the browser keeps a driven race, and a demonstration on 
   await page.keyboard.press("Escape");
 
   await button(page, "Drive").click();
-  await button(page, "Restart").click();
+  await expect(page.locator("#tower")).toContainText("Player");
   const start = await tickOn(page);
   await expect.poll(() => tickOn(page)).toBeGreaterThan(start + 750);
   await page.reload();
