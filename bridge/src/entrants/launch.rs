@@ -18,16 +18,18 @@ pub struct Launch {
 impl Launch {
     pub fn check(&self) -> Result<()> {
         self.find_program()?;
-        let first =
-            self.words[1..].iter().find(|word| !word.as_encoded_bytes().starts_with(b"-")).map(Path::new);
-        let is_script =
-            |path: &&Path| path.extension().is_some_and(|it| SCRIPTS.iter().any(|known| it == *known));
-        let Some(script) = first.filter(is_script).filter(|it| !it.to_string_lossy().contains(' ')) else {
-            return Ok(());
-        };
-        let path = self.folder.join(script);
-        ensure!(path.exists(), "there is no file {}", path.display());
+        if let Some(script) = self.script() {
+            ensure!(script.exists(), "there is no file {}", script.display());
+        }
         Ok(())
+    }
+
+    fn script(&self) -> Option<PathBuf> {
+        let first = self.words[1..].iter().find(|word| !word.as_encoded_bytes().starts_with(b"-"))?;
+        let ending = Path::new(first).extension()?.to_str()?;
+        // With a space, it may be a shell's command line.
+        let is_script = SCRIPTS.contains(&ending) && !first.as_encoded_bytes().contains(&b' ');
+        is_script.then(|| self.folder.join(first))
     }
 
     pub fn find_program(&self) -> Result<PathBuf> {

@@ -47,7 +47,7 @@ impl Process {
         match command.wrap(KillOnDrop).spawn() {
             Ok(child) => Ok(Ok(Self {
                 #[cfg(unix)]
-                _watchdog: Watchdog::over(child.id()).context("/bin/sh cannot be started")?,
+                _watchdog: Watchdog::over(child.id(), GRACE).context("/bin/sh cannot be started")?,
                 child,
                 output: Output::read(reader),
             })),

@@ -37,7 +37,7 @@ impl Folder {
     /// In the order of the schedule.
     pub fn load(&self, plan: &Plan) -> Result<Vec<Option<Outcome>>> {
         let load = |booking: &Booking| {
-            let (path, field) = (self.path.join(booking.path(RESULT_FILE)), plan.field(&booking.pairing));
+            let (path, field) = (self.path(&booking.path(RESULT_FILE)), plan.field(&booking.pairing));
             let read = || {
                 files::read("result", &path, "delete it to play that game again", |text| {
                     Outcome::from_json(text, &field)
@@ -67,7 +67,7 @@ impl Folder {
     }
 
     fn write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
-        let path = self.path.join(name);
+        let path = self.path(name);
         let written =
             path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| files::write(&path, bytes));
         written.map_err(|error| anyhow!("{} cannot be written: {error}", path.display())).map(|()| path)

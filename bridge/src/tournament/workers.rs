@@ -105,11 +105,11 @@ async fn play(
     let mut forfeits = Vec::new();
     for (seat, (placing, aftermath)) in placings.iter_mut().zip(aftermaths).enumerate() {
         let Some(aftermath) = aftermath else { continue };
-        if let (true, Exit::Failed(how)) = (placing.forfeit, &aftermath.exit) {
-            placing.summary += &format!(", and ended with {how}");
-        }
         let output = output_file(seat, &placing.name);
         if placing.forfeit {
+            if let Exit::Failed(how) = &aftermath.exit {
+                placing.summary += &format!(", and ended with {how}");
+            }
             let mut lines =
                 vec![format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary)];
             lines.extend(aftermath.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
