@@ -1,101 +1,99 @@
 CARGO := scripts/with-rust cargo
 VENV := target/venv/bin
-NODE := node_modules/.bin
-TOOLS := $(VENV)/.installed node_modules/.installed
+NODE := www/node_modules/.bin
+TOOLS := $(VENV)/.installed www/node_modules/.installed
+PLAYWRIGHT := $(NODE)/playwright test --config www
+PRETTIER := $(NODE)/prettier --config www/package.json --log-level warn .github crates examples www
 
-.PHONY: run test lint test-rust test-python test-page test-site site format debug release dist bench bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording bench-tournament soak screenshots
-.NOTPARALLEL:
+.PHONY: run test lint test-rust test-python test-page site format tools node debug release dist bench bench-latency bench-hidden-tab bench-tag bench-import bench-timeline bench-recording bench-tournament soak screenshots
 
-run:
-	$(CARGO) run --locked --release --package botyard -- $(ARGS)
+run: node
+	$(CARGO) run --locked --profile quick --package botyard -- $(ARGS)
 
-# The linters take the time that the page's tests leave idle, and speak only if they fail.
-test: $(TOOLS) debug test-rust test-python
-	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & lint=$$!; $(NODE)/playwright test; page=$$?; \
+# Downloads wait for the network and the page's tests for real time, so other work goes on beside them. The linters
+# speak only if they fail.
+test: node
+	$(MAKE) --jobs 2 tools debug
+	$(MAKE) test-rust test-python
+	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & lint=$$!; $(PLAYWRIGHT); page=$$?; \
 	wait $$lint || { cat target/lint.log; exit 1; }; exit $$page
 
-lint: $(TOOLS) debug
+lint: tools debug
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
-	$(CARGO) clippy --locked --package 'botyard-*web' --target wasm32-unknown-unknown --target-dir target/debug/wasm -- -D warnings
-	$(NODE)/prettier --check --log-level warn .
-	$(NODE)/eslint --max-warnings 0 .
-	$(NODE)/tsc
+	$(CARGO) clippy --locked --package 'botyard-*web' --target wasm32-unknown-unknown -- -D warnings
+	$(PRETTIER) --check
+	$(NODE)/eslint --config www/eslint.config.js --max-warnings 0 examples www
+	$(NODE)/tsc --project www
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy
 	scripts/actionlint
 
-test-rust:
+test-rust: node
 	$(CARGO) test --locked --workspace
 
-test-python: $(TOOLS) debug
+test-python: tools debug
 	scripts/stage-python debug
 	PYTHONPATH=target/debug/python $(VENV)/pytest --quiet $(ARGS)
 
-test-page: $(TOOLS) debug
-	$(NODE)/playwright test $(ARGS)
+test-page: tools debug
+	$(PLAYWRIGHT) $(ARGS)
 
-format: $(TOOLS)
+format: tools
 	$(CARGO) fmt --all
-	$(NODE)/prettier --write --log-level warn .
+	$(PRETTIER) --write
 	$(VENV)/ruff format
 
 # With the tests, so that both share one build of the dependencies.
-debug:
+debug: node
 	$(CARGO) build --locked --workspace --all-targets
 
-release:
+release: node
 	$(CARGO) build --locked --release --package botyard
 
 dist: release
 	scripts/with-rust scripts/dist
 	scripts/try-dist > /dev/null
 
-site: release
-	target/release/botyard site target/site
+site: node
+	$(CARGO) run --locked --profile quick --package botyard -- site target/site
 
-# What make test checks with a debug build, on the real site, and its size.
-test-site: $(TOOLS) debug site
-	SITE=target/site $(NODE)/playwright test site.spec firefox.spec
-	node bench/first-load.js
-
-bench: node_modules/.installed target/bench-venv/.installed
+bench: www/node_modules/.installed target/bench-venv/.installed
 	$(CARGO) build --locked --release --package botyard --package botyard-python --package botyard-speed
-	$(CARGO) build --locked --profile wasm --target wasm32-unknown-unknown --target-dir target/release/wasm --package botyard-speed --lib
+	$(CARGO) build --locked --profile wasm --target wasm32-unknown-unknown --target-dir target/page --package botyard-speed --lib
 	scripts/stage-python release
 	PYTHONPATH=target/release/python target/bench-venv/bin/python bench/speed/table.py $(ARGS)
 
-bench-latency: $(TOOLS) release
-	node bench/latency.js
+bench-latency bench-tag bench-import bench-timeline: bench-%: tools release
+	node www/bench/$*.js
 
-bench-hidden-tab: $(TOOLS) release
-	xvfb-run --auto-servernum node bench/hidden-tab.js
-
-bench-tag: $(TOOLS) release
-	node bench/tag.js
-
-bench-import: $(TOOLS) release
-	node bench/import.js
-
-bench-timeline: $(TOOLS) release
-	node bench/timeline.js
+bench-hidden-tab: tools release
+	xvfb-run --auto-servernum node www/bench/hidden-tab.js
 
 bench-recording:
 	$(CARGO) bench --locked --package botyard-core --bench recording
 
-bench-tournament: $(TOOLS) release
+bench-tournament: tools release
 	$(VENV)/python bench/tournament.py
 
-soak: $(TOOLS) release
-	node bench/soak.js $(ARGS)
+soak: tools release
+	node www/bench/soak.js $(ARGS)
 
-screenshots: $(TOOLS) release
-	node scripts/screenshots.js
+screenshots: tools release
+	node www/screenshots.js
 
-$(VENV)/.installed: requirements-dev.txt
+tools: $(TOOLS)
+
+node:
+	@node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null && command -v npm >/dev/null || \
+	{ echo "Botyard needs Node 20 or later, with npm, to build its page. Install it from https://nodejs.org" >&2; exit 1; }
+
+# Dependency groups came with pip 25.1.
+$(VENV)/.installed: pyproject.toml
 	python3 -m venv target/venv
-	$(VENV)/pip install --quiet --disable-pip-version-check --requirement $<
+	$(VENV)/pip install --quiet --disable-pip-version-check 'pip>=25.1'
+	$(VENV)/pip install --quiet --disable-pip-version-check --no-compile --group dev
 	touch $@
 
 target/bench-venv/.installed: bench/speed/requirements.txt
@@ -103,6 +101,6 @@ target/bench-venv/.installed: bench/speed/requirements.txt
 	target/bench-venv/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	touch $@
 
-node_modules/.installed: package-lock.json
-	npm ci
+www/node_modules/.installed: www/package-lock.json
+	cd www && npm ci
 	touch $@

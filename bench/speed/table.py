@@ -52,7 +52,7 @@ class Workload:
         if name in NATIVE:
             command = ["target/release/botyard-speed", name]
         elif name == "wasm":
-            command = ["node", "bench/speed/wasm.js"]
+            command = ["node", "www/bench/speed-wasm.js"]
         else:
             command = [sys.executable, "bench/speed/environments.py", name]
         self._process = subprocess.Popen(
@@ -90,7 +90,7 @@ def compare(row: Row) -> tuple[list[str], bool]:
 
 
 def frame() -> tuple[list[str], bool]:
-    costs = json.loads(subprocess.check_output(["node", "bench/speed/frame.js"]))
+    costs = json.loads(subprocess.check_output(["node", "www/bench/speed-frame.js"]))
     spread = f"median {median(costs):.1f} ms, 95% under {quantiles(costs, n=20)[-1]:.1f} ms"
     cells = [FRAME_ROW, f"{mean(costs):.1f} ms", "", spread, f"under {FRAME_BUDGET_MS} ms"]
     return cells, mean(costs) < FRAME_BUDGET_MS

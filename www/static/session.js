@@ -1,4 +1,5 @@
 // One game's worker: the live game's, or for a while a lesson's own.
+import { buildUrl } from "./build-url.js";
 import { causeOf } from "./dom.js";
 import { LinkPlate } from "./link-plate.js";
 import { keepRecords, storedRecords } from "./records.js";
@@ -109,7 +110,7 @@ export class Session {
 
   /** @param {{ linkUrl?: string, scene?: Scene, cast: BotTicket[] }} start */
   #startWorker(start) {
-    const worker = new Worker(new URL(`${this.#game}/worker.js`, import.meta.url), { type: "module" });
+    const worker = new Worker(buildUrl(`${this.#game}-worker.js`), { type: "module" });
     const ports = start.cast.map(({ port }) => port);
     worker.postMessage({ start: { module: this.#module, ...start } }, ports);
     worker.onmessage = ({ data }) => {

@@ -1,4 +1,5 @@
 // Loads a game's wasm when it is first wanted, so that a visit pays for one game.
+import { buildUrl } from "./build-url.js";
 import { isPresenting } from "./present.js";
 
 /** @typedef {typeof import("./pkg/botyard_race_web.js")} Bindings */
@@ -17,11 +18,11 @@ export const loadWasm = (game) => (modules[game] ??= load(game));
 /** @param {string} game */
 async function load(game) {
   // Compiled from bytes, since streaming depends on the server's content type.
-  const compiling = fetch(`pkg/botyard_${game}_web_bg.wasm`).then(async (file) =>
+  const compiling = fetch(buildUrl(`pkg/botyard_${game}_web_bg.wasm`)).then(async (file) =>
     WebAssembly.compile(await file.arrayBuffer()),
   );
   /** @type {[WebAssembly.Module, Bindings]} */
-  const [module, bindings] = await Promise.all([compiling, import(`./pkg/botyard_${game}_web.js`)]);
+  const [module, bindings] = await Promise.all([compiling, import(buildUrl(`pkg/botyard_${game}_web.js`))]);
   await bindings.default({ module_or_path: module });
   const followTheme = () => bindings.setLightTheme(isPresenting());
   followTheme();

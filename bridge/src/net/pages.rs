@@ -62,16 +62,16 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
         return (StatusCode::FORBIDDEN, refusal).into_response();
     }
     let path = if uri.path() == "/" { "index.html" } else { uri.path().trim_start_matches('/') };
-    let Some(file) = site::FILES.get_file(path) else {
+    let Some(file) = site::file(path) else {
         let directions = "There is nothing here. The page is at /, and it shows the bots' address.\n";
         return (StatusCode::NOT_FOUND, directions).into_response();
     };
     let headers = [
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("text/plain")),
-        (header::CONTENT_SECURITY_POLICY, if path == SANDBOX.0 { SANDBOX.1 } else { POLICY }),
+        (header::CONTENT_SECURITY_POLICY, if file.path().ends_with(SANDBOX.0) { SANDBOX.1 } else { POLICY }),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // The page and the bridge must be of one build.
-        (header::CACHE_CONTROL, "no-store"),
+        // The page and the bridge must be of one build, so what leads to a build is never cached.
+        (header::CACHE_CONTROL, if site::is_immutable(path) { "max-age=86400, immutable" } else { "no-store" }),
     ];
     (headers, file.contents()).into_response()
 }

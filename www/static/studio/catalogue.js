@@ -1,7 +1,7 @@
 // The dialog that lists the site's lessons and demonstrations, as lessons/index.md has them.
+import { Lexer } from "marked";
 import { causeOf, create, download, find, html } from "../dom.js";
 import { exportWork } from "./backup.js";
-import { Lexer } from "./libraries.js";
 import { loadWork } from "./work.js";
 
 /** @typedef {{ name: string, title: string, about: string }} Entry */
@@ -41,7 +41,7 @@ export async function readFromSite(name) {
 async function readCourses() {
   /** @type {{ heading: string, entries: Entry[] }[]} */
   const courses = [{ heading: "", entries: [] }];
-  for (const token of /** @type {import("./libraries.js").MarkedToken[]} */ (Lexer.lex(await readFromSite("index")))) {
+  for (const token of /** @type {import("marked").MarkedToken[]} */ (Lexer.lex(await readFromSite("index")))) {
     if (token.type === "heading") courses.push({ heading: token.text, entries: [] });
     const items = token.type === "list" ? token.items.map(({ text }) => text.match(ENTRY)) : [];
     for (const [, title, file, bare, about] of items.filter((item) => item !== null)) {

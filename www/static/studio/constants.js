@@ -1,5 +1,5 @@
 // Finds the constants of a bot's code that a slider can tune.
-import { javascriptLanguage } from "./libraries.js";
+import { javascriptLanguage } from "@codemirror/lang-javascript";
 
 /**
  * @typedef {object} Constant

@@ -1,17 +1,12 @@
 // The code editor. Each bot has a document, and an undo history, of its own.
-import {
-  basicSetup,
-  EditorState,
-  EditorView,
-  HighlightStyle,
-  indentWithTab,
-  javascript,
-  keymap,
-  Prec,
-  setDiagnostics,
-  syntaxHighlighting,
-  tags,
-} from "./libraries.js";
+import { indentWithTab } from "@codemirror/commands";
+import { javascript } from "@codemirror/lang-javascript";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { EditorState, Prec } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { basicSetup } from "codemirror";
 
 /** @typedef {import("./lesson.js").Bot} Bot */
 

@@ -1,9 +1,9 @@
 // The lesson file, which is Markdown. A demonstration is a lesson without a goal.
+import { Lexer } from "marked";
 import { causeOf } from "../dom.js";
-import { Lexer } from "./libraries.js";
 import { PROTOCOLS } from "./program.js";
 
-/** @typedef {import("./libraries.js").MarkedToken} Token */
+/** @typedef {import("marked").MarkedToken} Token */
 /** @typedef {{ name: string, code: string, rival?: boolean }} Bot A rival's code is not shown. */
 
 /**

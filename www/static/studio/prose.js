@@ -1,8 +1,8 @@
 // Shows a lesson's Markdown. Anyone may have written it, so it makes plain elements only, and loads nothing.
+import { Lexer } from "marked";
 import { create } from "../dom.js";
-import { Lexer } from "./libraries.js";
 
-/** @typedef {import("./libraries.js").MarkedToken} Token */
+/** @typedef {import("marked").MarkedToken} Token */
 
 const PLAIN = /** @type {const} */ ({
   paragraph: "p",
@@ -17,7 +17,7 @@ const PLAIN = /** @type {const} */ ({
 /** @param {string} markdown */
 export const prose = (markdown) => nodes(Lexer.lex(markdown));
 
-/** @type {(tokens: import("./libraries.js").Token[]) => (Node | string)[]} */
+/** @type {(tokens: import("marked").Token[]) => (Node | string)[]} */
 const nodes = (tokens) => /** @type {Token[]} */ (tokens).flatMap(node);
 
 /**

@@ -1,10 +1,11 @@
 // A frame with no origin, in whose worker one bot's code runs.
+import { buildUrl } from "../build-url.js";
 import { create } from "../dom.js";
 
 export class Sandbox {
   /** For the game's end of the bot's one channel. */
   port;
-  #frame = create("iframe", { hidden: "hidden", sandbox: "allow-scripts", src: "sandbox.html" });
+  #frame = create("iframe", { hidden: "hidden", sandbox: "allow-scripts", src: buildUrl("sandbox.html") });
   #listening = new AbortController();
 
   /**

@@ -1,7 +1,8 @@
 // Runs the importer, whose wasm is loaded only with this worker.
+import { buildUrl } from "../build-url.js";
 import init, { importTrack } from "../pkg/botyard_import_web.js";
 
-const ready = fetch("../pkg/botyard_import_web_bg.wasm").then(async (file) =>
+const ready = fetch(buildUrl("pkg/botyard_import_web_bg.wasm")).then(async (file) =>
   init({ module_or_path: await file.arrayBuffer() }),
 );
 

@@ -1,4 +1,5 @@
 // Imports files in a worker, so that a large one never holds up the page.
+import { buildUrl } from "../build-url.js";
 import { Workshop } from "../pkg/botyard_race_web.js";
 
 /** @typedef {import("../pkg/botyard_import_web.js").Imported} Imported */
@@ -16,7 +17,7 @@ function stop() {
 
 /** Starts loading the importer. */
 export function warmImporter() {
-  return (worker ??= new Worker(new URL("import-worker.js", import.meta.url), { type: "module" }));
+  return (worker ??= new Worker(buildUrl("import-worker.js"), { type: "module" }));
 }
 
 /**
