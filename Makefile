@@ -1,4 +1,5 @@
-CARGO := scripts/with-rust cargo
+# Cargo would otherwise try to share the job slots of `make --jobs`, and warn that it cannot.
+CARGO := MAKEFLAGS= MFLAGS= scripts/with-rust cargo
 VENV := target/venv/bin
 NODE := www/node_modules/.bin
 TOOLS := $(VENV)/.installed www/node_modules/.installed

@@ -16,7 +16,7 @@ const PACE: Pace = Pace { speed: f64::INFINITY, lockstep: true, timeout_ms: None
 
 fn join<H: Hosting>(mut host: H, bots: u64, hello: &str) -> H {
     for conn in (0..bots).map(ConnId) {
-        host.handle(Inbound::BotOpened { conn, token: format!("{:032}", conn.0), room: None });
+        host.handle(Inbound::local_bot_opened(conn));
         host.handle(Inbound::Text { conn, text: hello.into() });
     }
     host

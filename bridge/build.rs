@@ -47,7 +47,10 @@ fn build_wasm(root: &Path, work: &Path) -> Result<()> {
         .env_remove("CARGO_ENCODED_RUSTFLAGS")
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
-    ensure!(status.success(), "the page did not build. If its target is missing: rustup target add {WASM_TARGET}");
+    ensure!(
+        status.success(),
+        "the page did not build. If its target is missing: rustup target add {WASM_TARGET}"
+    );
     for package in WASM_PACKAGES {
         let file = format!("{WASM_TARGET}/wasm/{}.wasm", package.replace('-', "_"));
         wasm_bindgen_cli_support::Bindgen::new()

@@ -1,4 +1,4 @@
-"""A starter agent for Botyard's laser tag. It needs one package: pip install websockets"""
+"""A starter agent for Botyard's laser tag. It needs one package, websockets."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""A starter driver for Botyard. It needs one package: pip install websockets"""
+"""A starter driver for Botyard. It needs one package, websockets."""
 
 import argparse
 import json

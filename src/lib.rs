@@ -1,15 +1,20 @@
 //! Botyard's simulation. It has no clock, socket, file or entropy: a host supplies them.
 
 pub mod console;
+mod deprecated;
 pub mod draw;
-mod journal;
+mod encoding;
+mod hosting;
 pub mod json;
+pub mod lesson;
 pub mod link;
 pub mod math;
 pub mod names;
 pub mod pace;
 pub mod race;
 pub mod replay;
-pub mod scene;
 pub mod sheet;
 pub mod tag;
+
+#[allow(deprecated)]
+pub use self::deprecated::scene;

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use serde_bytes::ByteBuf;
 
+#[allow(deprecated)]
+pub use crate::deprecated::Doors;
+pub use crate::encoding::{decode, encode};
 use crate::replay::FilePart;
 
 /// One socket, of a bot or of a page. The bridge never reuses one.
@@ -50,6 +52,11 @@ pub enum Inbound {
 }
 
 impl Inbound {
+    /// For a bot that the host's own page runs. No other program can reach that game, so the token is no secret.
+    pub fn local_bot_opened(conn: ConnId) -> Self {
+        Self::BotOpened { conn, token: format!("{:032}", conn.0), room: None }
+    }
+
     pub fn conn(&self) -> Option<ConnId> {
         match *self {
             Self::BotOpened { conn, .. }
@@ -94,6 +101,28 @@ pub mod close_code {
     pub const NOT_TEXT: u16 = 1007;
     pub const POLICY: u16 = 1008;
     pub const TOO_BIG: u16 = 1009;
+    pub const INTERNAL_ERROR: u16 = 1011;
+}
+
+/// The last word of a hosting page that has failed on one of the bridge's messages. It is sent as the link's close
+/// frame, so the bridge learns of the message and of the host's end at once, and hands the message to no other host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FailedOn {
+    /// Among the messages that no batch has acknowledged.
+    pub index: usize,
+}
+
+impl FailedOn {
+    /// From the range that WebSocket leaves to applications.
+    const CLOSE_CODE: u16 = 4000;
+
+    pub fn to_close_frame(self) -> (u16, String) {
+        (Self::CLOSE_CODE, self.index.to_string())
+    }
+
+    pub fn from_close_frame(code: u16, data: &str) -> Option<Self> {
+        data.parse().ok().filter(|_| code == Self::CLOSE_CODE).map(|index| Self { index })
+    }
 }
 
 /// How the bridge treats an item that a socket is not ready for.
@@ -210,7 +239,7 @@ pub trait Hosting: Sized {
 
 /// Where a game's bots connect.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Doors {
+pub struct BotPort {
     pub port: u16,
     /// The addresses by which other machines reach the bridge, as a URL has them.
     pub hosts: Vec<String>,
@@ -222,7 +251,8 @@ pub struct Doors {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Greeting {
     pub conn: ConnId,
-    pub doors: Doors,
+    /// The field keeps the name that it was released with.
+    pub doors: BotPort,
     /// Whether the page is on the bridge's machine, and so may host and use the controls.
     pub trusted: bool,
     pub headless: bool,
@@ -249,12 +279,4 @@ pub enum FromPage {
     Batch(Batch),
     /// From a watching page.
     Command(ByteBuf),
-}
-
-pub fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("link types have a known length and no custom errors")
-}
-
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    postcard::from_bytes(bytes).map_err(|error| format!("unreadable link message: {error}"))
 }

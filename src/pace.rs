@@ -86,12 +86,12 @@ const MAX_CATCH_UP_TICKS: f64 = 5.0;
 
 /// Absolute deadlines, so that a late timer never slows the rate.
 #[derive(Clone, Debug)]
-pub(crate) struct Metronome {
+pub(crate) struct TickTimer {
     tick_ms: f64,
     last_deadline_ms: f64,
 }
 
-impl Metronome {
+impl TickTimer {
     pub fn new(tick_ms: f64, now_ms: f64) -> Self {
         Self { tick_ms, last_deadline_ms: now_ms }
     }
@@ -122,28 +122,28 @@ impl Metronome {
 mod tests {
     use super::*;
 
-    fn ticks_at(metronome: &mut Metronome, now_ms: f64, speed: f64) -> usize {
-        std::iter::from_fn(|| metronome.take(now_ms, speed).then_some(())).count()
+    fn ticks_at(timer: &mut TickTimer, now_ms: f64, speed: f64) -> usize {
+        std::iter::from_fn(|| timer.take(now_ms, speed).then_some(())).count()
     }
 
     #[test]
     fn late_timers_do_not_slow_the_rate() {
-        let mut metronome = Metronome::new(20.0, 0.0);
-        let ticks: usize = (1..=1000).map(|n| ticks_at(&mut metronome, f64::from(n) * 27.0, 1.0)).sum();
+        let mut timer = TickTimer::new(20.0, 0.0);
+        let ticks: usize = (1..=1000).map(|n| ticks_at(&mut timer, f64::from(n) * 27.0, 1.0)).sum();
         assert_eq!(ticks, 1350);
     }
 
     #[test]
     fn a_hiccup_catches_up_five_ticks_and_re_anchors() {
-        let mut metronome = Metronome::new(20.0, 0.0);
-        assert_eq!(ticks_at(&mut metronome, 1007.0, 1.0), 5);
-        assert_eq!(metronome.deadline_ms(1.0), 1027.0);
+        let mut timer = TickTimer::new(20.0, 0.0);
+        assert_eq!(ticks_at(&mut timer, 1007.0, 1.0), 5);
+        assert_eq!(timer.deadline_ms(1.0), 1027.0);
     }
 
     #[test]
     fn a_coarse_timer_holds_a_high_speed() {
-        let mut metronome = Metronome::new(20.0, 0.0);
-        let ticks: usize = (1..=250).map(|n| ticks_at(&mut metronome, f64::from(n) * 4.0, 80.0)).sum();
+        let mut timer = TickTimer::new(20.0, 0.0);
+        let ticks: usize = (1..=250).map(|n| ticks_at(&mut timer, f64::from(n) * 4.0, 80.0)).sum();
         assert_eq!(ticks, 4000);
     }
 }

@@ -59,7 +59,9 @@ async function buildFiles() {
     const minified = name.endsWith(".js") && (await esbuild.transform(bytes, { minify: true, format: "esm" })).code;
     files.set(`pkg/${name}`, minified ? Buffer.from(minified) : bytes);
   }
-  const packages = Object.keys(metafile.inputs).flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? [],
+  );
   return { files, packages: new Set(packages.map((path) => join(work, path))) };
 }
 

@@ -9,36 +9,47 @@ permissions:
   contents: read
 
 jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
   build:
     strategy:
       fail-fast: false
       matrix:
-        # The older Ubuntu, so that the binary runs with an older glibc too.
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        include:
+          # Debian 12, so that the binary runs with an older glibc than the runner's.
+          - { os: ubuntu-24.04, container: "rust:bookworm" }
+          - { os: macos-latest }
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 60
     defaults:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+          package-manager-cache: false
       - run: rustup target add wasm32-unknown-unknown
       - run: cargo build --locked --release --package botyard
       - run: scripts/dist
       - run: scripts/try-dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: target/dist/*.tar.gz
 
   publish:
     if: github.ref_type == 'tag'
-    needs: build
-    runs-on: ubuntu-latest
+    needs: [test, build]
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz --repo "$GITHUB_REPOSITORY" --generate-notes --draft

@@ -11,19 +11,35 @@ permissions:
 concurrency: pages
 
 jobs:
+  test:
+    uses: ./.github/workflows/test.yml
+
   build:
-    runs-on: ubuntu-latest
+    needs: test
+    permissions:
+      contents: read
+      pages: read
+    runs-on: ubuntu-24.04
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - id: pages
+        uses: actions/configure-pages@v6
+      - run: scripts/fetch-live-builds "$SITE" target/site
+        env:
+          SITE: ${{ steps.pages.outputs.base_url }}
       - run: make site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: target/site
 
   publish:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     permissions:
       pages: write
       id-token: write
@@ -32,4 +48,4 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -12,8 +12,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::cli::{Check, Cli};
-use crate::entrants::{self, Aftermath, Launch};
-use crate::net::Entrance;
+use crate::entrants::{self, EndedProgram, Launch};
+use crate::net::Protocol;
 use crate::{files, signals, terminal};
 
 const JSON_VERSION: u32 = 1;
@@ -33,7 +33,7 @@ struct Record {
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(
     exam: &'static Exam,
-    entrance: &'static Entrance,
+    protocol: &'static Protocol,
     options: &Check,
     cli: &Cli,
 ) -> Result<ExitCode> {
@@ -41,7 +41,7 @@ pub async fn run(
     launch.check()?;
     let folder = cli.data_dir()?.join("checks");
     let (marks, records) = tokio::select! {
-        sat = sit(exam, entrance, launch, &folder) => sat?,
+        sat = sit(exam, protocol, launch, &folder) => sat?,
         () = signals::stop_requested()? => bail!("the check was stopped"),
     };
     let record = |mark: &Mark| records.iter().find(|record| Some(record.trial) == mark.trial);
@@ -56,7 +56,7 @@ pub async fn run(
 
 async fn sit(
     exam: &'static Exam,
-    entrance: &'static Entrance,
+    protocol: &'static Protocol,
     launch: Launch,
     folder: &Path,
 ) -> Result<(Marks, Vec<Record>)> {
@@ -66,12 +66,13 @@ async fn sit(
         if marks.wants(trial) {
             progress.set_message(trial.name);
             let mut sitting = (trial.begin)(&marks);
-            let mut aftermaths = entrants::play(&mut *sitting, entrance, &launches, exam.limits()).await?;
-            let (aftermath, mut findings) =
-                (aftermaths.remove(0).expect("it was launched"), sitting.finish());
+            let mut ended_programs =
+                entrants::play(&mut *sitting, protocol, &launches, exam.limits()).await?;
+            let (ended, mut findings) =
+                (ended_programs.remove(0).expect("it was launched"), sitting.finish());
             let replay = std::mem::take(&mut findings.replay);
-            if marks.enter(trial, findings, &aftermath.exit) {
-                records.push(progress.suspend(|| keep(exam, trial, &replay, &aftermath, folder)));
+            if marks.enter(trial, findings, &ended.exit) {
+                records.push(progress.suspend(|| keep(exam, trial, &replay, &ended, folder)));
             }
         }
         progress.inc(1);
@@ -80,7 +81,7 @@ async fn sit(
 }
 
 /// Each trial's files replace those of its last failure.
-fn keep(exam: &Exam, trial: &Trial, replay: &[u8], aftermath: &Aftermath, folder: &Path) -> Record {
+fn keep(exam: &Exam, trial: &Trial, replay: &[u8], ended: &EndedProgram, folder: &Path) -> Record {
     let stem = folder.join(file_stem(&format!("{} {}", exam.bot, trial.name), "trial"));
     let write = |extension, bytes: &[u8]| {
         let path = stem.with_extension(extension);
@@ -93,8 +94,8 @@ fn keep(exam: &Exam, trial: &Trial, replay: &[u8], aftermath: &Aftermath, folder
     Record {
         trial: trial.name,
         replay: write(EXTENSION, replay),
-        output: write("log", aftermath.output.as_bytes()),
-        last_lines: aftermath.last_lines(SHOWN_OUTPUT_LINES),
+        output: write("log", ended.output.as_bytes()),
+        last_lines: ended.last_lines(SHOWN_OUTPUT_LINES),
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 
 use anyhow::Result;
-use botyard_core::link::{Checkpoint, Doors, Hosting};
+use botyard_core::link::{BotPort, Checkpoint, Hosting};
 use botyard_core::race::track::Track;
 use botyard_core::{race, tag};
 use futures_util::FutureExt;
@@ -14,19 +14,19 @@ use crate::cli::{Cli, Race, Tag};
 use crate::headless;
 use crate::lobby::Lobby;
 use crate::net::{Server, agents, drivers};
-use crate::relay::{Disk, Relay};
+use crate::relay::{DiskWriters, Relay};
 use crate::replays::{Folder, Writer};
 use crate::store::Store;
 
 /// A game that is ready to start.
-pub struct Game {
+pub struct ServedGame {
     /// The simulation, if the bridge runs it itself.
     headless: Option<LocalBoxFuture<'static, ()>>,
     store: Option<Store>,
     writer: Option<Writer>,
 }
 
-impl Game {
+impl ServedGame {
     /// `flag` is the option that picks the port.
     pub fn race(cli: &Cli, options: &Race, track: Track, flag: &str, server: &mut Server) -> Result<Self> {
         use race::host::Host;
@@ -35,9 +35,9 @@ impl Game {
         let opening = Host::opening(settings, cli.pace(options.lockstep, options.timeout));
         let (opening, port) = (opening.map_err(anyhow::Error::msg)?, server.bind_game(options.port, flag)?);
         let (records, to_store) = mpsc::channel();
-        let disk = Disk { records: Some(records), replays: None };
-        let (mut game, relay) = Self::new::<Host>(cli, "racing", opening, server.doors(&port), disk)?;
-        server.add_game(&drivers::ENTRANCE, port, &relay, drivers::router);
+        let disk = DiskWriters { records: Some(records), replays: None };
+        let (mut game, relay) = Self::new::<Host>(cli, "racing", opening, server.bot_port(&port), disk)?;
+        server.add_game(&drivers::PROTOCOL, port, &relay, drivers::router);
         game.store = Some(Store::new(cli.data_dir()?, to_store, relay));
         Ok(game)
     }
@@ -49,9 +49,9 @@ impl Game {
         let lobby = Lobby::new(&settings, options.api_keys()?);
         let opening = Host::opening(settings, cli.pace(true, options.timeout)).map_err(anyhow::Error::msg)?;
         let port = server.bind_game(options.port, flag)?;
-        let doors = Doors { needs_key: lobby.has_keys(), ..server.doors(&port) };
-        let (game, relay) = Self::new::<Host>(cli, "laser tag", opening, doors, Disk::default())?;
-        server.add_game(&agents::ENTRANCE, port, &relay, |door| agents::router(door, lobby));
+        let bot_port = BotPort { needs_key: lobby.has_keys(), ..server.bot_port(&port) };
+        let (game, relay) = Self::new::<Host>(cli, "laser tag", opening, bot_port, DiskWriters::default())?;
+        server.add_game(&agents::PROTOCOL, port, &relay, |endpoint| agents::router(endpoint, lobby));
         Ok(game)
     }
 
@@ -59,13 +59,13 @@ impl Game {
         cli: &Cli,
         title: &'static str,
         opening: Checkpoint,
-        doors: Doors,
-        disk: Disk,
+        bot_port: BotPort,
+        disk: DiskWriters,
     ) -> Result<(Self, Arc<Relay>)> {
         let folder =
             (!cli.no_replays).then(|| cli.data_dir()).transpose()?.map(|it| Folder::in_data_dir(&it));
         let (replays, to_writer) = folder.as_ref().map(|_| mpsc::channel()).unzip();
-        let relay = Arc::new(Relay::new(title, opening, doors, Disk { replays, ..disk }));
+        let relay = Arc::new(Relay::new(title, opening, bot_port, DiskWriters { replays, ..disk }));
         let writer = folder.zip(to_writer).map(|(folder, parts)| Writer::new(folder, parts, relay.clone()));
         let headless = cli.headless.then(|| headless::host::<H>(relay.clone()).boxed_local());
         Ok((Self { headless, store: None, writer }, relay))
@@ -79,6 +79,6 @@ impl Game {
 }
 
 /// Never ends.
-pub async fn run(game: Option<Game>) {
+pub async fn run(game: Option<ServedGame>) {
     game.and_then(|game| game.headless).unwrap_or_else(|| std::future::pending().boxed_local()).await;
 }

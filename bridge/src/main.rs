@@ -15,6 +15,7 @@ mod site;
 mod store;
 mod terminal;
 mod tournament;
+mod track_names;
 mod tracks;
 
 use std::process::ExitCode;
@@ -23,9 +24,9 @@ use anyhow::Result;
 use botyard_referee::{race, tag};
 
 use crate::cli::{Cli, Games, Job, Tool};
-use crate::games::Game;
+use crate::games::ServedGame;
 use crate::net::{Server, agents, drivers};
-use crate::tracks::Shelf;
+use crate::tracks::KeptTracks;
 
 const BAD_USAGE: u8 = 2;
 const OPEN_FILES: u64 = 10_240;
@@ -44,14 +45,14 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
-    let shelf = cli.data_dir().ok().map(|folder| Shelf::in_data_dir(&folder));
+    let kept = cli.data_dir().ok().map(|folder| KeptTracks::in_data_dir(&folder));
     match job {
-        Job::Host(games) => host(cli, &games, shelf)?,
+        Job::Host(games) => host(cli, &games, kept)?,
         Job::Tool(tool) => match *tool {
-            Tool::CheckDriver(options) => return check::run(&race::EXAM, &drivers::ENTRANCE, &options, cli),
-            Tool::CheckAgent(options) => return check::run(&tag::EXAM, &agents::ENTRANCE, &options, cli),
-            Tool::Tournament(options) => tournament::run(&options, shelf.as_ref())?,
-            Tool::Track(command) => tracks::run(&command, shelf.as_ref())?,
+            Tool::CheckDriver(options) => return check::run(&race::EXAM, &drivers::PROTOCOL, &options, cli),
+            Tool::CheckAgent(options) => return check::run(&tag::EXAM, &agents::PROTOCOL, &options, cli),
+            Tool::Tournament(options) => tournament::run(&options, kept.as_ref())?,
+            Tool::Track(command) => tracks::run(&command, kept.as_ref())?,
             Tool::Replay(command) => replays::run(&command)?,
             Tool::Site { folder } => site::write(&folder)?,
             Tool::Completions { shell } => Cli::print_completions(shell),
@@ -61,25 +62,25 @@ fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
 }
 
 #[tokio::main(flavor = "current_thread")]
-async fn host(cli: &Cli, Games { race, tag }: &Games, shelf: Option<Shelf>) -> Result<()> {
+async fn host(cli: &Cli, Games { race, tag }: &Games, kept: Option<KeptTracks>) -> Result<()> {
     let opened = race
         .as_ref()
-        .map(|race| tracks::open(&race.track, &race.import.options(), shelf.as_ref()))
+        .map(|race| tracks::open(&race.track, &race.import.options(), kept.as_ref()))
         .transpose()?;
     let mut server = Server::bind(cli)?;
     let flags = if race.is_some() && tag.is_some() { ["--race-port", "--tag-port"] } else { ["--port"; 2] };
     let race = race.as_ref().zip(opened.as_ref().map(|(import, _)| import.track.clone()));
     let mut race =
-        race.map(|(race, track)| Game::race(cli, race, track, flags[0], &mut server)).transpose()?;
-    let mut tag = tag.as_ref().map(|tag| Game::tag(cli, tag, flags[1], &mut server)).transpose()?;
+        race.map(|(race, track)| ServedGame::race(cli, race, track, flags[0], &mut server)).transpose()?;
+    let mut tag = tag.as_ref().map(|tag| ServedGame::tag(cli, tag, flags[1], &mut server)).transpose()?;
     let stop = signals::stop_requested()?;
 
     let _terminal = terminal::open();
     server.announce(cli);
     if let Some((import, true)) = &opened {
-        tracks::announce(import, shelf.as_ref());
+        tracks::announce(import, kept.as_ref());
     }
-    let saving = Vec::from_iter(race.iter_mut().chain(&mut tag).flat_map(Game::start_saving));
+    let saving = Vec::from_iter(race.iter_mut().chain(&mut tag).flat_map(ServedGame::start_saving));
     if !cli.no_open && !cli.headless {
         open_browser(server.page_address());
     }

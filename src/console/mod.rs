@@ -1,12 +1,12 @@
 //! What either game's host offers a page's debugger: the time controls, its history and its bots' messages.
 
-mod tap;
+mod message_log;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-pub(crate) use self::tap::Tap;
-pub use self::tap::{Finding, Message, Note, Verdict, WireReport};
+pub(crate) use self::message_log::MessageLog;
+pub use self::message_log::{Finding, Message, Note, Verdict, WireReport};
 use crate::link::ConnId;
 use crate::pace::{MIN_SPEED, Pace};
 
@@ -25,9 +25,9 @@ pub enum ConsoleCommand {
 #[non_exhaustive]
 pub enum ConsoleFeed {
     Pace(Pace),
-    /// The encoded playback from which a new tape starts; `None` where the game is too fast to follow.
+    /// The encoded playback from which a new timeline starts; `None` where the game is too fast to follow.
     Tape(Option<ByteBuf>),
-    /// What the game has done since, for that tape.
+    /// What the game has done since, for that timeline.
     Entries(ByteBuf),
     Wire(WireReport),
 }
@@ -38,7 +38,7 @@ pub(crate) struct Console {
     /// How many single steps pages have asked for.
     pub steps: u64,
     #[serde(skip)]
-    pub tap: Tap,
+    pub log: MessageLog,
 }
 
 /// Who is told the outcome of a command.
@@ -49,7 +49,7 @@ pub(crate) enum Answer {
 
 impl Console {
     pub fn new(pace: Pace) -> Self {
-        Self { pace, steps: 0, tap: Tap::default() }
+        Self { pace, steps: 0, log: MessageLog::default() }
     }
 
     pub fn obey(&mut self, command: ConsoleCommand) -> Result<Answer, String> {
@@ -59,7 +59,7 @@ impl Console {
             ConsoleCommand::Speed(speed) if speed >= MIN_SPEED => self.pace.speed = speed,
             ConsoleCommand::Speed(_) => return Err(format!("The speed must be {MIN_SPEED} or more.")),
             ConsoleCommand::Inspect(bot) => {
-                return Ok(Answer::Asker(ConsoleFeed::Wire(self.tap.report(bot))));
+                return Ok(Answer::Asker(ConsoleFeed::Wire(self.log.report(bot))));
             }
         }
         Ok(Answer::Everyone(ConsoleFeed::Pace(self.pace)))

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::read::read_drawing;
+#[allow(deprecated)]
+pub use crate::deprecated::Easel;
 use crate::math::Vec2;
 
 pub const LAYERS: usize = 4;
@@ -116,13 +118,13 @@ impl Shape {
 
 /// What one bot has on show.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Easel {
+pub struct DrawingLayers {
     layers: [Option<Arc<Drawing>>; LAYERS],
     /// For each layer, the allowance that it has used since tick 0, or let lapse.
     spent: [u64; LAYERS],
 }
 
-impl Easel {
+impl DrawingLayers {
     pub const OVERDRAWN: &str = "a draw past its layer's allowance: draw less, or less often";
 
     /// From the bottom layer up.
@@ -148,7 +150,7 @@ impl Easel {
         affordable
     }
 
-    pub(crate) fn put_up(&mut self, drawing: Arc<Drawing>) {
+    pub(crate) fn add(&mut self, drawing: Arc<Drawing>) {
         let layer = drawing.layer;
         self.layers[layer] = Some(drawing);
     }

@@ -1,4 +1,4 @@
-//! One lap lifted from a tape, to race against and to compare by distance.
+//! One lap lifted from a timeline, to race against and to compare by distance.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::track::Track;
 use super::venue::RacePlayback;
 use super::{CarId, DT_S, Tick};
 use crate::math::{Vec2, wrap_angle};
-use crate::replay::Tape;
+use crate::replay::Timeline;
 
 #[derive(Clone, Debug)]
 pub struct LapTrace {
@@ -28,11 +28,16 @@ pub struct Sample {
 }
 
 impl LapTrace {
-    /// The lap of `ticks` that a car ended at tick `end`, if all of it is on the tape.
-    pub fn from_tape(tape: &Tape<RacePlayback>, car: CarId, end: Tick, ticks: Tick) -> Option<Self> {
-        let track = tape.head().venue().world().track().clone();
+    /// The lap of `ticks` that a car ended at tick `end`, if all of it is on the timeline.
+    pub fn from_timeline(
+        timeline: &Timeline<RacePlayback>,
+        car: CarId,
+        end: Tick,
+        ticks: Tick,
+    ) -> Option<Self> {
+        let track = timeline.head().venue().world().track().clone();
         let (mut samples, mut driven) = (Vec::<Sample>::new(), 0.0);
-        tape.walk(end.checked_sub(ticks)?, end, |state| {
+        timeline.walk(end.checked_sub(ticks)?, end, |state| {
             let Some(you) = state.venue().seat(car).map(|seat| seat.you()) else { return };
             driven += track.ahead(driven, you.s);
             let distance = samples.last().map_or(driven, |last| last.distance.max(driven));

@@ -10,7 +10,7 @@ use super::venue::Venue;
 use super::world::Car;
 use super::{CarId, seconds};
 use crate::json::check_range;
-use crate::scene::{Aim, AimState, Grade, TimeLimit};
+use crate::lesson::{Aim, AimState, Grade, TimeLimit};
 
 /// Slower than this, in m/s, is standing still.
 const STANDING: f64 = 0.05;
@@ -29,7 +29,7 @@ pub(super) struct Goal {
     offset_from: f64,
 }
 
-pub(super) struct Exam {
+pub(super) struct GoalTracker {
     goal: Goal,
     car: CarId,
     worst_offset: f64,
@@ -64,7 +64,7 @@ impl Goal {
     }
 }
 
-impl Exam {
+impl GoalTracker {
     pub fn new(goal: Goal, car: CarId) -> Self {
         Self { goal, car, worst_offset: 0.0 }
     }
@@ -117,7 +117,7 @@ impl Exam {
         Some(Aim::rule(text, format!("worst {:.2} m", self.worst_offset), self.worst_offset > limit))
     }
 
-    /// The first touch ends the exam, so only this tick's count.
+    /// The first touch ends the tracker, so only this tick's count.
     fn clean(&self, venue: &Venue) -> Option<Aim> {
         let touched = venue.world().events().iter().find_map(|event| match *event {
             Event::Collision { car_id, with: Obstacle::Wall } if car_id == self.car => Some("hit the wall"),

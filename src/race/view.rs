@@ -52,7 +52,7 @@ pub struct Beacon {
     pub ghosted: bool,
 }
 
-/// A beacon on the air.
+/// A beacon as it was last sent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Transmission {
     pub beacon: Beacon,
@@ -69,25 +69,30 @@ pub struct View<'a> {
     pub you: &'a You,
     /// Empty unless the venue has rays.
     pub rays: &'a [f64],
-    pub(crate) air: &'a [Transmission],
+    pub(crate) transmissions: &'a [Transmission],
     pub(crate) range: Option<f64>,
 }
 
 impl<'a> View<'a> {
     /// The beacons that reach this driver, its own among them.
     pub fn cars(&self) -> impl Iterator<Item = &'a Beacon> + use<'a> {
-        let air = self.air;
-        self.heard().map(move |index| &air[index].beacon)
+        let transmissions = self.transmissions;
+        self.heard().map(move |index| &transmissions[index].beacon)
     }
 
     pub(crate) fn heard(&self) -> impl Iterator<Item = usize> + use<'a> {
-        heard_by(self.you.car_id, self.air, self.range)
+        heard_by(self.you.car_id, self.transmissions, self.range)
     }
 }
 
 /// The indices of the transmissions that reach a car.
-pub(crate) fn heard_by(car: CarId, air: &[Transmission], range: Option<f64>) -> impl Iterator<Item = usize> {
-    let own = air.iter().find(|sent| sent.beacon.car_id == car).map(|sent| sent.source);
+pub(crate) fn heard_by(
+    car: CarId,
+    transmissions: &[Transmission],
+    range: Option<f64>,
+) -> impl Iterator<Item = usize> {
+    let own = transmissions.iter().find(|sent| sent.beacon.car_id == car).map(|sent| sent.source);
     let reach = range.zip(own);
-    (0..air.len()).filter(move |&i| reach.is_none_or(|(range, own)| own.distance(air[i].source) <= range))
+    (0..transmissions.len())
+        .filter(move |&i| reach.is_none_or(|(range, own)| own.distance(transmissions[i].source) <= range))
 }

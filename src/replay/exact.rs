@@ -55,7 +55,7 @@ mod tests {
         }
         for value in [0.1, -0.7, 3.1, -1e-9] {
             assert!((coarse(value) - value).abs() <= 0.5 / STEPS);
-            assert!(crate::link::encode(&Exact::from(coarse(value))).len() <= 4);
+            assert!(crate::encoding::encode(&Exact::from(coarse(value))).len() <= 4);
         }
     }
 }

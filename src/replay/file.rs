@@ -129,7 +129,7 @@ pub fn write_signature(out: &mut Vec<u8>) {
 }
 
 pub fn write_record(out: &mut Vec<u8>, record: &Record) {
-    let payload = crate::link::encode(record);
+    let payload = crate::encoding::encode(record);
     let length = payload.len() as u32;
     out.extend([length, !length, xxh64(&payload, 0) as u32].map(u32::to_le_bytes).as_flattened());
     out.extend(payload);

@@ -1,13 +1,13 @@
 //! Recording a game, and playing it again without its bots.
 //!
 //! A [`Recorder`] writes down what a game applies, as entries. A [`Playback`] is that game's rules alone, run on
-//! those entries. A [`Tape`] holds both, and can be wound to any tick. A [`file`] stores one race or match.
+//! those entries. A [`Timeline`] holds both, and can be wound to any tick. A [`file`] stores one race or match.
 
 mod exact;
 pub mod file;
 mod recorder;
-mod tape;
 mod telemetry;
+mod timeline;
 
 use std::fmt;
 
@@ -17,8 +17,10 @@ use xxhash_rust::xxh64::xxh64;
 
 pub use self::exact::{Exact, coarse};
 pub use self::recorder::{FilePart, Recorder, Saving};
-pub use self::tape::{Cursor, Tape};
-use crate::draw::Easel;
+pub use self::timeline::{Cursor, Timeline};
+#[allow(deprecated)]
+pub use crate::deprecated::Tape;
+use crate::draw::DrawingLayers;
 
 /// A car's id, or a robot's.
 pub type Player = u32;
@@ -51,7 +53,16 @@ pub trait Playback: Clone + Serialize + DeserializeOwned {
     fn players(&self) -> Vec<(Player, String)>;
 
     /// What the player's bot has drawn.
-    fn easel(&self, player: Player) -> Option<&Easel>;
+    /// What this player's bot has drawn. An implementation gives this or its earlier name.
+    fn layers(&self, player: Player) -> Option<&DrawingLayers> {
+        #[allow(deprecated)]
+        self.easel(player)
+    }
+
+    #[deprecated = "use `layers`"]
+    fn easel(&self, player: Player) -> Option<&DrawingLayers> {
+        self.layers(player)
+    }
 
     /// The player's row for this tick, if it is in the game.
     fn telemetry(&self, player: Player) -> Option<Vec<String>>;

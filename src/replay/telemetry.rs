@@ -1,13 +1,13 @@
-//! One player's every tick on a tape, as CSV.
+//! One player's every tick on a timeline, as CSV.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Playback, Player, Tape};
+use super::{Playback, Player, Timeline};
 use crate::sheet::Sheet;
 
 const MAX_PLOT_COLUMNS: usize = 32;
 
-impl<G: Playback> Tape<G> {
+impl<G: Playback> Timeline<G> {
     /// Everyone who is in the game at some tick, each with a name.
     pub fn players(&self) -> BTreeMap<Player, String> {
         let mut players = BTreeMap::new();
@@ -38,5 +38,5 @@ impl<G: Playback> Tape<G> {
 }
 
 fn plots<G: Playback>(state: &G, player: Player) -> impl Iterator<Item = &(String, f32)> {
-    state.easel(player).into_iter().flat_map(|easel| easel.plots())
+    state.layers(player).into_iter().flat_map(|layers| layers.plots())
 }

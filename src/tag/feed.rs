@@ -7,6 +7,7 @@ use super::contest::{Phase, Tally};
 use super::round::Round;
 use super::venue::{Line, Room, RoomNumber, Steering, Wait};
 use crate::console::{ConsoleCommand, ConsoleFeed};
+use crate::hosting::PageFeed;
 use crate::link::ConnId;
 
 /// Shorter than the ids that matchmaking hands out.
@@ -15,7 +16,7 @@ const MAX_LABEL_CHARS: usize = 24;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Feed {
-    /// The page now watches another room. Its tape, frames and lines follow.
+    /// The page now watches another room. Its timeline, frames and lines follow.
     Stage,
     Frame(Box<Frame>),
     Line(Line),
@@ -88,11 +89,31 @@ impl Frame {
         let (tally, round) = (room.contest().tally().clone(), room.contest().round().clone());
         Self {
             room: Summary::of(room),
-            beat: room.beat(),
+            beat: room.wait_number(),
             wait: room.wait(),
             tally,
             round,
             steered: room.steered().collect(),
         }
+    }
+}
+
+impl PageFeed for Feed {
+    fn console(feed: ConsoleFeed) -> Self {
+        Self::Console(feed)
+    }
+
+    fn refusal(cause: String) -> Self {
+        Self::Refusal(cause)
+    }
+
+    fn is_frame(&self) -> bool {
+        matches!(self, Self::Frame(_))
+    }
+}
+
+impl From<ConsoleCommand> for Command {
+    fn from(command: ConsoleCommand) -> Self {
+        Self::Console(command)
     }
 }

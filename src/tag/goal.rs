@@ -8,8 +8,8 @@ use super::shop::Item;
 use super::venue::{Room, Wait};
 use super::{TEAM_SIZE, TICK_RATE_HZ, Team, team_of};
 use crate::json::check_range;
+use crate::lesson::{Aim, Grade, TimeLimit};
 use crate::math::Vec2;
-use crate::scene::{Aim, Grade, TimeLimit};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -29,7 +29,7 @@ struct Reach {
     robots: usize,
 }
 
-pub(super) struct Exam {
+pub(super) struct GoalTracker {
     goal: Goal,
     team: Team,
     has_smoked: bool,
@@ -59,7 +59,7 @@ impl Goal {
     }
 }
 
-impl Exam {
+impl GoalTracker {
     pub fn new(goal: Goal, team: Team) -> Self {
         Self { goal, team, has_smoked: false }
     }

@@ -6,6 +6,7 @@ pub mod contest;
 pub mod feed;
 mod goal;
 pub mod golden;
+mod grid;
 pub mod host;
 pub mod house;
 pub mod map;

@@ -1,14 +1,11 @@
 //! What a team is told each tick: the typed form of `tick.sensors`.
 
+pub use super::grid::{GRID_CELLS, GRID_SIZE, SENSOR_RANGE, grid_index, grid_offsets};
 use super::map::{Cell, cell_of, centre_of, index_of};
 use super::round::{Robot, Round};
 use super::shop::Item;
 use super::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, Tick, sight, team_of};
 use crate::math::Vec2;
-
-pub const SENSOR_RANGE: i32 = 20;
-pub const GRID_SIZE: usize = 2 * SENSOR_RANGE as usize + 1;
-pub const GRID_CELLS: usize = GRID_SIZE * GRID_SIZE;
 
 /// The values are the wire's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,20 +42,6 @@ pub struct Reading {
     pub item: Option<Item>,
     pub invisible_for: Tick,
     pub grid: Grid,
-}
-
-/// Each grid cell's offset from the robot's, in the order of a grid.
-pub fn grid_offsets() -> impl Iterator<Item = Cell> {
-    (-SENSOR_RANGE..=SENSOR_RANGE).flat_map(|z| (-SENSOR_RANGE..=SENSOR_RANGE).map(move |x| Cell::new(x, z)))
-}
-
-pub fn grid_index(offset: Cell) -> Option<usize> {
-    let [col, row] = (offset + SENSOR_RANGE).to_array().map(|index| index as usize);
-    (col < GRID_SIZE && row < GRID_SIZE).then(|| row * GRID_SIZE + col)
-}
-
-pub(super) fn in_range(offset: Cell) -> bool {
-    offset.length_squared() <= SENSOR_RANGE * SENSOR_RANGE
 }
 
 impl Reading {

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use super::grid::{GRID_CELLS, grid_index, grid_offsets, in_range};
 use super::map::Cell;
-use super::sensors::{GRID_CELLS, grid_index, grid_offsets, in_range};
 
 /// A set of grid cells, by index.
 #[derive(Clone, Copy)]

@@ -25,7 +25,7 @@ impl<H: Hosting> Harness<H> {
     }
 
     pub fn connect(&mut self, conn: u64, hello: &str) {
-        self.host.handle(Inbound::BotOpened { conn: ConnId(conn), token: format!("{conn:032}"), room: None });
+        self.host.handle(Inbound::local_bot_opened(ConnId(conn)));
         self.text(conn, hello);
     }
 

@@ -1,5 +1,6 @@
 """Runs the bridge's commands that start other programs."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,13 @@ RUST_STARTER = str(ROOT / "target/debug/starter-driver")
 
 def faulty(fault):
     return [sys.executable, str(ROOT / "tests/programs/faulty_driver.py"), fault]
+
+
+def node_starter(folder, name):
+    """A copy of a starter beside the ws package, as someone on Node 20 would have it."""
+    if not (folder / "node_modules").exists():
+        (folder / "node_modules").symlink_to(ROOT / "www/node_modules")
+    return ["node", shutil.copy(ROOT / "examples" / name, folder)]
 
 
 def start(folder, *args):

@@ -1,16 +1,16 @@
 import json
 import sys
 
-from programs import ROOT, RUST_STARTER, faulty, finish, run, start
+from programs import ROOT, RUST_STARTER, faulty, finish, node_starter, run, start
 
 
 def test_every_starter_passes(tmp_path):
     checks = [
         start(tmp_path, "check-driver", "--", RUST_STARTER),
         *(
-            start(tmp_path, f"check-{bot}", "--", runner, ROOT / f"examples/{bot}.{ending}")
+            start(tmp_path, f"check-{bot}", "--", *command)
             for bot in ("driver", "agent")
-            for runner, ending in ((sys.executable, "py"), ("node", "mjs"))
+            for command in ([sys.executable, ROOT / f"examples/{bot}.py"], node_starter(tmp_path, f"{bot}.mjs"))
         ),
     ]
     for code, output in map(finish, checks):

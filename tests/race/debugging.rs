@@ -8,7 +8,7 @@ use botyard_core::race::feed::{Command, Explanation, Line, Topic};
 use botyard_core::race::ghost::LapTrace;
 use botyard_core::race::venue::{Branch, DriverKind, Lab, RacePlayback};
 use botyard_core::race::wheel::WheelInput;
-use botyard_core::replay::{Playback, Tape};
+use botyard_core::replay::{Playback, Timeline};
 use serde_json::{Value, json};
 
 use crate::recorded::*;
@@ -33,8 +33,8 @@ fn own(harness: &Harness<Host>, field: &str) -> Vec<f64> {
     harness.messages(0, "state").iter().map(|state| state["you"][field].as_f64().unwrap()).collect()
 }
 
-fn line(tape: &Tape<RacePlayback>, words: &str) -> Line {
-    let lines = tape.lines().iter().map(|(_, line)| line);
+fn line(timeline: &Timeline<RacePlayback>, words: &str) -> Line {
+    let lines = timeline.lines().iter().map(|(_, line)| line);
     lines
         .clone()
         .find(|line| line.text.contains(words))
@@ -90,15 +90,15 @@ fn a_dropped_driver_keeps_its_car_through_a_pause() {
 
 #[test]
 fn on_a_branch_the_others_repeat_themselves_until_the_recording_ends() {
-    let tape = tape();
-    let (mut cursor, mut lines) = (tape.seek(400), Vec::new());
+    let timeline = timeline();
+    let (mut cursor, mut lines) = (timeline.seek(400), Vec::new());
     let mut branch = Branch::new(&cursor.state, 3, Some(PAGE)).unwrap();
     branch.venue.turn_wheel(
         PAGE,
         WheelInput { controls: Controls { brake: 1.0, ..Controls::default() }, assist: false },
     );
     for _ in 0..100 {
-        tape.advance(&mut cursor);
+        timeline.advance(&mut cursor);
         branch.step(Some(&cursor.state), &mut lines);
     }
     let [recorded, branched] =
@@ -114,11 +114,11 @@ fn on_a_branch_the_others_repeat_themselves_until_the_recording_ends() {
 
 #[test]
 fn a_house_driver_handed_the_car_avoids_its_crash() {
-    let tape = tape();
-    let (mut cursor, mut lines) = (tape.seek(line(&tape, "Bob hit the wall").tick - 60), Vec::new());
+    let timeline = timeline();
+    let (mut cursor, mut lines) = (timeline.seek(line(&timeline, "Bob hit the wall").tick - 60), Vec::new());
     let mut branch = Branch::new(&cursor.state, 3, None).unwrap();
     for _ in 0..200 {
-        tape.advance(&mut cursor);
+        timeline.advance(&mut cursor);
         branch.step(Some(&cursor.state), &mut lines);
     }
     assert!(lines.iter().all(|line| line.topic != Topic::Penalty), "{lines:?}");
@@ -126,8 +126,9 @@ fn a_house_driver_handed_the_car_avoids_its_crash() {
 
 #[test]
 fn penalties_are_explained_with_the_speeds_that_the_rule_used() {
-    let tape = tape();
-    let explain = |words| Explanation::of(tape.seek(line(&tape, words).tick).state.venue(), 3).unwrap();
+    let timeline = timeline();
+    let explain =
+        |words| Explanation::of(timeline.seek(line(&timeline, words).tick).state.venue(), 3).unwrap();
     let contact = explain("Bob: 5 s penalty for causing contact");
     let [ada, bob] = [0, 1].map(|car| contact.arrows[car].speed);
     assert!(ada < -25.0 && bob > 35.0, "{contact:?}");
@@ -141,17 +142,18 @@ fn penalties_are_explained_with_the_speeds_that_the_rule_used() {
 
     let wall = explain("Bob: 3 s penalty for leaving the track");
     assert!(wall.sentence.ends_with("That is a penalty of 3 s.") && wall.arrows[0].speed > 1.0, "{wall:?}");
-    assert_eq!(Explanation::of(tape.seek(200).state.venue(), 3), None);
+    assert_eq!(Explanation::of(timeline.seek(200).state.venue(), 3), None);
 }
 
 #[test]
 fn a_lap_has_no_gap_to_itself_and_a_slower_one_loses_the_difference() {
-    let tape = tape();
-    let [fast, slow] = ["Rocket: lap 2", "Ada: lap 1"].map(|words| line(&tape, words));
-    let trace =
-        |lap: &Line| LapTrace::from_tape(&tape, lap.car.unwrap(), lap.tick, lap.lap.unwrap()).unwrap();
+    let timeline = timeline();
+    let [fast, slow] = ["Rocket: lap 2", "Ada: lap 1"].map(|words| line(&timeline, words));
+    let trace = |lap: &Line| {
+        LapTrace::from_timeline(&timeline, lap.car.unwrap(), lap.tick, lap.lap.unwrap()).unwrap()
+    };
     let gap = |lap: &Line, back: u64| {
-        let frame = tape.seek(lap.tick - back).state.frame();
+        let frame = timeline.seek(lap.tick - back).state.frame();
         let car = frame.car(lap.car.unwrap()).unwrap();
         trace(&fast).gap_s(car.you.s, car.lap_ticks.unwrap())
     };
@@ -181,8 +183,8 @@ fn a_drawing_reaches_the_page_and_no_bot_and_changes_nothing() {
     let to_bots = |it: &Harness<Host>| Vec::from_iter(it.sent.iter().filter(|sent| sent.0 != PAGE).cloned());
     assert!(to_bots(&plain) == to_bots(&drawn));
     let state = followed::<RacePlayback>(console_feeds(&drawn)).seek(151).state;
-    assert_eq!(Vec::from_iter(state.easel(1).unwrap().plots()), [&("n".into(), 150.0)]);
-    assert!(state.easel(0).unwrap().plots().any(|(name, _)| name == "target speed"));
+    assert_eq!(Vec::from_iter(state.layers(1).unwrap().plots()), [&("n".into(), 150.0)]);
+    assert!(state.layers(0).unwrap().plots().any(|(name, _)| name == "target speed"));
 }
 
 #[test]

@@ -90,9 +90,9 @@ fn a_page_gets_the_stage_and_the_standings_at_once_and_its_own_refusals() {
         .handle(Inbound::Command { conn, command: link::encode(&Command::ChangeSetup(setup)).into() });
     harness.wait(1);
     let feeds = Vec::from_iter(harness.sent.iter().map(|(_, _, bytes)| link::decode::<Feed>(bytes).unwrap()));
-    let [Feed::Stage(stage), Feed::Board(_), Feed::Frame(frame), ..] = &feeds[..] else {
+    let [Feed::Stage(shown), Feed::Board(_), Feed::Frame(frame), ..] = &feeds[..] else {
         panic!("{feeds:?}");
     };
-    assert_eq!((stage.setup.laps, frame.tick, frame.cars.len()), (3, 500, 3));
+    assert_eq!((shown.setup.laps, frame.tick, frame.cars.len()), (3, 500, 3));
     assert!(feeds.iter().any(|feed| matches!(feed, Feed::Refusal(why) if why.starts_with("laps must be"))));
 }

@@ -12,7 +12,7 @@ use botyard_core::race::feed::{Command, Feed};
 use botyard_core::race::settings::Settings;
 use botyard_core::race::track::circuits;
 use botyard_core::race::venue::{RacePlayback, Venue};
-use botyard_core::replay::Tape;
+use botyard_core::replay::Timeline;
 use serde_json::json;
 
 use crate::support::*;
@@ -32,7 +32,7 @@ pub fn bits(venue: &Venue) -> Vec<u8> {
     link::encode(&Vec::from_iter(venue.seats().iter().map(|seat| (seat.you(), &seat.name))))
 }
 
-pub fn tape() -> Tape<RacePlayback> {
+pub fn timeline() -> Timeline<RacePlayback> {
     verified(&RACE.file)
 }
 

@@ -7,7 +7,7 @@ use botyard_core::race::feed::{Command, Topic};
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::race::venue::recording::Entry;
 use botyard_core::replay::file::{End, Replay};
-use botyard_core::replay::{Exact, Fault, Playback, Tape};
+use botyard_core::replay::{Exact, Fault, Playback, Timeline};
 use proptest::prelude::*;
 
 use crate::recorded::*;
@@ -21,15 +21,15 @@ fn refusal(bytes: &[u8]) -> String {
 
 #[test]
 fn a_race_is_saved_whole_and_small_with_no_token() {
-    let (replay, tape) = (Replay::read(&RACE.file).unwrap(), tape());
+    let (replay, timeline) = (Replay::read(&RACE.file).unwrap(), timeline());
     assert_eq!((replay.end, &*replay.label.place), (Some(End::Finished), "oval"));
     assert!(replay.label.players.starts_with("Ada, Bob, "), "{:?}", replay.label);
     assert_eq!(
-        (tape.head().tick(), tape.head().venue().phase()),
+        (timeline.head().tick(), timeline.head().venue().phase()),
         (*RACE.bits.keys().last().unwrap(), Phase::Finished)
     );
     for topic in [Topic::Lap, Topic::Contact, Topic::Penalty, Topic::Presence, Topic::Results] {
-        assert!(tape.lines().iter().any(|(_, line)| line.topic == topic), "{topic:?}");
+        assert!(timeline.lines().iter().any(|(_, line)| line.topic == topic), "{topic:?}");
     }
     assert!(RACE.file.len() < 100 * RACE.bits.len(), "{}", RACE.file.len());
     let token = "0".repeat(31);
@@ -38,15 +38,15 @@ fn a_race_is_saved_whole_and_small_with_no_token() {
 
 #[test]
 fn the_first_format_version_still_verifies() {
-    let tape = verified::<RacePlayback>(FIXTURE);
-    assert_eq!(tape.lines().back().unwrap().1.text, "Rocket wins");
-    assert_eq!(tape.players().into_values().skip(2).collect::<Vec<_>>(), ["Ada", "Bob", "Cy"]);
-    assert!(tape.head().easel(3).unwrap().plots().any(|(name, _)| name == "=x"));
+    let timeline = verified::<RacePlayback>(FIXTURE);
+    assert_eq!(timeline.lines().back().unwrap().1.text, "Rocket wins");
+    assert_eq!(timeline.players().into_values().skip(2).collect::<Vec<_>>(), ["Ada", "Bob", "Cy"]);
+    assert!(timeline.head().layers(3).unwrap().plots().any(|(name, _)| name == "=x"));
 }
 
 #[test]
 fn one_changed_input_is_named_by_its_tick() {
-    let mut tick = tape().first_tick();
+    let mut tick = timeline().first_tick();
     let changed = tampered::<RacePlayback>(&RACE.file, |entry| {
         let Entry::Tick(inputs, _) = entry else { return };
         tick += 1;
@@ -54,8 +54,8 @@ fn one_changed_input_is_named_by_its_tick() {
             inputs[2].steer = Exact::from(f64::from(inputs[2].steer) + 1e-9);
         }
     });
-    let (tape, fault) = open::<RacePlayback>(&changed).unwrap();
-    assert_eq!((fault, tape.head().tick()), (Some(Fault::Differs("tick 1000".into())), 999));
+    let (timeline, fault) = open::<RacePlayback>(&changed).unwrap();
+    assert_eq!((fault, timeline.head().tick()), (Some(Fault::Differs("tick 1000".into())), 999));
     assert_eq!(tampered::<RacePlayback>(&RACE.file, |_| {}), RACE.file);
 }
 
@@ -89,14 +89,14 @@ proptest! {
 
     #[test]
     fn a_rewind_to_any_tick_simulates_to_the_live_bits(seeks in prop::collection::vec((0.0..1.0, 0..300_u64), 6)) {
-        thread_local!(static TAPES: [Tape<RacePlayback>; 2] = [tape(), followed(RACE.feeds.iter().cloned())]);
-        TAPES.with(|tapes| {
-            for (tape, (share, ticks)) in tapes.iter().cycle().zip(seeks) {
+        thread_local!(static TAPES: [Timeline<RacePlayback>; 2] = [timeline(), followed(RACE.feeds.iter().cloned())]);
+        TAPES.with(|timelines| {
+            for (timeline, (share, ticks)) in timelines.iter().cycle().zip(seeks) {
                 let tick = 2 + (share * RACE.bits.len() as f64) as u64;
-                let rewound = tape.walk(tick, tick + ticks, |state| {
+                let rewound = timeline.walk(tick, tick + ticks, |state| {
                     assert!(bits(state.venue()) == RACE.bits[&state.tick()], "tick {}", state.tick());
                 });
-                assert!(link::encode(&rewound.state) == link::encode(&tape.seek(tick + ticks).state));
+                assert!(link::encode(&rewound.state) == link::encode(&timeline.seek(tick + ticks).state));
             }
         });
     }
@@ -104,10 +104,10 @@ proptest! {
     #[test]
     fn a_file_cut_anywhere_plays_as_far_as_it_goes(share in 0.2..1.0) {
         let cut = &RACE.file[..(share * RACE.file.len() as f64) as usize];
-        let tape = verified::<RacePlayback>(cut);
+        let timeline = verified::<RacePlayback>(cut);
         prop_assert!(Replay::read(cut).unwrap().caveat().unwrap().contains("cut short"));
-        prop_assert!(tape.head().tick() as f64 > (share - 0.15) * RACE.bits.len() as f64);
-        prop_assert!(bits(tape.head().venue()) == RACE.bits[&tape.head().tick()]);
+        prop_assert!(timeline.head().tick() as f64 > (share - 0.15) * RACE.bits.len() as f64);
+        prop_assert!(bits(timeline.head().venue()) == RACE.bits[&timeline.head().tick()]);
     }
 
     #[test]
@@ -139,8 +139,8 @@ fn a_demonstration_is_saved_only_on_request() {
     let live = followed::<RacePlayback>(console_feeds(&harness));
     let saved = live.save(500).unwrap();
     assert_eq!(Replay::read(&saved).unwrap().end, Some(End::Finished));
-    let tape = verified::<RacePlayback>(&saved);
-    assert!(bits(tape.seek(800).state.venue()) == bits(live.seek(800).state.venue()));
+    let timeline = verified::<RacePlayback>(&saved);
+    assert!(bits(timeline.seek(800).state.venue()) == bits(live.seek(800).state.venue()));
 }
 
 #[test]
@@ -176,22 +176,25 @@ fn a_new_host_goes_on_writing_the_same_file() {
 }
 
 #[test]
-fn a_live_tape_keeps_the_last_hour_at_most() {
+fn a_live_timeline_keeps_the_last_hour_at_most() {
     let mut harness = on_oval(1, 1, Pace { speed: 50.0, ..Pace::default() });
     harness.wait(200_000);
-    let tape = followed::<RacePlayback>(console_feeds(&harness));
-    let kept = tape.head().tick() - tape.first_tick();
-    assert!(tape.head().tick() > 190_000 && (120_000..=180_000).contains(&kept), "{kept}");
-    assert_eq!(tape.seek(0).state.tick(), tape.first_tick());
-    assert!(tape.lines()[0].0 >= tape.first_tick());
+    let timeline = followed::<RacePlayback>(console_feeds(&harness));
+    let kept = timeline.head().tick() - timeline.first_tick();
+    assert!(timeline.head().tick() > 190_000 && (120_000..=180_000).contains(&kept), "{kept}");
+    assert_eq!(timeline.seek(0).state.tick(), timeline.first_tick());
+    assert!(timeline.lines()[0].0 >= timeline.first_tick());
 }
 
 #[test]
 fn telemetry_has_a_row_for_each_tick_and_inert_plot_names() {
-    let tape = tape();
-    let csv = tape.telemetry_csv(3);
+    let timeline = timeline();
+    let csv = timeline.telemetry_csv(3);
     let rows = Vec::from_iter(csv.lines().map(|line| Vec::from_iter(line.split(','))));
-    assert_eq!((rows.len() as u64, rows[0][15]), (tape.head().tick() - tape.first_tick() + 2, "plot: =x"));
-    let (row, state) = (rows.iter().find(|row| row[0] == "650").unwrap(), tape.seek(650).state);
+    assert_eq!(
+        (rows.len() as u64, rows[0][15]),
+        (timeline.head().tick() - timeline.first_tick() + 2, "plot: =x")
+    );
+    let (row, state) = (rows.iter().find(|row| row[0] == "650").unwrap(), timeline.seek(650).state);
     assert_eq!((row[9].parse(), row[15]), (Ok(state.venue().seat(3).unwrap().you().speed), "600"));
 }

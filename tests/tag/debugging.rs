@@ -6,7 +6,7 @@ use botyard_core::console::{ConsoleCommand, ConsoleFeed, Verdict};
 use botyard_core::link::{self, ConnId, Hosting, Inbound, RoomChoice};
 use botyard_core::pace::Pace;
 use botyard_core::replay::file::{End, Replay};
-use botyard_core::replay::{Exact, Fault, Playback, Tape};
+use botyard_core::replay::{Exact, Fault, Playback, Timeline};
 use botyard_core::tag::feed::{Command, Feed};
 use botyard_core::tag::host::Host;
 use botyard_core::tag::venue::recording::Entry;
@@ -97,22 +97,25 @@ fn console_feeds(harness: &Harness<Host>) -> impl Iterator<Item = ConsoleFeed> {
     feeds.filter_map(|feed| if let Feed::Console(feed) = feed { Some(feed) } else { None })
 }
 
-fn tape() -> Tape<TagPlayback> {
+fn timeline() -> Timeline<TagPlayback> {
     verified(&MATCH.file)
 }
 
 #[test]
 fn a_match_is_saved_whole_without_its_rooms_id() {
-    let (replay, tape) = (Replay::read(&MATCH.file).unwrap(), tape());
+    let (replay, timeline) = (Replay::read(&MATCH.file).unwrap(), timeline());
     assert_eq!((replay.end, &*replay.label.place), (Some(End::Finished), "industrial"));
-    assert_eq!((tape.head().room().wait(), tape.head().tick() as usize), (Wait::Ended, MATCH.bits.len() - 1));
+    assert_eq!(
+        (timeline.head().room().wait(), timeline.head().tick() as usize),
+        (Wait::Ended, MATCH.bits.len() - 1)
+    );
     assert!(
         [Topic::Kill, Topic::Item]
             .iter()
-            .all(|topic| tape.lines().iter().any(|(_, line)| line.topic == *topic))
+            .all(|topic| timeline.lines().iter().any(|(_, line)| line.topic == *topic))
     );
     assert!(!contains(&MATCH.file, ROOM_ID) && !contains(&link::encode(&MATCH.feeds), ROOM_ID));
-    let csv = tape.telemetry_csv(2);
+    let csv = timeline.telemetry_csv(2);
     assert!(
         csv.lines().nth(121).unwrap().starts_with("1,120,")
             && csv.lines().nth(121).unwrap().ends_with(",1,0.06,0.7,1,100")
@@ -121,8 +124,8 @@ fn a_match_is_saved_whole_without_its_rooms_id() {
 
 #[test]
 fn the_first_format_version_still_verifies() {
-    let tape = verified::<TagPlayback>(include_bytes!("../fixtures/tag-v1.botyard"));
-    assert_eq!(tape.head().room().ending(), Some("House beats Ada, 4 to 0"));
+    let timeline = verified::<TagPlayback>(include_bytes!("../fixtures/tag-v1.botyard"));
+    assert_eq!(timeline.head().room().ending(), Some("House beats Ada, 4 to 0"));
 }
 
 #[test]
@@ -143,11 +146,11 @@ proptest! {
 
     #[test]
     fn a_rewind_to_any_tick_simulates_to_the_live_bits(seeks in prop::collection::vec((0.0..1.0, 0..200_u64), 6)) {
-        thread_local!(static TAPES: [Tape<TagPlayback>; 2] = [tape(), followed(MATCH.feeds.iter().cloned())]);
-        TAPES.with(|tapes| {
-            for (tape, (share, ticks)) in tapes.iter().cycle().zip(seeks) {
+        thread_local!(static TAPES: [Timeline<TagPlayback>; 2] = [timeline(), followed(MATCH.feeds.iter().cloned())]);
+        TAPES.with(|timelines| {
+            for (timeline, (share, ticks)) in timelines.iter().cycle().zip(seeks) {
                 let tick = 1 + (share * MATCH.bits.len() as f64) as u64;
-                tape.walk(tick, tick + ticks, |state| {
+                timeline.walk(tick, tick + ticks, |state| {
                     assert!(bits(state.room()) == MATCH.bits[state.tick() as usize], "tick {}", state.tick());
                 });
             }
@@ -196,20 +199,20 @@ fn a_demonstration_is_saved_only_on_request_and_an_aborted_match_as_far_as_it_we
 
 #[test]
 fn on_a_branch_a_person_steers_and_the_other_team_repeats_itself_until_it_could_know() {
-    let tape = tape();
-    let (mut cursor, mut lines) = (tape.seek(5), Vec::new());
+    let timeline = timeline();
+    let (mut cursor, mut lines) = (timeline.seek(5), Vec::new());
     let mut branch = Branch::new(&cursor.state, 2, Some(PAGE)).unwrap();
     branch.steer(Steering { turn: 1.0, ..Steering::default() });
     let mut run = |branch: &mut Branch, ticks| {
         for _ in 0..ticks {
-            let recorded = tape.advance(&mut cursor);
+            let recorded = timeline.advance(&mut cursor);
             branch.step(recorded.then_some(&cursor.state), &mut lines);
         }
     };
     run(&mut branch, 60);
     let place = |room: &Room, robot: usize| room.contest().round().robots[robot].pos();
-    assert_eq!(place(branch.room(), 2), place(tape.seek(5).state.room(), 2));
-    assert_eq!(place(branch.room(), 7), place(tape.seek(65).state.room(), 7));
+    assert_eq!(place(branch.room(), 2), place(timeline.seek(5).state.room(), 2));
+    assert_eq!(place(branch.room(), 7), place(timeline.seek(65).state.room(), 7));
     run(&mut branch, 3000);
     assert!(
         branch.room().wait() == Wait::Ended

@@ -6,9 +6,9 @@ mod debugging;
 mod fairness;
 mod files;
 mod house;
+mod lessons;
 mod rooms;
 mod rules;
-mod scenes;
 mod sensors;
 mod support;
 

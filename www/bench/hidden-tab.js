@@ -6,7 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
-import { Driver, launchOptions, startBridge } from "../tests/product.js";
+import { Driver, findChromium, launchOptions, startBridge } from "../tests/product.js";
 import { judge, measure } from "./measure.js";
 
 // Chromium's hardest throttling begins after five.
@@ -16,7 +16,7 @@ const bridge = await startBridge("race --laps 99", { profile: "release" });
 const profile = join(bridge.dataDir, "chromium");
 const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];
 const flags = [...launchOptions.args, ...asRoot, "--remote-debugging-port=0", `--user-data-dir=${profile}`];
-const browser = spawn(launchOptions.executablePath, [...flags, bridge.page], { stdio: "ignore" });
+const browser = spawn(findChromium({ withWindow: true }), [...flags, bridge.page], { stdio: "ignore" });
 const driver = new Driver(bridge.drivers, { name: "prompt" });
 await new Promise((hosted) => (driver.onState = hosted));
 

@@ -65,7 +65,7 @@ const resident = (pid) => 1024 * Number(readFileSync(`/proc/${pid}/status`, "utf
 async function memory() {
   const wasm = await page
     .workers()[0]
-    .evaluate(async () => (await import("../pkg/botyard_race_web.js")).initSync().memory.buffer.byteLength);
+    .evaluate(async () => (await import("./pkg/botyard_race_web.js")).initSync().memory.buffer.byteLength);
   const tabs = (await system.send("SystemInfo.getProcessInfo")).processInfo.filter(({ type }) => type === "renderer");
   return {
     "bridge MiB": mebibytes(resident(bridge.pid)),

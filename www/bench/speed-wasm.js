@@ -2,9 +2,7 @@
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
 
-const module = new WebAssembly.Module(
-  readFileSync("target/page/wasm32-unknown-unknown/wasm/botyard_workloads.wasm"),
-);
+const module = new WebAssembly.Module(readFileSync("target/page/wasm32-unknown-unknown/wasm/botyard_workloads.wasm"));
 // The workload takes and returns only numbers, so it calls none of wasm-bindgen's glue.
 const imports = {};
 for (const { module: from, name } of WebAssembly.Module.imports(module)) {

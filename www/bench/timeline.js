@@ -2,7 +2,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Driver, dropFile, startBridge } from "../tests/product.js";
+import { bindingsUrl, Driver, dropFile, startBridge } from "../tests/product.js";
 import { hostInPage, judge } from "./measure.js";
 
 const TICKS_AN_HOUR = 180_000;
@@ -58,8 +58,9 @@ async function watchMemory(cars, speed, hours) {
     const slider = page.locator("#race .timeline input");
     while (Number(await slider.getAttribute("max")) < hour * TICKS_AN_HOUR) await sleep(500);
     await tools.send("HeapProfiler.collectGarbage");
-    const wasm = await page.evaluate(async () =>
-      (await import("./pkg/botyard_race_web.js")).default().then((it) => it.memory.buffer.byteLength),
+    const wasm = await page.evaluate(
+      async (url) => (await import(url)).default().then((it) => it.memory.buffer.byteLength),
+      await bindingsUrl(page, "race"),
     );
     figures[`after ${hour} h`] = rounded((wasm + (await tools.send("Runtime.getHeapUsage")).usedSize) / 2 ** 20);
   }

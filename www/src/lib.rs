@@ -2,7 +2,8 @@
 
 pub mod camera;
 pub mod chart;
-pub mod deck;
+pub mod debugger;
+mod deprecated;
 pub mod labels;
 pub mod livery;
 pub mod playhead;
@@ -13,6 +14,9 @@ mod worker;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+#[allow(deprecated)]
+pub use self::deprecated::deck;
 
 #[wasm_bindgen]
 extern "C" {

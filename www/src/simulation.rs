@@ -1,7 +1,7 @@
 //! A worker's game as its script reaches it: for the page's own bots, and the records that the browser keeps.
 
+use botyard_core::lesson::LessonHost;
 use botyard_core::link::{ConnId, Inbound};
-use botyard_core::scene::Staging;
 use wasm_bindgen::prelude::*;
 
 use crate::worker::run;
@@ -19,13 +19,13 @@ extern "C" {
 pub struct Simulation(Box<dyn Fn(Inbound)>);
 
 impl Simulation {
-    pub fn start<H: Staging + 'static>(
+    pub fn start<H: LessonHost + 'static>(
         link_url: Option<String>,
-        scene: JsValue,
+        lesson: JsValue,
         to_bot: ToBot,
     ) -> Result<Self, JsError> {
-        let scene = serde_wasm_bindgen::from_value(scene)?;
-        run::<H>(link_url, scene, to_bot.unchecked_into()).map(Self).map_err(|cause| JsError::new(&cause))
+        let lesson = serde_wasm_bindgen::from_value(lesson)?;
+        Ok(Self(run::<H>(link_url, lesson, to_bot.unchecked_into())))
     }
 }
 
@@ -33,7 +33,7 @@ impl Simulation {
 impl Simulation {
     /// Bots count from 1.
     pub fn open(&self, bot: u32) {
-        self.0(Inbound::BotOpened { conn: ConnId(bot.into()), token: format!("{bot:032}"), room: None });
+        self.0(Inbound::local_bot_opened(ConnId(bot.into())));
     }
 
     pub fn hear(&self, bot: u32, text: String) {

@@ -1,13 +1,13 @@
 //! One game's worker: its link to the bridge, and its host and timer while this page is hosting.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use botyard_core::lesson::{Grade, Grader, LessonHost, LessonSetup};
 use botyard_core::link::{
-    self, Batch, Checkpoint, Class, ConnId, FromPage, Greeting, Inbound, Record, ToPage,
+    self, Batch, Checkpoint, Class, ConnId, FailedOn, FromPage, Greeting, Inbound, Record, ToPage,
 };
 use botyard_core::replay::FilePart;
-use botyard_core::scene::{Examiner, Grade, Scene, Staging};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use js_sys::{Function, Uint8Array};
@@ -31,6 +31,8 @@ enum Report<'a> {
     ReplayPart(&'a FilePart),
     Records(&'a [Record]),
     Grade(&'a Grade),
+    /// What is wrong with a lesson's setup.
+    Refusal(&'a str),
 }
 
 /// Where this page stands.
@@ -61,7 +63,7 @@ pub enum Role {
     /// Hosting without a bridge.
     Alone,
     /// Hosting a lesson, which no bridge knows of.
-    Staged,
+    Lesson,
     Lost,
 }
 
@@ -76,22 +78,26 @@ struct Worker<H> {
     wake_up: (MessageChannel, bool),
     to_bot: Function,
     /// With the time at which it last reported.
-    examiner: Option<(Examiner<H>, f64)>,
+    grader: Option<(Grader<H>, f64)>,
+    /// How many of the bridge's messages the host has taken in since its last batch.
+    unacknowledged: usize,
+    /// Set while the host takes one in. It is shared, because a panic leaves this worker borrowed.
+    in_hand: Rc<Cell<Option<FailedOn>>>,
 }
 
 type Shared<H> = Rc<RefCell<Worker<H>>>;
 
 /// Starts a game in this worker. Without a link that opens, the page hosts it alone. Returns the way in for its bots.
-pub fn run<H: Staging + 'static>(
+pub fn run<H: LessonHost + 'static>(
     link_url: Option<String>,
-    scene: Option<Scene>,
+    lesson: Option<LessonSetup>,
     to_bot: Function,
-) -> Result<Box<dyn Fn(Inbound)>, String> {
+) -> Box<dyn Fn(Inbound)> {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let socket = link_url.and_then(|url| WebSocket::new(&url).ok());
-    let (host, status, timer, examiner) = Default::default();
+    let (host, status, timer, grader, unacknowledged) = Default::default();
     let wake_up = (MessageChannel::new().expect("a worker has channels"), false);
-    let alarm = wake_up.0.port1();
+    let (wake_up_port, in_hand) = (wake_up.0.port1(), Rc::new(Cell::new(None)));
     let worker = Worker::<H> {
         scope: scope.clone(),
         socket: socket.clone(),
@@ -100,7 +106,9 @@ pub fn run<H: Staging + 'static>(
         timer,
         wake_up,
         to_bot,
-        examiner,
+        grader,
+        unacknowledged,
+        in_hand: in_hand.clone(),
     };
     let worker = Rc::new(RefCell::new(worker));
     let listen =
@@ -113,6 +121,7 @@ pub fn run<H: Staging + 'static>(
                 });
                 handle(&mut worker.borrow_mut(), bytes.map(|bytes| Uint8Array::new(&bytes).to_vec()));
                 worker.borrow_mut().pump_soon();
+                worker.borrow().in_hand.set(None);
             });
             listener.forget();
         };
@@ -121,31 +130,41 @@ pub fn run<H: Staging + 'static>(
         woken.borrow_mut().wake_up.1 = false;
         pump(&woken);
     };
-    EventListener::new(&alarm, "message", wake).forget();
-    alarm.start();
+    EventListener::new(&wake_up_port, "message", wake).forget();
+    wake_up_port.start();
     // Whatever is not bytes is for the worker's script.
     listen(&scope, "message", |worker, bytes| bytes.into_iter().for_each(|bytes| worker.on_command(bytes)));
-    match (socket, scene) {
+    match (socket, lesson) {
         (Some(socket), _) => {
             socket.set_binary_type(BinaryType::Arraybuffer);
             listen(&socket, "message", |worker, bytes| worker.on_link_message(bytes.unwrap_or_default()));
             listen(&socket, "close", |worker, _| worker.on_link_closed());
+            EventListener::new(&scope, "error", move |_| close_after_failure(&socket, in_hand.take()))
+                .forget();
         }
-        (None, Some(scene)) => worker.borrow_mut().stage(&scene)?,
+        (None, Some(lesson)) => worker.borrow_mut().start_lesson(&lesson),
         (None, None) => worker.borrow_mut().on_link_closed(),
     }
     pump(&worker);
-    Ok(Box::new(move |inbound| {
+    Box::new(move |inbound| {
         let state = &mut *worker.borrow_mut();
-        if let (Role::Alone | Role::Staged, Some(host)) = (state.status.role, &mut state.host) {
+        if let (Role::Alone | Role::Lesson, Some(host)) = (state.status.role, &mut state.host) {
             host.handle_local(inbound);
         }
         state.pump_soon();
-    }))
+    })
+}
+
+/// Lets another page take over at once. If a message was the cause, the bridge is told which.
+fn close_after_failure(link: &WebSocket, cause: Option<FailedOn>) {
+    _ = match cause.map(FailedOn::to_close_frame) {
+        Some((code, data)) => link.close_with_code_and_reason(code, &data),
+        None => link.close(),
+    };
 }
 
 /// Runs what is due, and sets the timer for what comes next.
-fn pump<H: Staging + 'static>(shared: &Shared<H>) {
+fn pump<H: LessonHost + 'static>(shared: &Shared<H>) {
     let mut worker = shared.borrow_mut();
     let Some(due_ms) = worker.run_due_ticks() else { return };
     // A timer that fires early costs one idle poll, which is cheaper than setting one for each message.
@@ -159,7 +178,7 @@ fn pump<H: Staging + 'static>(shared: &Shared<H>) {
     }
 }
 
-impl<H: Staging> Worker<H> {
+impl<H: LessonHost> Worker<H> {
     /// Ticks bring answers. If each answer ran more ticks, a worker that is behind would fall ever further behind.
     fn pump_soon(&mut self) {
         if self.host.is_some() && !std::mem::replace(&mut self.wake_up.1, true) {
@@ -185,6 +204,7 @@ impl<H: Staging> Worker<H> {
     }
 
     fn dispatch(&mut self, batch: Batch) {
+        self.unacknowledged -= batch.acknowledged;
         let own = batch.items.iter().filter(|item| item.to.contains(&ConnId(self.status.page)));
         let feeds: Vec<Vec<u8>> = own.filter_map(|item| batch.message(item)).collect();
         if self.status.role == Role::Alone {
@@ -199,7 +219,7 @@ impl<H: Staging> Worker<H> {
         // Bots first: their latency is what counts.
         self.send(&FromPage::Batch(batch));
         feeds.iter().for_each(|feed| self.show(feed));
-        self.examine();
+        self.grade();
     }
 
     fn send_to_own_bots(&self, batch: &Batch) {
@@ -220,15 +240,15 @@ impl<H: Staging> Worker<H> {
     }
 
     /// A verdict pauses the game, so that the moment can be looked into.
-    fn examine(&mut self) {
+    fn grade(&mut self) {
         let now_ms = self.now_ms();
-        let (Some(host), Some((examiner, reported_at_ms))) = (&mut self.host, &mut self.examiner) else {
+        let (Some(host), Some((grader, reported_at_ms))) = (&mut self.host, &mut self.grader) else {
             return;
         };
-        let grade = examiner(host);
+        let grade = grader(host);
         if grade.passed.is_some() {
             host.pause(ConnId(self.status.page));
-            self.examiner = None;
+            self.grader = None;
         } else if now_ms - *reported_at_ms >= GRADE_INTERVAL_MS {
             *reported_at_ms = now_ms;
         } else {
@@ -237,12 +257,14 @@ impl<H: Staging> Worker<H> {
         self.report(&Report::Grade(&grade));
     }
 
-    fn stage(&mut self, scene: &Scene) -> Result<(), String> {
-        let (host, examiner) = H::stage(scene, self.now_ms())?;
-        (self.host, self.status.role) = (Some(host), Role::Staged);
-        self.examiner = examiner.map(|examiner| (examiner, f64::NEG_INFINITY));
+    fn start_lesson(&mut self, lesson: &LessonSetup) {
+        let (host, grader) = match H::start_lesson(lesson, self.now_ms()) {
+            Ok(started) => started,
+            Err(cause) => return self.report(&Report::Refusal(&cause)),
+        };
+        (self.host, self.status.role) = (Some(host), Role::Lesson);
+        self.grader = grader.map(|grader| (grader, f64::NEG_INFINITY));
         self.admit_own_page();
-        Ok(())
     }
 
     fn admit_own_page(&mut self) {
@@ -255,16 +277,19 @@ impl<H: Staging> Worker<H> {
     fn on_link_message(&mut self, bytes: Vec<u8>) {
         match link::decode(&bytes).expect("the page and the bridge are of one build; reload the page") {
             ToPage::Inbound(inbound) => {
-                return self.host.iter_mut().for_each(|host| host.handle(inbound.clone()));
+                let Some(host) = &mut self.host else { return };
+                self.in_hand.set(Some(FailedOn { index: self.unacknowledged }));
+                self.unacknowledged += 1;
+                return host.handle(inbound);
             }
             ToPage::Feed(feed) => return self.show(&feed),
-            ToPage::Greeting(Greeting { conn, doors, trusted, headless }) => {
+            ToPage::Greeting(Greeting { conn, doors: bots, trusted, headless }) => {
                 self.status = LinkStatus {
                     page: conn.0,
                     may_control: trusted,
-                    bot_port: Some(doors.port),
-                    hosts: doors.hosts,
-                    needs_key: doors.needs_key,
+                    bot_port: Some(bots.port),
+                    hosts: bots.hosts,
+                    needs_key: bots.needs_key,
                     headless,
                     ..LinkStatus::default()
                 };

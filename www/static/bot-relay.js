@@ -1,7 +1,7 @@
 // Stands between a game and one sandboxed bot, and trusts nothing that the bot sends. It runs in the game's worker.
 
 /**
- * @typedef {object} BotTicket
+ * @typedef {object} BotChannel
  * @property {number} id
  * @property {MessagePort} port
  * @property {string} [parting] A last message, for when the bot stops.
@@ -27,24 +27,25 @@ const MAX_LOG_CHARS = 500;
 const LOG_INTERVAL_MS = 150;
 
 export class BotRelay {
-  #ticket;
+  #channel;
   #socket;
   /** The bot gets these when it has answered the last lot. @type {{ kind: string, text: string }[]} */
   #waiting = [];
   /** Runs while an answer is due. @type {ReturnType<typeof setTimeout> | undefined} */
   #watchdog;
+  #welcomed = false;
   #limitMs = FIRST_ANSWER_LIMIT_MS;
   /** @type {[string, string][]} */
   #logs = [];
 
   /**
-   * @param {BotTicket} ticket
+   * @param {BotChannel} channel
    * @param {{ send: (text: string) => void, close: () => void }} socket
    */
-  constructor(ticket, socket) {
-    this.#ticket = ticket;
+  constructor(channel, socket) {
+    this.#channel = channel;
     this.#socket = socket;
-    ticket.port.onmessage = ({ data }) => this.#hear(data);
+    channel.port.onmessage = ({ data }) => this.#hear(data);
     // An empty lot, so that a loop at the top of the code is caught before any game begins.
     this.#ask([]);
   }
@@ -54,7 +55,7 @@ export class BotRelay {
    * @param {string} text
    */
   deliver(kind, text) {
-    if (text.startsWith('{"type":"welcome"')) this.#report({ token: JSON.parse(text).token ?? "" });
+    if (!this.#welcomed && kind === "reliable") this.#watchForWelcome(JSON.parse(text));
     if (kind === "newest") this.#waiting = this.#waiting.filter((message) => message.kind !== kind);
     this.#waiting.push({ kind, text });
     // Later, so that a tick's state and its events go together, and the game is not called back.
@@ -63,7 +64,7 @@ export class BotRelay {
 
   /** @param {Omit<BotReport, "bot">} [why] */
   end(why) {
-    const { port, parting } = this.#ticket;
+    const { port, parting } = this.#channel;
     if (!port.onmessage) return;
     port.onmessage = null;
     port.close();
@@ -71,6 +72,12 @@ export class BotRelay {
     if (parting) this.#socket.send(parting);
     this.#socket.close();
     this.#report({ logs: this.#logs.splice(0), ...why });
+  }
+
+  /** @param {{ type: string, token?: string }} message */
+  #watchForWelcome({ type, token = "" }) {
+    this.#welcomed = type === "welcome";
+    if (this.#welcomed) this.#report({ token });
   }
 
   #forward() {
@@ -85,7 +92,7 @@ export class BotRelay {
   #ask(texts) {
     const fault = `It did not answer within ${this.#limitMs / 1000} s. Look for an endless loop.`;
     this.#watchdog = setTimeout(() => this.end({ fault }), this.#limitMs);
-    this.#ticket.port.postMessage(texts);
+    this.#channel.port.postMessage(texts);
   }
 
   /** @param {{ frames?: unknown, logs?: unknown } | null} answer */
@@ -120,12 +127,12 @@ export class BotRelay {
 
   /** @param {string} text */
   #censored(text) {
-    const { hide } = this.#ticket;
+    const { hide } = this.#channel;
     return hide ? JSON.stringify(JSON.parse(text), (key, value) => (hide.includes(key) ? undefined : value)) : text;
   }
 
   /** @param {Omit<BotReport, "bot">} report */
   #report(report) {
-    postMessage({ botReport: { bot: this.#ticket.id, ...report } });
+    postMessage({ botReport: { bot: this.#channel.id, ...report } });
   }
 }

@@ -3,10 +3,9 @@ import { buttons, download, find, press, setText } from "./dom.js";
 
 /** @type {Record<string, (file: string) => string>} */
 const COMMANDS = {
-  py: (file) => `pip install websockets\npython ${file}`,
+  py: (file) => `python3 -m venv .venv\n.venv/bin/pip install websockets\n.venv/bin/python ${file}`,
   mjs: (file) => `npm install ws\nnode ${file}`,
 };
-const COPIED_MS = 1500;
 const languages = buttons("#languages button");
 const code = find("#starter-code");
 let language = "py";
@@ -62,17 +61,3 @@ export async function openConnect(bot, status, path) {
 export function showConnected(count) {
   setText(find("#connect-count"), count ? `Connected now: ${count}` : "Nothing is connected yet.");
 }
-
-addEventListener("click", async ({ target: button }) => {
-  if (!(button instanceof HTMLElement && button.matches(".snippet .copy"))) return;
-  const snippet = /** @type {Element} */ (button.previousElementSibling);
-  try {
-    await navigator.clipboard.writeText(snippet.textContent);
-    button.textContent = "Copied";
-  } catch {
-    // A page from another machine is no secure context, so it has no clipboard.
-    getSelection()?.selectAllChildren(snippet);
-    button.textContent = "Press Ctrl+C";
-  }
-  setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
-});

@@ -1,27 +1,19 @@
 // Starts the games, and draws the one that the address names. The other goes on unseen.
 import "./stopped.js";
 import { gameOfReplay } from "./debugger/replays.js";
+import "./dialogs.js";
 import { buttons, causeOf, find, rem } from "./dom.js";
 import { watchDrops } from "./drops.js";
 import { drawFrames } from "./frames.js";
 import { watchPresenting } from "./present.js";
 import { Session } from "./session.js";
 import { loadWasm } from "./wasm.js";
-import { LINK_PREFIX } from "./workshop/finishing.js";
+import { LINK_PREFIX } from "./workshop/track-actions.js";
 
-/**
- * @typedef {object} Game
- * @property {string} name
- * @property {Session} session
- * @property {(now: number, rem: number) => void} draw
- * @property {() => void} showPanels
- * @property {import("./debugger/replays.js").Replays} replays
- * @property {import("./studio/run.js").Venue} venue
- * @property {import("./workshop/workshop.js").Bench} [bench]
- */
+/** @typedef {import("./game-page.js").GamePage} GamePage */
 
 const PANEL_INTERVAL_MS = 100;
-/** @type {Record<string, () => Promise<{ start: (session: Session) => Game }>>} */
+/** @type {Record<string, () => Promise<{ start: (session: Session) => GamePage }>>} */
 const SCRIPTS = { race: () => import("./race/race.js"), tag: () => import("./tag/tag.js") };
 const STUDIO_ADDRESS = /^#\/(lesson\/|shared\/|\w+\/code$)/;
 const STUDIO_FILE = /\.(md|markdown|botyard-work)(\.txt|\.json)?$/i;
@@ -32,11 +24,11 @@ for (const actions of document.querySelectorAll(".game > header .actions")) {
 
 /** The games that a bridge hosts. Any other runs in the page alone, from when it is first shown. @type {string[]} */
 const linked = await (await fetch("games.json")).json();
-/** @type {Record<string, Promise<Game>>} */
+/** @type {Record<string, Promise<GamePage>>} */
 const games = {};
-/** Loaded when it is first wanted. @type {typeof import("./studio/places.js") | undefined} */
+/** Loaded when it is first wanted. @type {typeof import("./studio/navigation.js") | undefined} */
 let studio;
-/** @type {Game} */
+/** @type {GamePage} */
 let shown;
 let [panelsAt, remPixels] = [-Infinity, 0];
 
@@ -66,10 +58,10 @@ async function turnTo(name) {
   return shown;
 }
 
-/** @param {(studio: typeof import("./studio/places.js")) => unknown} use */
+/** @param {(studio: typeof import("./studio/navigation.js")) => unknown} use */
 async function inStudio(use) {
   try {
-    studio ??= await import("./studio/places.js");
+    studio ??= await import("./studio/navigation.js");
   } catch (error) {
     return shown.session.notify(`The code editor could not be loaded: ${causeOf(error)}`);
   }
@@ -86,7 +78,7 @@ async function followAddress() {
   if (STUDIO_ADDRESS.test(location.hash)) return inStudio((studio) => studio.followAddress(shown, turnTo));
   studio?.leave();
   if (location.hash === "#/lessons") return inStudio((studio) => studio.openCatalogue(shown));
-  if (location.hash.startsWith(LINK_PREFIX)) shown.bench?.openCode(location.hash.slice(LINK_PREFIX.length));
+  if (location.hash.startsWith(LINK_PREFIX)) shown.workshop?.openCode(location.hash.slice(LINK_PREFIX.length));
 }
 
 /**
@@ -99,7 +91,7 @@ async function open(file, asReplay) {
   const game = (await gameOfReplay(file, shown.name)) ?? (asReplay ? shown.name : undefined);
   history.replaceState(null, "", `#/${game ?? "race"}`);
   await followAddress();
-  await (game ? shown.replays.open(file) : shown.bench?.openFile(file));
+  await (game ? shown.replays.open(file) : shown.workshop?.openFile(file));
 }
 
 await Promise.all(linked.map(load));
@@ -109,10 +101,6 @@ addEventListener("hashchange", followAddress);
 watchDrops((file) => open(file, false));
 watchPresenting();
 addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));
-addEventListener(
-  "click",
-  ({ target }) => target instanceof Element && target.closest(".close")?.closest("dialog")?.close(),
-);
 find("#open-lessons").onclick = () => inStudio((studio) => studio.openCatalogue(shown));
 for (const button of buttons("header .code")) button.onclick = () => inStudio((studio) => studio.toggleCode(shown));
 for (const button of buttons("header .share")) button.onclick = () => inStudio((studio) => studio.share(shown));

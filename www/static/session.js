@@ -1,43 +1,48 @@
 // One game's worker: the live game's, or for a while a lesson's own.
 import { buildUrl } from "./build-url.js";
 import { causeOf } from "./dom.js";
-import { LinkPlate } from "./link-plate.js";
+import { LinkStatusView } from "./link-status.js";
 import { keepRecords, storedRecords } from "./records.js";
 import { showFailure, showLostBridge } from "./stopped.js";
 
 /** @typedef {import("./pkg/botyard_race_web.js").LinkStatus} LinkStatus */
-/** @typedef {import("./bot-relay.js").BotTicket} BotTicket */
-/** @typedef {{ setup: string, cast: string[], pupil: number, speed: number, paused: boolean }} Scene */
+/** @typedef {import("./bot-relay.js").BotChannel} BotChannel */
+/** @typedef {{ json: string, bots: string[], pupil: number, speed: number, paused: boolean }} LessonSetup */
+/** @typedef {{ source: number, first: boolean, last: boolean, bytes: Uint8Array<ArrayBuffer> }} FilePart */
 /** @typedef {{ text: string, progress: string, state: "open" | "kept" | "met" | "missed" }} Aim */
 /** @typedef {{ aims: Aim[], seconds: number, passed?: boolean }} Grade */
 
-export class Session {
+/** A worker that has failed needs a moment to tell the bridge which message was the cause. */
+const LAST_WORDS_MS = 1000;
+
+/** It fires "restart" when the next feed is of another game. */
+export class Session extends EventTarget {
   /** @type {LinkStatus | undefined} */
   status;
   /** @type {(bytes: Uint8Array) => void} */
   onFeed = () => {};
   /** @type {(status: LinkStatus) => void} */
   onStatus = () => {};
-  /** @type {(part: import("./debugger/replays.js").FilePart) => void} */
+  /** @type {(part: FilePart) => void} */
   onReplayPart = () => {};
-  /** The next feed is of another game. */
-  onRestart = () => {};
+  /** A new setup has closed every bot's connection, and they may join again. */
+  onSetupClosedBots = () => {};
   /** @type {(report: import("./bot-relay.js").BotReport) => void} */
   onBotReport = () => {};
   /** @type {(grade: Grade) => void} */
   onGrade = () => {};
   /** @type {(cause: string) => void} */
-  onSceneRefused = () => {};
+  onLessonRefused = () => {};
   /** Whether a bridge served this page. */
   fromBridge;
   #game;
   #module;
   #linkUrl;
-  #plate;
+  #statusView;
   #worker;
   /** The bridge's game goes on unseen behind a lesson, since this page may be its host. @type {Worker | undefined} */
-  #backstage;
-  #staged = false;
+  #liveWorker;
+  #inLesson = false;
 
   /**
    * @param {string} game Its name, which is also the id of its part of the page.
@@ -45,14 +50,15 @@ export class Session {
    * @param {string[]} linked The games that a bridge hosts.
    */
   constructor(game, module, linked) {
+    super();
     this.#game = game;
     this.#module = module;
-    this.#plate = new LinkPlate(game);
+    this.#statusView = new LinkStatusView(game);
     this.fromBridge = linked.length > 0;
     this.#linkUrl = linked.includes(game)
       ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws")
       : undefined;
-    this.#worker = this.#startWorker({ linkUrl: this.#linkUrl, cast: [] });
+    this.#worker = this.#startWorker({ linkUrl: this.#linkUrl, channels: [] });
     addEventListener("go-alone", () => this.send(new Uint8Array()));
     addEventListener("records-imported", () => this.#loadRecords());
   }
@@ -64,36 +70,36 @@ export class Session {
 
   /** @param {string} text */
   notify(text) {
-    this.#plate.notify(text);
+    this.#statusView.notify(text);
   }
 
   /**
    * Shows a game of this page's own in place of the live one.
-   * @param {Scene} scene
-   * @param {BotTicket[]} cast
+   * @param {LessonSetup} lesson
+   * @param {BotChannel[]} channels
    */
-  stage(scene, cast) {
-    if (this.#linkUrl && !this.#staged) this.#backstage = this.#worker;
+  startLesson(lesson, channels) {
+    if (this.#linkUrl && !this.#inLesson) this.#liveWorker = this.#worker;
     else this.#worker.terminate();
-    this.#staged = true;
-    this.#restart({ scene, cast });
+    this.#inLesson = true;
+    this.#restart({ lesson, channels });
   }
 
   /** Returns to the live game. A bridge hands it to the new worker, as it would after a reload. */
-  unstage() {
-    if (!this.#staged) return;
-    this.#staged = false;
-    for (const worker of [this.#worker, this.#backstage]) worker?.terminate();
-    this.#restart({ linkUrl: this.#linkUrl, cast: [] });
+  endLesson() {
+    if (!this.#inLesson) return;
+    this.#inLesson = false;
+    for (const worker of [this.#worker, this.#liveWorker]) worker?.terminate();
+    this.#restart({ linkUrl: this.#linkUrl, channels: [] });
   }
 
   /**
    * Connects a bot to the live game.
-   * @param {BotTicket & { hello: string }} ticket
+   * @param {BotChannel & { hello: string }} channel
    */
-  join(ticket) {
+  join(channel) {
     const url = this.#linkUrl && this.status?.role !== "alone" ? `${this.#linkUrl}/bot` : undefined;
-    this.#worker.postMessage({ join: { ...ticket, url } }, [ticket.port]);
+    this.#worker.postMessage({ join: { ...channel, url } }, [channel.port]);
   }
 
   /** @param {number} bot */
@@ -101,17 +107,17 @@ export class Session {
     this.#worker.postMessage({ dismiss: bot });
   }
 
-  /** @param {{ linkUrl?: string, scene?: Scene, cast: BotTicket[] }} start */
+  /** @param {{ linkUrl?: string, lesson?: LessonSetup, channels: BotChannel[] }} start */
   #restart(start) {
     this.status = undefined;
     this.#worker = this.#startWorker(start);
-    this.onRestart();
+    this.dispatchEvent(new Event("restart"));
   }
 
-  /** @param {{ linkUrl?: string, scene?: Scene, cast: BotTicket[] }} start */
+  /** @param {{ linkUrl?: string, lesson?: LessonSetup, channels: BotChannel[] }} start */
   #startWorker(start) {
     const worker = new Worker(buildUrl(`${this.#game}-worker.js`), { type: "module" });
-    const ports = start.cast.map(({ port }) => port);
+    const ports = start.channels.map(({ port }) => port);
     worker.postMessage({ start: { module: this.#module, ...start } }, ports);
     worker.onmessage = ({ data }) => {
       if (worker !== this.#worker) return;
@@ -121,11 +127,10 @@ export class Session {
       if (data.records) keepRecords(data.records).catch((error) => this.#noRecords(error));
       if (data.botReport) this.onBotReport(data.botReport);
       if (data.grade) this.onGrade(data.grade);
-      if (data.refusal) this.onSceneRefused(data.refusal);
+      if (data.refusal) this.onLessonRefused(data.refusal);
     };
     worker.onerror = (event) => {
-      // This ends its link, so that another page can take over.
-      worker.terminate();
+      setTimeout(() => worker.terminate(), LAST_WORDS_MS);
       showFailure(event.message ?? "The simulation could not be loaded.");
     };
     return worker;
@@ -134,7 +139,7 @@ export class Session {
   /** @param {LinkStatus} status */
   #takeStatus(status) {
     this.status = status;
-    this.#plate.showStatus(status);
+    this.#statusView.showStatus(status);
     if (status.role === "lost") showLostBridge();
     this.#loadRecords();
     this.onStatus(status);

@@ -2,7 +2,7 @@
 
 /**
  * A place for track files.
- * @typedef {object} Shelf
+ * @typedef {object} TrackStore
  * @property {() => Promise<string[]>} ids
  * @property {(id: string) => Promise<string>} read
  * @property {(id: string, json: string) => Promise<unknown>} keep
@@ -48,8 +48,8 @@ export async function inBrowser(store, use) {
   });
 }
 
-/** @type {Shelf} */
-const browserShelf = {
+/** @type {TrackStore} */
+const browserTracks = {
   ids: async () => (await inBrowser("tracks", (store) => store.getAllKeys())).map(String),
   read: (id) => inBrowser("tracks", (store) => store.get(id)),
   keep: (id, json) => inBrowser("tracks", (store) => store.put(json, id)),
@@ -66,8 +66,8 @@ export async function ask(path, init) {
   return response;
 }
 
-/** @type {Shelf} */
-const bridgeShelf = {
+/** @type {TrackStore} */
+const bridgeTracks = {
   ids: async () => (await ask("tracks")).json(),
   read: async (id) => (await ask(`tracks/${encodeURIComponent(id)}`)).text(),
   keep: (_, body) => ask("tracks", { method: "POST", body }),
@@ -88,5 +88,5 @@ export async function bridgeKeeps(fromBridge, path) {
  * New tracks go on the first.
  * @param {boolean} fromBridge
  */
-export const trackShelves = async (fromBridge) =>
-  (await bridgeKeeps(fromBridge, "tracks")) ? [bridgeShelf, browserShelf] : [browserShelf];
+export const trackStores = async (fromBridge) =>
+  (await bridgeKeeps(fromBridge, "tracks")) ? [bridgeTracks, browserTracks] : [browserTracks];

@@ -1,7 +1,7 @@
 // What both games' workers do. The first message brings the compiled wasm, which then takes all bytes. The rest is about bots.
 import { BotRelay } from "./bot-relay.js";
 
-/** @typedef {import("./bot-relay.js").BotTicket} BotTicket */
+/** @typedef {import("./bot-relay.js").BotChannel} BotChannel */
 
 /** @typedef {Pick<import("./wasm.js").Bindings, "simulate"> & { initSync: (from: any) => unknown }} Bindings */
 
@@ -24,47 +24,42 @@ export function serve(bindings) {
 
 /**
  * @param {Bindings} bindings
- * @param {{ module: WebAssembly.Module, linkUrl?: string, scene?: object, cast: BotTicket[] }} start
+ * @param {{ module: WebAssembly.Module, linkUrl?: string, lesson?: object, channels: BotChannel[] }} start
  */
-function begin({ initSync, simulate }, { module, linkUrl, scene, cast }) {
+function begin({ initSync, simulate }, { module, linkUrl, lesson, channels }) {
   initSync({ module });
-  cast.forEach(relayHere);
-  try {
-    simulation = simulate(linkUrl, scene, (bot, kind, text) => relays.get(bot)?.deliver(kind, text));
-  } catch (error) {
-    if (!(error instanceof Error) || error.constructor !== Error) throw error;
-    postMessage({ refusal: error.message });
-  }
+  channels.forEach(relayHere);
+  simulation = simulate(linkUrl, lesson, (bot, kind, text) => relays.get(bot)?.deliver(kind, text));
 }
 
 /**
- * @param {BotTicket} ticket
+ * @param {BotChannel} channel
  * @param {{ send: (text: string) => void, close: () => void }} socket
  */
-function relay(ticket, { send, close }) {
-  const bot = new BotRelay(ticket, { send, close: () => relays.delete(ticket.id) && close() });
-  relays.set(ticket.id, bot);
+function relay(channel, { send, close }) {
+  const bot = new BotRelay(channel, { send, close: () => relays.delete(channel.id) && close() });
+  relays.set(channel.id, bot);
   return bot;
 }
 
-/** @param {BotTicket} ticket */
-function relayHere(ticket) {
-  relay(ticket, { send: (text) => simulation.hear(ticket.id, text), close: () => simulation.close(ticket.id) });
+/** @param {BotChannel} channel */
+function relayHere(channel) {
+  relay(channel, { send: (text) => simulation.hear(channel.id, text), close: () => simulation.close(channel.id) });
 }
 
-/** @param {BotTicket & { hello: string }} ticket */
-function joinHere(ticket) {
-  relayHere(ticket);
-  simulation.open(ticket.id);
-  simulation.hear(ticket.id, ticket.hello);
+/** @param {BotChannel & { hello: string }} channel */
+function joinHere(channel) {
+  relayHere(channel);
+  simulation.open(channel.id);
+  simulation.hear(channel.id, channel.hello);
 }
 
-/** @param {BotTicket & { hello: string, url: string }} ticket */
-function joinBridge(ticket) {
-  const socket = new WebSocket(ticket.url);
+/** @param {BotChannel & { hello: string, url: string }} channel */
+function joinBridge(channel) {
+  const socket = new WebSocket(channel.url);
   const send = (/** @type {string} */ text) => socket.readyState === socket.OPEN && socket.send(text);
-  const bot = relay(ticket, { send, close: () => socket.close() });
-  socket.onopen = () => send(ticket.hello);
-  socket.onmessage = ({ data }) => bot.deliver(data.startsWith('{"type":"state"') ? "newest" : "reliable", data);
+  const bot = relay(channel, { send, close: () => socket.close() });
+  socket.onopen = () => send(channel.hello);
+  socket.onmessage = ({ data }) => bot.deliver(JSON.parse(data).type === "state" ? "newest" : "reliable", data);
   socket.onclose = ({ reason }) => bot.deliver("close", reason || "the bridge is gone, or needs an API key");
 }

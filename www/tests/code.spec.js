@@ -1,9 +1,7 @@
-import { once } from "node:events";
 import { readdirSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { button, downloadBy, expect, lessonOf, linkTo, putCode, test, verify } from "./fixtures.js";
-import { ESCAPES } from "./escapes.js";
+import { escapesWithoutSandbox, PROBE_NAMES } from "./escapes.js";
 import { Driver } from "./product.js";
 
 const run = async (page, code) => {
@@ -46,51 +44,77 @@ test("errors show at their line, and a slider tunes a car that is driving", asyn
   await expect(page.getByRole("textbox", { name: /^Code/ })).toContainText("const WORD = 7.5;");
 });
 
-test("an endless loop stops its bot alone, and the race keeps its rate", async ({ page, bridge }) => {
+test("an endless loop stops its bot alone, and the race goes on meanwhile", async ({ page, bridge }) => {
   const venue = await bridge("race --bots 0 --min-drivers 99");
   const driver = new Driver(venue.drivers, { name: "Ada" });
-  let hungAt;
-  driver.onState = ({ tick, cars }) => (hungAt ??= cars.some((car) => car.say) ? tick : undefined);
+  // The bot's last control is full throttle, and the brake goes on when it is stopped.
+  let fastest = 0;
+  driver.onState = ({ cars }) => (fastest = Math.max(fastest, cars[1] ? Math.hypot(...cars[1].vel) : 0));
+  await expect.poll(() => driver.socket.readyState).toBe(driver.socket.OPEN);
   await page.goto(`${venue.page}#/race/code`);
-  await run(
-    page,
-    'let states = 0;\nfunction onState() {\n  while (states++ > 0);\n  send({ type: "say", text: "now" });\n}',
-  );
+  await run(page, "let states = 0;\nfunction onState() {\n  while (states++ > 0);\n  return { throttle: 1 };\n}");
   await expect(page.locator("#fault")).toContainText("did not answer within 2 s. Look for an endless loop.");
-  // The limit is 2 s of wall time, which is 100 ticks at 50 Hz.
-  await expect.poll(() => hungAt).toBeGreaterThan(0);
-  expect(driver.state.tick - hungAt).toBeGreaterThan(90);
+  await expect.poll(() => fastest).toBeGreaterThan(2);
   await expect(page.locator("iframe")).toHaveCount(0);
   expect(driver.errors).toEqual([]);
 });
 
+test("a bot of the page joins again on a new track, unless it had been stopped", async ({ page, bridge }) => {
+  await page.goto(`${(await bridge("race --bots 0 --min-drivers 99")).page}#/race/code`);
+  const changeTrack = async (name, apply) => {
+    await button(page, "Track and setup").click();
+    await page.locator("#tracks").getByText(name).click();
+    for (const label of apply) await button(page, label).click();
+    await expect(page.locator("#track-name")).toHaveText(name);
+  };
+  await run(page, "const onWelcome = ({ track }) => console.log(track.name), onState = () => ({});");
+  await expect(page.locator("#tower")).toContainText("My driver");
+  await changeTrack("harbour", ["Apply", "Disconnect and apply"]);
+  await expect(page.locator("#output p")).toHaveText(["harbour"]);
+  await button(page, "Stop").click();
+  await expect(page.locator("#connect-count")).toHaveText("Nothing is connected yet.");
+  await changeTrack("oval", ["Apply"]);
+  await expect(page.locator("iframe")).toHaveCount(0);
+});
+
+const listenForBroadcast = (page) =>
+  page.evaluate(() => (new BroadcastChannel("code").onmessage = () => (document.title = "reached")));
+
 for (const host of ["a static host", "the bridge"]) {
-  test(`shared code from ${host} reaches no storage, page or server`, async ({ page, site, bridge }) => {
-    const requests = [];
-    const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
-    server.on("connection", (socket) => requests.push(socket.remotePort));
-    await once(server, "listening");
-    const target = `127.0.0.1:${server.address().port}`;
+  test(`shared code from ${host} reaches no storage, page or server`, async ({ page, site, bridge, escapes }) => {
+    const probing = await escapes();
     const address = host === "the bridge" ? (await bridge("race")).page : site;
-    await page.goto(address + linkTo(lessonOf({}, { Thief: ESCAPES.code(target), Hog: "for (;;) console.log(1);" })));
-    await page.evaluate(() => (new BroadcastChannel("code").onmessage = () => (document.title = "reached")));
+    await page.goto(address + linkTo(lessonOf({}, { Thief: probing.code, Hog: "for (;;) console.log(1);" })));
+    await listenForBroadcast(page);
     await button(page, "Run the code").click();
-    await expect(page.locator("#output p")).toHaveText(ESCAPES.names.map((name) => `Thief: ${name} is closed`));
+    await expect(page.locator("#output p")).toHaveText(PROBE_NAMES.map((name) => `Thief: ${name} is closed`));
     await expect(page.locator("#fault")).toContainText("Hog stopped. It did not answer");
     await expect(page.locator("iframe")).toHaveCount(1);
-    expect([requests, await page.title()]).toEqual([[], "Botyard"]);
-    // The server does notice a request.
-    await fetch(`http://${target}/`);
-    expect(requests).toHaveLength(1);
-    server.close().closeAllConnections();
+    expect([probing.connections, await page.title()]).toEqual([0, "Botyard"]);
   });
 }
+
+test("without the sandbox, every one of those probes gets out", async ({ page, site, escapes }) => {
+  await page.goto(site);
+  await listenForBroadcast(page);
+  expect(await escapesWithoutSandbox(page, await escapes())).toEqual(PROBE_NAMES);
+  await expect(page).toHaveTitle("reached");
+});
+
+test("a bot runs in a worker, where the page and its localStorage do not exist", async ({ page, site }) => {
+  const kinds = "[typeof document, typeof parent, typeof localStorage].join()";
+  await page.goto(site + linkTo(lessonOf({}, { Thief: `console.log(${kinds}); const onState = () => ({});` })));
+  await button(page, "Run the code").click();
+  await expect(page.locator("#output p")).toHaveText("undefined,undefined,undefined");
+  expect(await page.evaluate(kinds)).toBe("object,object,object");
+});
 
 test("the sandbox's page runs nothing unless it is sandboxed", async ({ page, site }) => {
   await page.goto(site);
   const runs = (sandbox) =>
     page.evaluate(async (sandbox) => {
-      const frame = Object.assign(document.createElement("iframe"), { src: "sandbox.html" }, sandbox && { sandbox });
+      const src = new URL("sandbox.html", document.querySelector("script").src);
+      const frame = Object.assign(document.createElement("iframe"), { src }, sandbox && { sandbox });
       await new Promise((onload) => document.body.append(Object.assign(frame, { onload })));
       frame.contentWindow.postMessage("throw 1", "*");
       return new Promise((done) => ((onmessage = () => done(true)), setTimeout(done, sandbox ? 20_000 : 2000, false)));

@@ -34,7 +34,7 @@ test("a race starts paused, steps, and goes on at no cost to its driver", async 
 });
 
 test("scrubbing and taking over leave the live race alone", async ({ page, bridge }) => {
-  const venue = await bridge("race --track oval --bots 1 --start-delay 0 --speed 2 --laps 9");
+  const venue = await bridge("race --track oval --bots 1 --start-delay 0 --speed 2 --laps 9 --lockstep --timeout 0");
   const [driver, speeds] = [new Driver(venue.drivers, { name: "Ada" }), new Map()];
   driver.onState = ({ tick, you }) => speeds.set(tick, you.speed);
   await page.goto(venue.page);

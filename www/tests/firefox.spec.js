@@ -1,24 +1,17 @@
-import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { expect, test } from "@playwright/test";
 import puppeteer from "puppeteer-core";
-import { ESCAPES } from "./escapes.js";
+import { escapesWithoutSandbox, PROBE_NAMES, startEscapes } from "./escapes.js";
 import { lessonOf, linkTo } from "./fixtures.js";
-import { serveSite } from "./product.js";
+import { callWasm, findProgram, serveSite } from "./product.js";
 
-const FIND_FIREFOX = "command -v firefox-esr || command -v firefox || true";
-const executablePath = process.env.FIREFOX ?? execFileSync("sh", ["-c", FIND_FIREFOX], { encoding: "utf8" }).trim();
+const executablePath = process.env.FIREFOX ?? findProgram(["firefox-esr", "firefox"]);
 
 // Playwright drives only its own build of Firefox.
 test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut", async () => {
   expect(executablePath, "Install Firefox, or set FIREFOX to its path").not.toBe("");
   const [site, browser] = await Promise.all([serveSite(), puppeteer.launch({ browser: "firefox", executablePath })]);
-  const server = createServer((_, response) => response.end()).listen(0, "127.0.0.1");
-  let connections = 0;
-  server.on("connection", () => connections++);
-  await once(server, "listening");
+  const escapes = await startEscapes();
   try {
     const [page, errors] = [await browser.newPage(), []];
     page.on("pageerror", (error) => errors.push(error.message));
@@ -32,9 +25,7 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
     await page.goto(site.address);
     await text("#tower").toContain("Rocket");
     const expectGolden = async (game, run, file) => {
-      const bindings = `${site.address}pkg/botyard_${game}_web.js`;
-      const summary = await page.evaluate(async (url, run) => (await import(url))[run](), bindings, run);
-      expect(summary).toEqual(JSON.parse(readFileSync(`tests/fixtures/${file}.json`, "utf8")));
+      expect(await callWasm(page, game, run)).toEqual(JSON.parse(readFileSync(`tests/fixtures/${file}.json`, "utf8")));
     };
     await expectGolden("race", "goldenRace", "golden-race");
 
@@ -48,17 +39,18 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
     for (const selector of [".help details:last-child summary", ".help button", "#run"]) await page.click(selector);
     await text("#goal").toContain("Passed in");
 
-    await go(linkTo(lessonOf({ game: "tag" }, { Thief: ESCAPES.code(`127.0.0.1:${server.address().port}`) })));
+    await go(linkTo(lessonOf({ game: "tag" }, { Thief: escapes.code })));
     await text("#scoreboard").toContain("Thief");
     await page.click("#invitation button");
     await text("#output").toContain("Worker is");
     await text("#output").not.toContain("OPEN");
     await expectGolden("tag", "goldenMatch", "golden-match");
-    const expected = new RegExp(`one is not defined|Content-Security-Policy|:${server.address().port}/`);
-    expect([connections, errors.filter((error) => !expected.test(error))]).toEqual([0, []]);
+    const expected = new RegExp(`one is not defined|Content-Security-Policy|:${escapes.port}/`);
+    expect([escapes.connections, errors.filter((error) => !expected.test(error))]).toEqual([0, []]);
+    expect(await escapesWithoutSandbox(page, escapes)).toEqual(PROBE_NAMES);
   } finally {
     await browser.close();
-    server.close();
+    escapes.stop();
     site.stop();
   }
 });

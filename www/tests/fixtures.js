@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
+import { startEscapes } from "./escapes.js";
 import { dropFile, serveSite, startBridge, startStarter } from "./product.js";
 
 const owning = (start) =>
@@ -16,6 +17,8 @@ const owning = (start) =>
 export const test = base.extend({
   bridge: owning(startBridge),
   starter: owning(startStarter),
+  escapes: owning(startEscapes),
+  siteIn: owning(serveSite),
   site: [
     // eslint-disable-next-line no-empty-pattern -- As above.
     async ({}, use) => {

@@ -75,18 +75,43 @@ test("the page goes on alone after losing its bridge, if asked to", async ({ pag
   await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
 });
 
-test("a panic in the worker shows its message", async ({ page, bridge, pageErrors }) => {
-  await page.goto((await bridge("race")).page);
-  await expect(page.locator("#tower")).toContainText("Rocket");
-  for (const worker of page.workers()) {
-    await worker.evaluate(async () => {
-      const { simulate } = await import("../pkg/botyard_race_web.js");
-      const second = simulate(undefined, undefined, "no function");
-      second.open(1);
-      second.hear(1, '{"type":"hello","name":"Ada"}');
+/** Makes the page's worker panic on any message from the bridge that has the word "fatal" in it. */
+async function plantPanic(page) {
+  await expect(role(page)).toHaveText(/Running|Watching/);
+  await page.workers()[0].evaluate(() => {
+    const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
+    Object.defineProperty(MessageEvent.prototype, "data", {
+      get() {
+        const data = get.call(this);
+        if (data instanceof ArrayBuffer && new TextDecoder().decode(data).includes("fatal")) {
+          // The worker posts to itself once the host has taken a message, and panics if it cannot.
+          MessagePort.prototype.postMessage = undefined;
+        }
+        return data;
+      },
     });
-  }
-  await expect(page.getByRole("dialog")).toContainText("a bot's relay only queues");
+  });
+}
+
+test("a panic is shown, and its message reaches no other host", async ({ page, context, bridge, pageErrors }) => {
+  // Paused, so that the fatal message is all that the host has to do.
+  const venue = await bridge("race --paused");
+  await page.goto(venue.page);
+  await plantPanic(page);
+  const second = await context.newPage();
+  await second.goto(venue.page);
+  await plantPanic(second);
+  const driver = new Driver(venue.drivers, { name: "Ada" });
+  await expect(second.locator("#tower")).toContainText("Ada");
+
+  driver.send({ type: "say", text: "fatal" });
+  await expect(page.getByRole("dialog")).toContainText("null can be posted");
+  await expect.poll(() => driver.errors).toEqual([expect.stringContaining("was dropped")]);
+  await expect(role(second)).toHaveText("Running in this page");
+  await second.keyboard.press("k");
+  await expect.poll(() => driver.state?.tick).toBeGreaterThan(10);
+  await expect(second.getByRole("dialog")).toHaveCount(0);
+  await page.close();
   pageErrors.length = 0;
 });
 

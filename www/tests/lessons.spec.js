@@ -1,5 +1,9 @@
 import { readFileSync } from "node:fs";
+import { test as withoutBrowser } from "@playwright/test";
+import { readLesson } from "../static/studio/lesson.js";
+import { sandboxProgram } from "../static/studio/program.js";
 import { button, expect, test } from "./fixtures.js";
+import { grade } from "./grading.js";
 
 const read = (name) => readFileSync(`www/static/lessons/${name}.md`, "utf8");
 const names = [...read("index").matchAll(/\((.+)\.md\)/g)].map(([, name]) => name);
@@ -12,33 +16,50 @@ async function visit(page, site, name) {
   await expect(page.locator("#brief h2")).toHaveText(read(name).match(/# (.*)/)[1]);
 }
 
-for (const game of ["race", "tag"]) {
-  test(`each ${game} lesson's starter fails, and its solution passes`, async ({ page, site }) => {
-    test.slow();
-    const ofGame = lessons.filter((name) => read(name).includes(`"game": "${game}"`));
-    expect(ofGame).toHaveLength(game === "race" ? 7 : 3);
-    for (const name of ofGame) {
-      await test.step(name, async () => {
-        await visit(page, site, name);
-        await expect.poll(() => page.locator("#brief img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
-        await expect(verdict(page)).toBeVisible();
-        await button(page, "Run").click();
-        await hurry(page);
-        await expect(verdict(page)).not.toContainText("Goal", { timeout: 60_000 });
-        expect(await verdict(page).textContent()).toBe("Not yet");
-        await expect(page.locator("#fault")).toBeHidden();
-        await page.getByText("Solution", { exact: true }).click();
-        await button(page, "Put it in the editor").click();
-        await button(page, "Run").click();
-        await expect(verdict(page)).not.toHaveText("Not yet");
-        await expect(verdict(page)).not.toContainText("Goal", { timeout: 60_000 });
-        expect(await page.locator("#goal").textContent()).toContain("Passed in");
-      });
-    }
-    await button(page, "Lessons").click();
-    await expect(page.locator("#lessons").getByText("✓ Passed")).toHaveCount(ofGame.length);
+for (const name of lessons) {
+  withoutBrowser(`the starter of ${name} fails, and its solution passes`, async () => {
+    const lesson = readLesson(read(name));
+    const own = lesson.bots.find(({ rival }) => !rival);
+    const gradeWith = (code) =>
+      grade(
+        lesson,
+        lesson.bots.map((bot) => sandboxProgram(lesson.game, bot === own ? code : bot.code)),
+      );
+    expect(await gradeWith(own.code)).toMatchObject({ passed: false });
+    expect(await gradeWith(lesson.solution.code)).toMatchObject({ passed: true });
   });
 }
+
+test("each lesson opens with its picture and its goal", async ({ page, site }) => {
+  expect(lessons).toHaveLength(10);
+  for (const name of lessons) {
+    await visit(page, site, name);
+    await expect.poll(() => page.locator("#brief img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);
+    await expect(verdict(page)).toHaveText("Goal");
+    await expect(page.locator("#fault")).toBeHidden();
+  }
+});
+
+test("in the page, each game's first lesson is failed, solved and ticked off", async ({ page, site }) => {
+  for (const game of ["race", "tag"]) {
+    await visit(
+      page,
+      site,
+      lessons.find((name) => readLesson(read(name)).game === game),
+    );
+    await expect(verdict(page)).toBeVisible();
+    await button(page, "Run").click();
+    await hurry(page);
+    await expect(verdict(page)).toHaveText("Not yet");
+    await expect(page.locator("#fault")).toBeHidden();
+    await page.getByText("Solution", { exact: true }).click();
+    await button(page, "Put it in the editor").click();
+    await button(page, "Run").click();
+    await expect(verdict(page)).toContainText("Passed in");
+  }
+  await button(page, "Lessons").click();
+  await expect(page.locator("#lessons").getByText("✓ Passed")).toHaveCount(2);
+});
 
 test("each demonstration of the gallery runs", async ({ page, site }) => {
   await page.goto(`${site}#/lessons`);

@@ -1,23 +1,27 @@
 // Starts the product and bots for it on free loopback ports. The tests and the benchmarks share this.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { copyFileSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { extname, join, resolve } from "node:path";
+import { basename, extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { WebSocket } from "ws";
 
-/** The first is the quickest, since it draws no interface of its own. */
-const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
-
 /** The path of the first of these programs that is installed, or else an empty text. */
 export const findProgram = (names) =>
-  execFileSync("sh", ["-c", `${names.map((name) => `command -v ${name} || `).join("")}true`], { encoding: "utf8" }).trim();
+  execFileSync("sh", ["-c", `${names.map((name) => `command -v ${name} || `).join("")}true`], {
+    encoding: "utf8",
+  }).trim();
+
+/** The headless shell is quicker where it is installed, since it draws no interface of its own. */
+export const findChromium = ({ withWindow = false } = {}) =>
+  process.env.CHROMIUM ??
+  findProgram([...(withWindow ? [] : ["chromium-headless-shell"]), "chromium", "chromium-browser", "google-chrome"]);
 
 export const launchOptions = {
-  executablePath: process.env.CHROMIUM ?? findProgram(CHROMIUMS),
+  executablePath: findChromium(),
   args: [
     "--disable-gpu",
     "--disable-quic",
@@ -68,7 +72,7 @@ export async function startBridge(args, { profile = "debug", pagePort = 0, keepI
 }
 
 /** Serves the static site under a sub-path, with no header but the types that every host knows. */
-export async function serveSite(folder = process.env.SITE) {
+export async function serveSite(folder) {
   const root = folder ?? mkdtempSync(join(tmpdir(), "botyard-site-"));
   if (!folder) execFileSync("target/debug/botyard", ["site", root]);
   const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
@@ -91,9 +95,14 @@ export async function serveSite(folder = process.env.SITE) {
 /** Runs `driver.py` or the like, and resolves `exited` with its exit code. */
 export function startStarter(file, server, name) {
   const program = file.endsWith(".py") ? "target/venv/bin/python" : process.execPath;
-  const child = spawn(program, [resolve("examples", file), "--server", server, "--name", name], {
+  // A copy beside the ws package, as someone on Node 20 would have it.
+  const folder = mkdtempSync(join(tmpdir(), "botyard-starter-"));
+  copyFileSync(resolve("examples", file), join(folder, basename(file)));
+  symlinkSync(resolve("www/node_modules"), join(folder, "node_modules"));
+  const child = spawn(program, [join(folder, basename(file)), "--server", server, "--name", name], {
     stdio: ["ignore", "ignore", "inherit"],
   });
+  child.once("exit", () => rmSync(folder, { recursive: true }));
   return { exited: once(child, "exit").then(([code]) => code), stop: () => child.kill() };
 }
 
@@ -156,6 +165,14 @@ export class Agent {
     });
   }
 }
+
+/** The address of a game's wasm bindings, as this page has imported them. */
+export const bindingsUrl = (page, game) =>
+  page.evaluate((game) => new URL(`pkg/botyard_${game}_web.js`, document.querySelector("script").src).href, game);
+
+/** Calls a function of a game's wasm in the page. */
+export const callWasm = async (page, game, name) =>
+  page.evaluate(async ([url, name]) => (await import(url))[name](), [await bindingsUrl(page, game), name]);
 
 /** Drops a file on a page, as a person would from a folder. `bytes` is a string or a Buffer. */
 export async function dropFile(page, name, bytes, type = "") {

@@ -1,12 +1,14 @@
 import { readFileSync } from "node:fs";
 import { button, expect, pixels, test } from "./fixtures.js";
-import { Driver } from "./product.js";
+import { callWasm, Driver } from "./product.js";
 
 const ASPHALT = [0x38, 0x3c, 0x44];
 const RAY = [0x7d, 0xf9, 0xff];
 
 test("the Python starter races to the finish, and the page shows its result", async ({ page, bridge, starter }) => {
-  const venue = await bridge("race --track oval --laps 1 --bots 2 --min-drivers 3 --start-delay 0");
+  const venue = await bridge(
+    "race --track oval --laps 1 --bots 2 --min-drivers 3 --start-delay 0 --lockstep --speed 4 --timeout 0",
+  );
   const python = await starter("driver.py", venue.drivers, "Ada");
   await page.goto(venue.page);
   await expect(page.locator("#tower tr", { hasText: "Ada" })).toBeVisible();
@@ -30,7 +32,7 @@ test("the Python starter races to the finish, and the page shows its result", as
 test("the golden race has the same hash in wasm", async ({ page, bridge }) => {
   await page.goto((await bridge("race")).page);
   await expect(page.locator("#tower")).toContainText("Rocket");
-  const summary = await page.evaluate(async () => (await import("./pkg/botyard_race_web.js")).goldenRace());
+  const summary = await callWasm(page, "race", "goldenRace");
   expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-race.json", "utf8")));
 });
 

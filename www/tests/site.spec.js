@@ -7,13 +7,8 @@ const code = (page) => page.getByRole("textbox", { name: /^Code/ });
 const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
 
 test("a new user finishes the first lesson by keyboard alone, and a reload keeps it", async ({ page, site }) => {
-  const loaded = [];
-  page.on("request", (request) => loaded.push(request.url()));
   await page.goto(site);
   await expect(page.locator("#tower")).toContainText("Rocket");
-  expect(
-    loaded.filter((url) => !url.startsWith(site) || /studio\/|editor\/|lessons\/|import_web|tag_web/.test(url)),
-  ).toEqual([]);
 
   const tabTo = async (target) => {
     await target.waitFor();

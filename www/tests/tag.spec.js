@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { button, expect, pixels, test } from "./fixtures.js";
-import { Agent, Driver } from "./product.js";
+import { Agent, callWasm, Driver } from "./product.js";
 
 const ORANGE = [0xe6, 0x9f, 0x00];
 const BLUE = [0x56, 0xb4, 0xe9];
@@ -30,7 +30,7 @@ test("the page shows a match between the two starters to its result", async ({ p
 test("the golden match has the same hash in wasm", async ({ page, bridge }) => {
   await page.goto((await bridge("tag")).page);
   await expect(page.locator("#room-name")).toContainText("Demonstration");
-  const summary = await page.evaluate(async () => (await import("./pkg/botyard_tag_web.js")).goldenMatch());
+  const summary = await callWasm(page, "tag", "goldenMatch");
   expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-match.json", "utf8")));
 });
 
@@ -116,8 +116,14 @@ test("the room list leads to any match, and the house can be seated from the pag
 });
 
 test("the keyboard and the mouse steer a house robot", async ({ page, bridge }) => {
-  await page.goto((await bridge("tag")).page);
+  // One tick at a time, so that the laser's recharge cannot pass unseen.
+  await page.goto((await bridge("tag --paused")).page);
+  const stepTo = async (tick) => {
+    await page.keyboard.press(".");
+    await expect(page.locator("#tag .clock small")).toHaveText(`round 1, tick ${tick}`);
+  };
   await expect(page.locator("#room-name")).toContainText("Demonstration");
+  await stepTo(0);
   await page.getByTitle("Show the grid of robot 1").click();
   await button(page, "Steer a robot").click();
   await expect(button(page, "Blue knows")).toHaveAttribute("aria-pressed", "true");
@@ -125,13 +131,13 @@ test("the keyboard and the mouse steer a house robot", async ({ page, bridge }) 
   const charge = () => robot.evaluate((row) => Number(row.style.getPropertyValue("--charge")));
 
   const box = await page.locator("#arena").boundingBox();
-  // A busy machine can miss one whole recharge.
-  await expect(async () => {
-    await page.mouse.click(box.x + box.width / 2, box.y + box.height * 0.88);
-    await expect.poll(charge, { intervals: [50], timeout: 2000 }).toBeLessThan(1);
-  }).toPass();
+  expect(await charge()).toBe(1);
+  await page.mouse.click(box.x + box.width / 2, box.y + box.height * 0.88);
+  await stepTo(1);
+  await expect.poll(charge).toBeLessThan(1);
   await expect(robot).toContainText("Smoke");
   await page.keyboard.press("KeyE");
+  await stepTo(2);
   await expect(robot).not.toContainText("Smoke");
 
   // The walls in a robot's grid change when it reaches another cell.
@@ -140,6 +146,7 @@ test("the keyboard and the mouse steer a house robot", async ({ page, bridge }) 
   const walls = () => pixels(page.locator("#arena"), [0x84, 0x94, 0xaa]);
   await expect.poll(walls).toBeGreaterThan(0);
   const before = await walls();
+  await page.keyboard.press("k");
   await page.keyboard.down("KeyS");
   await expect.poll(walls).not.toBe(before);
 });

@@ -45,6 +45,7 @@ test("a dropped file is previewed, raced, and kept across a restart", async ({ p
   await dropFile(page, "<b>Ring.csv", MODEL);
   await expect(page.locator("#import-notes")).toContainText("decimal commas");
   await expect(page.locator("#import-notes")).toContainText("Scaled by 10");
+  await expect(page.locator("#import-notes")).toContainText("Scale or Length sets another size");
   await expect(facts(page)).toContainText("833 m long and 12 m wide, anticlockwise");
   await page.getByLabel("Reverse the direction").check();
   await page.getByLabel("Length (m)", { exact: true }).fill("600");
@@ -79,6 +80,7 @@ test("a failed import names its cause and leaves the race alone, and a new track
   await visit(page, venue.page);
   await dropFile(page, "wide.txt", centerline.map(([x, y]) => `${x} ${y} 17\n`).join(""));
   await expect(page.locator("#workshop-failure")).toContainText("--columns x,y,width");
+  await expect(page.getByLabel("Columns")).toBeVisible();
   await expect(button(page, "Race it")).toBeDisabled();
   await expect(page.locator("#track-name")).toHaveText("sweeper");
 
@@ -169,7 +171,12 @@ test("two tabs share one draft, so neither wipes out the other's drawing", async
 test("a version 1 draft opens, and racing it again replaces its kept track and no other", async ({ page, bridge }) => {
   await visit(page, (await bridge("race")).page);
   await page.evaluate(
-    async (draft) => (await import("./storage.js")).inBrowser("drafts", (store) => store.put(draft, "track")),
+    async (draft) => {
+      const { target } = await new Promise((onsuccess) => Object.assign(indexedDB.open("botyard"), { onsuccess }));
+      const transaction = target.result.transaction("drafts", "readwrite");
+      transaction.objectStore("drafts").put(draft, "track");
+      await new Promise((oncomplete) => Object.assign(transaction, { oncomplete }));
+    },
     JSON.parse(readFileSync("tests/fixtures/draft-v1.json", "utf8")),
   );
   for (const width of ["10", "12"]) {

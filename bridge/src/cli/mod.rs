@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow};
 use botyard_core::pace::{MIN_SPEED, Pace};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use self::contests::{Check, Tournament};
@@ -167,14 +167,15 @@ impl Cli {
     }
 }
 
-fn one_line(error: clap::Error) -> anyhow::Error {
+fn one_line(mut error: clap::Error) -> anyhow::Error {
     if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         error.exit();
     }
-    let text = error.to_string();
-    let lines = text.trim_start_matches("error: ").lines().map(str::trim).filter(|line| !line.is_empty());
-    let cause: Vec<&str> =
-        lines.take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more")).collect();
+    // Without a usage and a help flag, clap words the cause alone.
+    error.remove(ContextKind::Usage);
+    let text = error.with_cmd(&clap::Command::new("botyard").disable_help_flag(true)).to_string();
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+    let cause = Vec::from_iter(lines.filter(|line| !line.is_empty()));
     let (mut level, mut command) = (Cli::command(), String::new());
     for word in std::env::args_os() {
         if let Some(next) = level.find_subcommand(word).cloned() {

@@ -10,7 +10,7 @@ use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::track::ImportFlags;
-use crate::{files, tracks};
+use crate::{files, track_names};
 
 #[derive(Parser)]
 #[command(allow_negative_numbers = true, next_help_heading = "Race options")]
@@ -18,7 +18,7 @@ pub struct Race {
     /// The port that drivers connect to; 0 takes a free one
     #[arg(long, default_value_t = 7350)]
     pub port: u16,
-    #[arg(long, value_name = "NAME|FILE", default_value = circuits::ALL[0].name, help = tracks::help())]
+    #[arg(long, value_name = "NAME|FILE", default_value = circuits::ALL[0].name, help = track_names::help())]
     pub track: PathBuf,
     /// The length of a race
     #[arg(long, default_value_t = Settings::default().setup.laps)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use botyard_import::{Decimal, Options};
 use clap::{Args, Subcommand};
 
-use crate::tracks;
+use crate::track_names;
 
 #[derive(Subcommand)]
 pub enum TrackCommand {
@@ -23,7 +23,7 @@ pub enum TrackCommand {
 
 #[derive(Args)]
 pub struct Source {
-    #[arg(value_name = "FILE", help = tracks::help())]
+    #[arg(value_name = "FILE", help = track_names::help())]
     pub track: PathBuf,
     #[command(flatten)]
     pub flags: ImportFlags,

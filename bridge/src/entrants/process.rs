@@ -5,14 +5,14 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use botyard_referee::desk::Exit;
+use botyard_referee::turn_clock::Exit;
 use process_wrap::std::{ChildWrapper, CommandWrap, KillOnDrop};
 use tokio::time::{sleep, timeout};
 
 use super::output::Output;
 #[cfg(unix)]
 use super::watchdog::Watchdog;
-use super::{Aftermath, Launch};
+use super::{EndedProgram, Launch};
 
 const POLL: Duration = Duration::from_millis(10);
 /// Between the request to end and the kill. A container's client needs it, to pass the request on.
@@ -64,7 +64,7 @@ impl Process {
     }
 
     /// Ends whatever has not ended by itself within `patience`.
-    pub async fn end(mut self, patience: Duration) -> Aftermath {
+    pub async fn end(mut self, patience: Duration) -> EndedProgram {
         let exit = match timeout(patience, self.exited()).await {
             Ok(status) if status.success() => Exit::Clean,
             Ok(status) => {
@@ -77,7 +77,7 @@ impl Process {
         }
         _ = self.child.start_kill();
         _ = timeout(GRACE, self.output_complete()).await;
-        Aftermath { exit, output: self.output.text() }
+        EndedProgram { exit, output: self.output.text() }
     }
 
     /// Tells whether any process was there to be asked.

@@ -14,7 +14,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::task::JoinSet;
 
-use super::lingering::Lingering;
+use super::lingering::LingeringStream;
 use super::listen::Port;
 
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
@@ -78,7 +78,10 @@ async fn serve(stream: TcpStream, place: Place, router: Router) {
             .timer(TokioTimer::new())
             .header_read_timeout(HANDSHAKE_LIMIT)
             .max_buf_size(MAX_HEADER_BYTES)
-            .serve_connection(TokioIo::new(Lingering::new(stream, place)), TowerToHyperService::new(router))
+            .serve_connection(
+                TokioIo::new(LingeringStream::new(stream, place)),
+                TowerToHyperService::new(router),
+            )
             .with_upgrades()
             .await;
     }
@@ -90,7 +93,7 @@ fn refuse(stream: TcpStream, refusal: String, census: &Census) {
     let response = format!(
         "HTTP/1.1 503 Service Unavailable\r\nconnection: close\r\ncontent-length: {length}\r\n\r\n{refusal}"
     );
-    tokio::spawn(async move { Lingering::new(stream, permit).write_all(response.as_bytes()).await });
+    tokio::spawn(async move { LingeringStream::new(stream, permit).write_all(response.as_bytes()).await });
 }
 
 impl Census {

@@ -17,17 +17,17 @@ use serde_json::{Map, Value, json};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::accept::Machine;
-use super::bots::{Door, Entrance, Upgrade};
+use super::bots::{BotEndpoint, Protocol, Upgrade};
 use crate::lobby::{Lobby, Refusal, Status};
 use crate::terminal;
 
-pub const ENTRANCE: Entrance = Entrance {
+pub const PROTOCOL: Protocol = Protocol {
     name: "tag",
     bots: "Agents",
     path: "/",
     first_message_limit: Duration::from_secs(30),
     too_late: (close_code::NORMAL, "timeout: no register came within 30 seconds"),
-    open_routes: |door| router(door, Lobby::new(&Settings::default(), Vec::new())),
+    open_routes: |endpoint| router(endpoint, Lobby::new(&Settings::default(), Vec::new())),
 };
 const ROOM_PATH: &str = "/party/game-room";
 const MAX_BODY_BYTES: usize = 16 << 10;
@@ -37,23 +37,23 @@ type Parameters = Query<HashMap<String, String>>;
 
 #[derive(Clone)]
 struct Port {
-    door: Arc<Door>,
+    endpoint: Arc<BotEndpoint>,
     lobby: Arc<Mutex<Lobby>>,
 }
 
 /// Tells the lobby when a room's socket ends.
 struct Occupant(Port, String);
 
-pub fn router(door: Arc<Door>, lobby: Lobby) -> Router {
-    // The door's guard has already refused every origin that is not allowed.
+pub fn router(endpoint: Arc<BotEndpoint>, lobby: Lobby) -> Router {
+    // The endpoint's guard has already refused every origin that is not allowed.
     let cors = CorsLayer::new()
         .allow_origin(AllowOrigin::mirror_request())
         .allow_methods([Method::GET, Method::POST]);
     Router::new()
         .route("/api/matchmaking", get(poll).post(enter).layer(cors.allow_headers([header::CONTENT_TYPE])))
-        .route(ENTRANCE.path, get(connect))
+        .route(PROTOCOL.path, get(connect))
         .route(ROOM_PATH, get(connect))
-        .with_state(Port { door, lobby: Arc::new(Mutex::new(lobby)) })
+        .with_state(Port { endpoint, lobby: Arc::new(Mutex::new(lobby)) })
 }
 
 async fn enter(
@@ -111,7 +111,7 @@ async fn connect(
         port.lobby().socket_opened(&room.id);
         Occupant(port.clone(), room.id.clone())
     });
-    Ok(port.door.admit(upgrade, room, occupant))
+    Ok(port.endpoint.admit(upgrade, room, occupant))
 }
 
 fn host(headers: &HeaderMap) -> Result<Authority, Refusal> {

@@ -14,22 +14,22 @@ use botyard_core::link::{Inbound, RoomChoice};
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
-use super::socket::{self, Dialect};
+use super::socket::{self, Framing};
 use super::{OpenSockets, guard};
 use crate::lobby::random_id;
 use crate::relay::Relay;
 use crate::terminal;
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
-const DIALECT: Dialect = Dialect {
+const FRAMING: Framing = Framing {
     wrap: |bytes| Message::Text(bytes.try_into().unwrap_or_default()),
     too_big: "a message may be 64 KiB at most",
 };
 
 pub type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
-/// All that the bridge knows of a game.
-pub struct Entrance {
+/// All that the bridge knows of a game's protocol.
+pub struct Protocol {
     /// As the page knows it.
     pub name: &'static str,
     /// What its bots are called.
@@ -39,19 +39,19 @@ pub struct Entrance {
     /// The close code and the reason when that has passed.
     pub too_late: (u16, &'static str),
     /// Its routes with the default settings, and no keys.
-    pub open_routes: fn(Arc<Door>) -> Router,
+    pub open_routes: fn(Arc<BotEndpoint>) -> Router,
 }
 
-/// One game's port.
-pub struct Door {
-    pub entrance: &'static Entrance,
+/// Where one game's bots connect: it checks them, and joins them to the game's relay.
+pub struct BotEndpoint {
+    pub protocol: &'static Protocol,
     pub relay: Arc<Relay>,
     pub open: OpenSockets,
     pub allowed_origins: Vec<String>,
     pub page_port: u16,
 }
 
-impl Door {
+impl BotEndpoint {
     /// Keeps foreign websites off these routes, and points any other path to the page.
     pub fn guard(self: Arc<Self>, routes: Router) -> Router {
         let directions = self.directions();
@@ -85,7 +85,7 @@ impl Door {
     }
 
     fn directions(&self) -> String {
-        let (Entrance { bots, path, .. }, port) = (self.entrance, self.page_port);
+        let (Protocol { bots, path, .. }, port) = (self.protocol, self.page_port);
         format!(
             "{bots} open a WebSocket to {path} here. The page is on port {port}: http://127.0.0.1:{port}/\n"
         )
@@ -94,7 +94,7 @@ impl Door {
     async fn serve(&self, socket: WebSocket, room: Option<RoomChoice>) {
         let (relay, spoke) = (&self.relay, Notify::new());
         let (conn, outbox) = relay.open_bot(random_id(), room);
-        let running = socket::run(socket, (conn, &outbox), relay, DIALECT, |message| {
+        let running = socket::run(socket, (conn, &outbox), relay, FRAMING, |message| {
             let (inbound, bytes) = match message {
                 Message::Text(text) => (Inbound::Text { conn, text: text.as_str().into() }, text.len()),
                 Message::Binary(bytes) => (Inbound::Binary { conn }, bytes.len()),
@@ -105,8 +105,8 @@ impl Door {
             relay.receive(conn, Some(inbound), bytes);
         });
         let awaiting_first_message = async {
-            if timeout(self.entrance.first_message_limit, spoke.notified()).await.is_err() {
-                relay.expel(conn, self.entrance.too_late.0, self.entrance.too_late.1);
+            if timeout(self.protocol.first_message_limit, spoke.notified()).await.is_err() {
+                relay.expel_for_silence(conn, self.protocol.too_late);
             }
             std::future::pending().await
         };

@@ -7,9 +7,9 @@ use axum::Router;
 use axum::routing::get;
 use botyard_core::link::close_code;
 
-use super::bots::{Door, Entrance, Upgrade};
+use super::bots::{BotEndpoint, Protocol, Upgrade};
 
-pub const ENTRANCE: Entrance = Entrance {
+pub const PROTOCOL: Protocol = Protocol {
     name: "race",
     bots: "Drivers",
     path: "/session",
@@ -18,6 +18,6 @@ pub const ENTRANCE: Entrance = Entrance {
     open_routes: router,
 };
 
-pub fn router(door: Arc<Door>) -> Router {
-    Router::new().route(ENTRANCE.path, get(async |upgrade: Upgrade| door.admit(upgrade, None, ())))
+pub fn router(endpoint: Arc<BotEndpoint>) -> Router {
+    Router::new().route(PROTOCOL.path, get(async |upgrade: Upgrade| endpoint.admit(upgrade, None, ())))
 }

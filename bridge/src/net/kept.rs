@@ -15,28 +15,29 @@ use botyard_core::replay;
 use super::accept::Machine;
 use super::guard;
 use crate::replays::Folder;
-use crate::tracks::Shelf;
+use crate::tracks::KeptTracks;
 
 pub fn router(data_dir: &std::path::Path) -> Router {
-    let (tracks, replays) = (tracks(Shelf::in_data_dir(data_dir)), replays(Folder::in_data_dir(data_dir)));
+    let (tracks, replays) =
+        (tracks(KeptTracks::in_data_dir(data_dir)), replays(Folder::in_data_dir(data_dir)));
     tracks.merge(replays).route_layer(middleware::from_fn(admit))
 }
 
-fn tracks(shelf: Shelf) -> Router {
-    type Own = Extension<Shelf>;
-    let list = |shelf: Own| answer(move || shelf.ids().map(Json));
-    let read = |shelf: Own, Path(id): Path<String>| answer(move || shelf.read(&id));
-    let remove = |shelf: Own, Path(id): Path<String>| answer(move || shelf.remove(&id));
-    let keep = |shelf: Own, json: String| {
+fn tracks(kept: KeptTracks) -> Router {
+    type Own = Extension<KeptTracks>;
+    let list = |kept: Own| answer(move || kept.ids().map(Json));
+    let read = |kept: Own, Path(id): Path<String>| answer(move || kept.read(&id));
+    let remove = |kept: Own, Path(id): Path<String>| answer(move || kept.remove(&id));
+    let keep = |kept: Own, json: String| {
         answer(move || {
             let track = Track::from_json(&json).map_err(anyhow::Error::msg)?;
-            shelf.keep(&track, Recipe::in_file(&json, &track).as_ref())
+            kept.keep(&track, Recipe::in_file(&json, &track).as_ref())
         })
     };
     Router::new()
         .route("/tracks", get(list).post(keep))
         .route("/tracks/{id}", get(read).delete(remove))
-        .layer((DefaultBodyLimit::max(MAX_FILE_BYTES), Extension(shelf)))
+        .layer((DefaultBodyLimit::max(MAX_FILE_BYTES), Extension(kept)))
 }
 
 fn replays(folder: Folder) -> Router {

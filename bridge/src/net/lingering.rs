@@ -12,9 +12,9 @@ use tokio::net::TcpStream;
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_DISCARDED_BYTES: u64 = 64 << 20;
 
-pub struct Lingering(Option<(TcpStream, Box<dyn Send + Sync>)>);
+pub struct LingeringStream(Option<(TcpStream, Box<dyn Send + Sync>)>);
 
-impl Lingering {
+impl LingeringStream {
     /// `held` is dropped when the socket really closes.
     pub fn new(stream: TcpStream, held: impl Send + Sync + 'static) -> Self {
         Self(Some((stream, Box::new(held))))
@@ -25,7 +25,7 @@ impl Lingering {
     }
 }
 
-impl Drop for Lingering {
+impl Drop for LingeringStream {
     fn drop(&mut self) {
         let (Some((mut stream, held)), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current())
         else {
@@ -42,13 +42,13 @@ impl Drop for Lingering {
     }
 }
 
-impl AsyncRead for Lingering {
+impl AsyncRead for LingeringStream {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         self.stream().poll_read(cx, buffer)
     }
 }
 
-impl AsyncWrite for Lingering {
+impl AsyncWrite for LingeringStream {
     fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         self.stream().poll_write(cx, bytes)
     }

@@ -19,12 +19,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use axum::Router;
-use botyard_core::link::Doors;
+use botyard_core::link::BotPort;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
-use self::bots::Door;
-pub use self::bots::Entrance;
+use self::bots::BotEndpoint;
+pub use self::bots::Protocol;
 use self::listen::Port;
 pub use self::private::PrivatePort;
 use crate::cli::Cli;
@@ -37,7 +37,7 @@ const SHUTDOWN_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Server {
     pages: Port,
-    games: Vec<(Arc<Door>, Port, Router)>,
+    games: Vec<(Arc<BotEndpoint>, Port, Router)>,
     bind: Option<IpAddr>,
     allowed_origins: Vec<String>,
     open: OpenSockets,
@@ -53,9 +53,9 @@ pub struct Serving {
 type OpenSockets = Arc<watch::Sender<()>>;
 
 /// Of the game with this name.
-pub fn entrance(name: &str) -> &'static Entrance {
-    let all = [&drivers::ENTRANCE, &agents::ENTRANCE];
-    all.into_iter().find(|entrance| entrance.name == name).expect("each game has an entrance")
+pub fn protocol(name: &str) -> &'static Protocol {
+    let all = [&drivers::PROTOCOL, &agents::PROTOCOL];
+    all.into_iter().find(|protocol| protocol.name == name).expect("each game has a protocol")
 }
 
 impl Server {
@@ -71,22 +71,23 @@ impl Server {
         Port::bind(number, self.bind, flag)
     }
 
-    pub fn doors(&self, port: &Port) -> Doors {
+    pub fn bot_port(&self, port: &Port) -> BotPort {
         let addresses = self.bind.map(listen::addresses_to_hand_out).unwrap_or_default();
         let in_url = |ip: &IpAddr| if ip.is_ipv6() { format!("[{ip}]") } else { ip.to_string() };
-        Doors { port: port.number, hosts: addresses.iter().map(in_url).collect(), needs_key: false }
+        BotPort { port: port.number, hosts: addresses.iter().map(in_url).collect(), needs_key: false }
     }
 
     pub fn add_game(
         &mut self,
-        entrance: &'static Entrance,
+        protocol: &'static Protocol,
         port: Port,
         relay: &Arc<Relay>,
-        routes: impl FnOnce(Arc<Door>) -> Router,
+        routes: impl FnOnce(Arc<BotEndpoint>) -> Router,
     ) {
         let (relay, open, allowed_origins) = (relay.clone(), self.open.clone(), self.allowed_origins.clone());
-        let door = Arc::new(Door { entrance, relay, open, allowed_origins, page_port: self.pages.number });
-        self.games.push((door.clone(), port, door.clone().guard(routes(door))));
+        let endpoint =
+            Arc::new(BotEndpoint { protocol, relay, open, allowed_origins, page_port: self.pages.number });
+        self.games.push((endpoint.clone(), port, endpoint.clone().guard(routes(endpoint))));
     }
 
     pub fn page_address(&self) -> String {
@@ -96,20 +97,20 @@ impl Server {
     pub fn announce(&self, cli: &Cli) {
         let list = |indent: &str, page_host: &str, bot_host: &str| {
             terminal::say(&format!("{indent}Page:    http://{page_host}:{}/", self.pages.number));
-            for (door, port, _) in &self.games {
-                let label = format!("{}:", door.entrance.bots);
+            for (endpoint, port, _) in &self.games {
+                let label = format!("{}:", endpoint.protocol.bots);
                 terminal::say(&format!(
                     "{indent}{label:<8} ws://{bot_host}:{}{}",
-                    port.number, door.entrance.path
+                    port.number, endpoint.protocol.path
                 ));
             }
         };
         list("", "127.0.0.1", "localhost");
-        for host in self.doors(&self.pages).hosts {
+        for host in self.bot_port(&self.pages).hosts {
             terminal::say("To hand out to other machines:");
             list("  ", &host, &host);
         }
-        if self.games.iter().any(|(door, ..)| door.relay.doors.needs_key) {
+        if self.games.iter().any(|(endpoint, ..)| endpoint.relay.bot_port.needs_key) {
             terminal::say(
                 "API keys are on: an agent POSTs its key to /api/matchmaking on that port, and connects to the roomUrl.",
             );
@@ -125,18 +126,22 @@ impl Server {
     }
 
     pub fn serve(self, data_dir: Option<&Path>) -> Serving {
-        let (mut accepting, mut doors) = (JoinSet::new(), Vec::new());
-        for (door, port, router) in self.games {
+        let (mut accepting, mut endpoints) = (JoinSet::new(), Vec::new());
+        for (endpoint, port, router) in self.games {
             accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
-            doors.push(door);
+            endpoints.push(endpoint);
         }
         accept::start(
             &mut accepting,
             self.pages,
-            pages::router(&doors).merge(data_dir.map(kept::router).unwrap_or_default()),
+            pages::router(&endpoints).merge(data_dir.map(kept::router).unwrap_or_default()),
             MAX_PAGE_SOCKETS,
         );
-        Serving { accepting, relays: doors.iter().map(|door| door.relay.clone()).collect(), open: self.open }
+        Serving {
+            accepting,
+            relays: endpoints.iter().map(|endpoint| endpoint.relay.clone()).collect(),
+            open: self.open,
+        }
     }
 }
 

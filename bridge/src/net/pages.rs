@@ -9,12 +9,12 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use botyard_core::link::{self, FromPage, Inbound, close_code};
+use botyard_core::link::{self, FailedOn, FromPage, Inbound, close_code};
 
 use super::accept::Machine;
-use super::bots::{Door, Upgrade};
+use super::bots::{BotEndpoint, Upgrade};
 use super::guard;
-use super::socket::{self, Dialect};
+use super::socket::{self, Framing};
 use crate::relay::Relay;
 use crate::site;
 
@@ -29,31 +29,35 @@ const SANDBOX: (&str, &str) = ("sandbox.html", "sandbox allow-scripts; frame-anc
 const MAX_LOCAL_MESSAGE_BYTES: usize = 64 << 20;
 const MAX_REMOTE_MESSAGE_BYTES: usize = 1 << 10;
 const HOST_ANSWER_LIMIT: Duration = Duration::from_secs(5);
-const DIALECT: Dialect =
-    Dialect { wrap: |bytes| Message::Binary(bytes.into()), too_big: "the message is too large" };
+const FRAMING: Framing =
+    Framing { wrap: |bytes| Message::Binary(bytes.into()), too_big: "the message is too large" };
 
-/// `doors` are of the games that the bridge hosts.
-pub fn router(doors: &[Arc<Door>]) -> Router {
-    let names = axum::Json(Vec::from_iter(doors.iter().map(|door| door.entrance.name)));
+/// `endpoints` are of the games that the bridge hosts.
+pub fn router(endpoints: &[Arc<BotEndpoint>]) -> Router {
+    let names = axum::Json(Vec::from_iter(endpoints.iter().map(|endpoint| endpoint.protocol.name)));
     let listing = async move |headers: HeaderMap| {
         guard::check_page(&headers, false).map(|()| names).map_err(|refusal| (StatusCode::FORBIDDEN, refusal))
     };
     let site = Router::new().route("/games.json", get(listing)).fallback(get(file));
-    doors.iter().fold(site, |router, door| {
-        let link = format!("/link/{}", door.entrance.name);
+    endpoints.iter().fold(site, |router, endpoint| {
+        let link = format!("/link/{}", endpoint.protocol.name);
         let routes = Router::new().route(&link, get(upgrade)).route(&format!("{link}/bot"), get(admit_bot));
-        router.merge(routes.with_state(door.clone()))
+        router.merge(routes.with_state(endpoint.clone()))
     })
 }
 
 /// A bot that is written in the page is like any other, but the page may connect to its own port only.
-async fn admit_bot(State(door): State<Arc<Door>>, headers: HeaderMap, upgrade: Upgrade) -> Response {
+async fn admit_bot(
+    State(endpoint): State<Arc<BotEndpoint>>,
+    headers: HeaderMap,
+    upgrade: Upgrade,
+) -> Response {
     match guard::check_page(&headers, true) {
         Err(refusal) => (StatusCode::FORBIDDEN, refusal).into_response(),
-        Ok(()) if door.relay.doors.needs_key => {
+        Ok(()) if endpoint.relay.bot_port.needs_key => {
             (StatusCode::UNAUTHORIZED, "This game needs an API key.\n").into_response()
         }
-        Ok(()) => door.admit(upgrade, None, ()),
+        Ok(()) => endpoint.admit(upgrade, None, ()),
     }
 }
 
@@ -71,13 +75,16 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
         (header::CONTENT_SECURITY_POLICY, if file.path().ends_with(SANDBOX.0) { SANDBOX.1 } else { POLICY }),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         // The page and the bridge must be of one build, so what leads to a build is never cached.
-        (header::CACHE_CONTROL, if site::is_immutable(path) { "max-age=86400, immutable" } else { "no-store" }),
+        (
+            header::CACHE_CONTROL,
+            if site::is_immutable(path) { "max-age=86400, immutable" } else { "no-store" },
+        ),
     ];
     (headers, file.contents()).into_response()
 }
 
 async fn upgrade(
-    State(door): State<Arc<Door>>,
+    State(endpoint): State<Arc<BotEndpoint>>,
     Extension(Machine(machine)): Extension<Machine>,
     headers: HeaderMap,
     upgrade: WebSocketUpgrade,
@@ -88,22 +95,27 @@ async fn upgrade(
     let local = machine.is_none();
     let limit = if local { MAX_LOCAL_MESSAGE_BYTES } else { MAX_REMOTE_MESSAGE_BYTES };
     upgrade.max_message_size(limit).max_frame_size(limit).on_upgrade(async move |socket| {
-        let _open = door.open.subscribe();
-        serve(socket, &door.relay, local).await;
+        let _open = endpoint.open.subscribe();
+        serve(socket, &endpoint.relay, local).await;
     })
 }
 
 async fn serve(socket: WebSocket, relay: &Relay, trusted: bool) {
     let (conn, outbox) = relay.open_page(trusted);
-    let running = socket::run(socket, (conn, &outbox), relay, DIALECT, |message| {
-        let Message::Binary(bytes) = message else { return };
-        match link::decode(&bytes) {
+    let running = socket::run(socket, (conn, &outbox), relay, FRAMING, |message| match message {
+        Message::Binary(bytes) => match link::decode(&bytes) {
             Ok(FromPage::Batch(batch)) => relay.deliver(Some(conn), batch),
             Ok(FromPage::Command(command)) => {
                 relay.receive(conn, Some(Inbound::Command { conn, command }), bytes.len())
             }
             Err(cause) => relay.expel(conn, close_code::POLICY, &cause),
+        },
+        Message::Close(Some(frame)) => {
+            if let Some(failure) = FailedOn::from_close_frame(frame.code, &frame.reason) {
+                relay.host_failed(conn, failure);
+            }
         }
+        _ => {}
     });
     let checking_host = async {
         if trusted {

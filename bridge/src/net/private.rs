@@ -9,7 +9,7 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::accept;
-use super::bots::{Door, Entrance};
+use super::bots::{BotEndpoint, Protocol};
 use super::listen::Port;
 use crate::relay::Relay;
 
@@ -25,16 +25,17 @@ pub struct PrivatePort {
 }
 
 impl PrivatePort {
-    pub fn open(entrance: &'static Entrance, relay: Arc<Relay>) -> Result<Self> {
+    pub fn open(protocol: &'static Protocol, relay: Arc<Relay>) -> Result<Self> {
         let (port, (report, strays)) = (Port::any()?, channel(1));
         let (number, open) = (port.number, Arc::new(watch::channel(()).0));
-        let door = Arc::new(Door { entrance, relay, open, allowed_origins: Vec::new(), page_port: 0 });
+        let endpoint =
+            Arc::new(BotEndpoint { protocol, relay, open, allowed_origins: Vec::new(), page_port: 0 });
         let stray = async move |uri: Uri| {
             _ = report.try_send(uri.path().chars().take(MAX_PATH_CHARS).collect());
             StatusCode::NOT_FOUND
         };
         let mut accepting = JoinSet::new();
-        let router = door.clone().guard((entrance.open_routes)(door)).fallback(stray);
+        let router = endpoint.clone().guard((protocol.open_routes)(endpoint)).fallback(stray);
         accept::start(&mut accepting, port, router, MAX_SOCKETS);
         Ok(Self { number, strays, _accepting: accepting })
     }

@@ -19,7 +19,7 @@ const CLOSE_REPLY_LIMIT: Duration = Duration::from_secs(1);
 const MAX_REASON_BYTES: usize = 123;
 
 /// What differs between a bot's socket and a page's.
-pub struct Dialect {
+pub struct Framing {
     pub wrap: fn(Vec<u8>) -> Message,
     pub too_big: &'static str,
 }
@@ -28,14 +28,14 @@ pub async fn run(
     socket: WebSocket,
     (conn, outbox): (ConnId, &Outbox),
     relay: &Relay,
-    dialect: Dialect,
+    framing: Framing,
     on_message: impl FnMut(Message),
 ) {
     let (mut sink, mut stream) = socket.split();
     let reading = async {
         let Some(error) = read(&mut stream, on_message).await else { return };
         match error.into_inner().downcast_ref() {
-            Some(Error::Capacity(_)) => relay.expel(conn, close_code::TOO_BIG, dialect.too_big),
+            Some(Error::Capacity(_)) => relay.expel(conn, close_code::TOO_BIG, framing.too_big),
             Some(Error::Utf8(_)) => relay.expel(conn, close_code::NOT_TEXT, "a text frame must be UTF-8"),
             _ => return,
         }
@@ -50,7 +50,7 @@ pub async fn run(
     };
     tokio::select! {
         () = reading => {}
-        _ = write(&mut sink, outbox, dialect.wrap, on_stall) => {}
+        _ = write(&mut sink, outbox, framing.wrap, on_stall) => {}
         () = giving_up => {}
     }
     relay.close(conn);

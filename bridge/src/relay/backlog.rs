@@ -44,6 +44,10 @@ impl Backlog {
         self.bytes -= taken.map(|inbound| size(&inbound)).sum::<usize>();
     }
 
+    pub fn remove(&mut self, index: usize) -> Option<Inbound> {
+        self.messages.remove(index).inspect(|inbound| self.bytes -= size(inbound))
+    }
+
     /// Whether the game has yet to hear of this socket.
     pub fn awaits_opening(&self, socket: ConnId) -> bool {
         self.iter().any(
@@ -83,7 +87,7 @@ mod tests {
     fn drivers_that_come_and_go_without_a_host_leave_nothing_behind() {
         let mut backlog = Backlog::default();
         for conn in (0..100).map(ConnId) {
-            backlog.push_unhosted(Inbound::BotOpened { conn, token: String::new(), room: None });
+            backlog.push_unhosted(Inbound::local_bot_opened(conn));
             (0..100).for_each(|n| backlog.push_unhosted(Inbound::Text { conn, text: n.to_string() }));
             assert_eq!(backlog.iter().count(), 1 + MAX_WAITING_PER_SOCKET);
             backlog.push_unhosted(Inbound::Closed { conn });

@@ -8,7 +8,7 @@ use tokio::sync::Notify;
 
 /// How much may wait before its reader counts as gone.
 #[derive(Clone, Copy)]
-pub struct Bound {
+pub struct QueueLimit {
     pub messages: usize,
     pub bytes: usize,
 }
@@ -43,9 +43,9 @@ impl Outbox {
         }
     }
 
-    pub fn exceeds(&self, bound: Bound) -> bool {
+    pub fn exceeds(&self, limit: QueueLimit) -> bool {
         let queue = self.queue();
-        queue.messages.len() > bound.messages || queue.bytes > bound.bytes
+        queue.messages.len() > limit.messages || queue.bytes > limit.bytes
     }
 
     pub fn clear(&self) {
@@ -89,8 +89,8 @@ mod tests {
             outbox.push(Class::Newest, format!("state {tick}").into());
             outbox.push(Class::Reliable, format!("event {tick}").into());
         }
-        assert!(!outbox.exceeds(Bound { messages: 4, bytes: 28 }));
-        assert!(outbox.exceeds(Bound { messages: 4, bytes: 27 }));
+        assert!(!outbox.exceeds(QueueLimit { messages: 4, bytes: 28 }));
+        assert!(outbox.exceeds(QueueLimit { messages: 4, bytes: 27 }));
         let sent: Vec<_> = std::iter::from_fn(|| String::from_utf8(outbox.try_pop()?.1).ok()).collect();
         assert_eq!(sent, ["event 1", "event 2", "state 3", "event 3"]);
     }

@@ -6,7 +6,7 @@ mod writer;
 use anyhow::{Context, Result, bail};
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::replay::file::{MAX_BYTES, Replay};
-use botyard_core::replay::{Playback, Player, Tape};
+use botyard_core::replay::{Playback, Player, Timeline};
 use botyard_core::tag::venue::TagPlayback;
 
 pub use self::folder::Folder;
@@ -29,17 +29,17 @@ pub fn run(command: &ReplayCommand) -> Result<()> {
 }
 
 fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
-    let (tape, fault) = Tape::<G>::from_replay(replay).map_err(anyhow::Error::msg)?;
+    let (timeline, fault) = Timeline::<G>::from_replay(replay).map_err(anyhow::Error::msg)?;
     if let Some(fault) = fault {
         bail!("{fault}");
     }
-    let (label, ticks) = (&replay.label, tape.head().tick() - tape.first_tick());
+    let (label, ticks) = (&replay.label, timeline.head().tick() - timeline.first_tick());
     let report = match command {
         ReplayCommand::Verify { .. } => {
             format!("Verified: all {ticks} ticks match. {} on {}.", label.players, label.place)
         }
         ReplayCommand::Export { file, player, output } => {
-            files::write_from(file, output, &tape.telemetry_csv(find_player(&tape, player)?))?;
+            files::write_from(file, output, &timeline.telemetry_csv(find_player(&timeline, player)?))?;
             format!("Wrote {}.", output.display())
         }
     };
@@ -47,8 +47,8 @@ fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
     Ok(())
 }
 
-fn find_player<G: Playback>(tape: &Tape<G>, wanted: &str) -> Result<Player> {
-    let players = tape.players();
+fn find_player<G: Playback>(timeline: &Timeline<G>, wanted: &str) -> Result<Player> {
+    let players = timeline.players();
     let by_id = wanted.parse().ok().filter(|id| players.contains_key(id));
     let named = players.iter().filter(|(_, name)| name.to_lowercase() == wanted.to_lowercase());
     match (by_id, &Vec::from_iter(named)[..]) {

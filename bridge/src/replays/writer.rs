@@ -12,7 +12,7 @@ use botyard_core::replay::FilePart;
 use botyard_core::replay::file::Label;
 
 use super::Folder;
-use crate::relay::{Alarm, Relay};
+use crate::relay::{Relay, SaveWarning};
 use crate::terminal;
 
 pub struct Writer {
@@ -22,12 +22,12 @@ pub struct Writer {
     open: BTreeMap<u32, (String, File)>,
     /// Counted down, so that the folder is not measured for each file.
     room: u64,
-    alarm: Alarm,
+    warning: SaveWarning,
 }
 
 impl Writer {
     pub fn new(folder: Folder, parts: Receiver<FilePart>, relay: Arc<Relay>) -> Self {
-        Self { parts, folder, open: BTreeMap::new(), room: 0, alarm: Alarm::new("Replays", relay) }
+        Self { parts, folder, open: BTreeMap::new(), room: 0, warning: SaveWarning::new("Replays", relay) }
     }
 
     /// The thread ends once `parts` has closed.
@@ -35,11 +35,11 @@ impl Writer {
         thread::spawn(move || {
             while let Ok(part) = self.parts.recv() {
                 match self.write(&part) {
-                    Ok(()) if part.first => self.alarm.clear(),
+                    Ok(()) if part.first => self.warning.clear(),
                     Ok(()) => {}
                     Err(error) => {
                         let remedy = "Make room there, or choose another folder with --data-dir.";
-                        self.alarm.raise(&self.folder.path, &error, remedy);
+                        self.warning.raise(&self.folder.path, &error, remedy);
                     }
                 }
             }

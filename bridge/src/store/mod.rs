@@ -13,7 +13,7 @@ use anyhow::Result;
 use botyard_core::link::{MAX_BOARD_ENTRIES, Record};
 
 use self::database::Database;
-use crate::relay::{Alarm, Relay};
+use crate::relay::{Relay, SaveWarning};
 
 const FILE_NAME: &str = "records.sqlite3";
 /// How often it looks for another bridge's records, and tries again after a fault.
@@ -26,15 +26,15 @@ pub struct Store {
     unsaved: Vec<Record>,
     /// All that this bridge has loaded or saved, for a file that goes missing.
     known: BTreeMap<(String, String), u32>,
-    alarm: Alarm,
+    warning: SaveWarning,
     relay: Arc<Relay>,
 }
 
 impl Store {
     pub fn new(folder: PathBuf, records: Receiver<Record>, relay: Arc<Relay>) -> Self {
         let (database, unsaved, known) = Default::default();
-        let alarm = Alarm::new("Lap records", relay.clone());
-        Self { records, folder, database, unsaved, known, alarm, relay }
+        let warning = SaveWarning::new("Lap records", relay.clone());
+        Self { records, folder, database, unsaved, known, warning, relay }
     }
 
     /// Loads the stored records before it returns. The thread ends once `records` has closed.
@@ -66,8 +66,8 @@ impl Store {
     fn sync(&mut self) {
         let remedy = "Move or repair the file, or choose another folder with --data-dir.";
         match self.try_sync() {
-            Ok(()) => self.alarm.clear(),
-            Err(error) => self.alarm.raise(&self.folder.join(FILE_NAME), &error, remedy),
+            Ok(()) => self.warning.clear(),
+            Err(error) => self.warning.raise(&self.folder.join(FILE_NAME), &error, remedy),
         }
     }
 

@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
-use botyard_referee::tournament::{Booking, Outcome, Plan, Standings};
+use botyard_referee::tournament::{Outcome, Plan, ScheduledGame, Standings};
 
 use crate::files;
 
@@ -36,8 +36,8 @@ impl Folder {
 
     /// In the order of the schedule.
     pub fn load(&self, plan: &Plan) -> Result<Vec<Option<Outcome>>> {
-        let load = |booking: &Booking| {
-            let (path, field) = (self.path(&booking.path(RESULT_FILE)), plan.field(&booking.pairing));
+        let load = |scheduled: &ScheduledGame| {
+            let (path, field) = (self.path(&scheduled.path(RESULT_FILE)), plan.field(&scheduled.pairing));
             let read = || {
                 files::read("result", &path, "delete it to play that game again", |text| {
                     Outcome::from_json(text, &field)
@@ -49,12 +49,17 @@ impl Folder {
     }
 
     /// The result goes last, so that a stored game always has its other files.
-    pub fn store(&self, booking: &Booking, outcome: &Outcome, others: &[(String, Vec<u8>)]) -> Result<()> {
+    pub fn store(
+        &self,
+        scheduled: &ScheduledGame,
+        outcome: &Outcome,
+        others: &[(String, Vec<u8>)],
+    ) -> Result<()> {
         let result = (RESULT_FILE.into(), outcome.to_json().into_bytes());
         others
             .iter()
             .chain([&result])
-            .try_for_each(|(name, bytes)| self.write(&booking.path(name), bytes).map(drop))
+            .try_for_each(|(name, bytes)| self.write(&scheduled.path(name), bytes).map(drop))
     }
 
     pub fn write_standings(&self, standings: &Standings) -> Result<Vec<PathBuf>> {

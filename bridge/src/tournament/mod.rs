@@ -1,7 +1,7 @@
 //! `botyard tournament`: plays the games that have no stored result yet, and writes the standings.
 
 mod folder;
-mod surroundings;
+mod named_files;
 mod workers;
 
 use std::path::Path;
@@ -12,16 +12,16 @@ use botyard_referee::tournament::{Outcome, Plan, Standings};
 use indicatif::HumanDuration;
 
 use self::folder::Folder;
-use self::surroundings::Surroundings;
+use self::named_files::NamedFiles;
 use crate::cli::Tournament;
 use crate::files;
 use crate::terminal::print;
-use crate::tracks::Shelf;
+use crate::tracks::KeptTracks;
 
-pub fn run(options: &Tournament, shelf: Option<&Shelf>) -> Result<()> {
+pub fn run(options: &Tournament, kept: Option<&KeptTracks>) -> Result<()> {
     let Tournament { file, .. } = options;
-    let surroundings = Surroundings::new(file, shelf);
-    let plan = read_plan(file, &surroundings)?;
+    let named_files = NamedFiles::new(file, kept);
+    let plan = read_plan(file, &named_files)?;
     if options.check {
         print(&format!("{} is valid: {}.", file.display(), plan.size()));
         return Ok(());
@@ -35,7 +35,7 @@ pub fn run(options: &Tournament, shelf: Option<&Shelf>) -> Result<()> {
     print(&format!("{}: {}, {due} to play.", plan.title, plan.size()));
 
     let start = Instant::now();
-    workers::play_all(&plan, &surroundings, &folder, &mut outcomes, options.jobs())?;
+    workers::play_all(&plan, &named_files, &folder, &mut outcomes, options.jobs())?;
     let outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
     let standings = Standings::new(&plan, &outcomes);
     let written = folder.write_standings(&standings)?;
@@ -53,10 +53,10 @@ pub fn run(options: &Tournament, shelf: Option<&Shelf>) -> Result<()> {
     Ok(())
 }
 
-fn read_plan(file: &Path, surroundings: &Surroundings) -> Result<Plan> {
+fn read_plan(file: &Path, named_files: &NamedFiles) -> Result<Plan> {
     let text = files::read_text(file).with_context(|| format!("tournament {}", file.display()))?;
     let title = file.file_stem().unwrap_or_default().to_string_lossy();
-    Plan::read(&text, &title, surroundings).map_err(|mistake| anyhow!("{}, {mistake}", file.display()))
+    Plan::read(&text, &title, named_files).map_err(|mistake| anyhow!("{}, {mistake}", file.display()))
 }
 
 fn table(standings: &Standings) -> Vec<String> {

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail};
-use botyard_referee::desk::Exit;
 use botyard_referee::tournament::{Bot, Entrant, Outcome, Plan, REPLAY_FILE, output_file};
+use botyard_referee::turn_clock::Exit;
 use indicatif::ProgressBar;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::sync::watch;
 
 use super::folder::Folder;
-use super::surroundings::Surroundings;
+use super::named_files::NamedFiles;
 use crate::{entrants, net, signals, terminal};
 
 /// A game's place in the schedule, and how it went.
@@ -23,7 +23,7 @@ type Forfeit = (String, Vec<String>);
 /// Fills in each missing outcome, or says why it stopped.
 pub fn play_all(
     plan: &Plan,
-    surroundings: &Surroundings,
+    named_files: &NamedFiles,
     folder: &Folder,
     outcomes: &mut [Option<Outcome>],
     jobs: usize,
@@ -41,7 +41,7 @@ pub fn play_all(
                     tokio::select! {
                         biased;
                         _ = running.changed() => return,
-                        outcome = play(plan, index, surroundings, folder) => drop(reports.send((index, outcome))),
+                        outcome = play(plan, index, named_files, folder) => drop(reports.send((index, outcome))),
                     }
                 }
             };
@@ -88,36 +88,36 @@ async fn collect(
 async fn play(
     plan: &Plan,
     index: usize,
-    surroundings: &Surroundings<'_>,
+    named_files: &NamedFiles<'_>,
     folder: &Folder,
 ) -> Result<(Outcome, Vec<Forfeit>)> {
-    let booking = &plan.schedule[index];
+    let scheduled = &plan.schedule[index];
     let launch = |Entrant { name, bot }: &Entrant| match bot {
-        Bot::Program(program) => Some(surroundings.launch(name, program)),
+        Bot::Program(program) => Some(named_files.launch(name, program)),
         Bot::House(_) => None,
     };
-    let launches = Vec::from_iter(plan.field(&booking.pairing).into_iter().map(launch));
-    let mut game = plan.begin(&booking.pairing);
-    let aftermaths =
-        entrants::play(&mut *game, net::entrance(plan.sport.name), &launches, plan.limits).await?;
+    let launches = Vec::from_iter(plan.field(&scheduled.pairing).into_iter().map(launch));
+    let mut game = plan.begin(&scheduled.pairing);
+    let ended_programs =
+        entrants::play(&mut *game, net::protocol(plan.sport.name), &launches, plan.limits).await?;
 
     let (mut placings, mut files) = (game.placings(), vec![(REPLAY_FILE.to_string(), game.take_replay())]);
     let mut forfeits = Vec::new();
-    for (seat, (placing, aftermath)) in placings.iter_mut().zip(aftermaths).enumerate() {
-        let Some(aftermath) = aftermath else { continue };
+    for (seat, (placing, ended)) in placings.iter_mut().zip(ended_programs).enumerate() {
+        let Some(ended) = ended else { continue };
         let output = output_file(seat, &placing.name);
         if placing.forfeit {
-            if let Exit::Failed(how) = &aftermath.exit {
+            if let Exit::Failed(how) = &ended.exit {
                 placing.summary += &format!(", and ended with {how}");
             }
             let mut lines =
                 vec![format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary)];
-            lines.extend(aftermath.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
-            lines.push(format!("  Its output: {}", folder.path(&booking.path(&output)).display()));
+            lines.extend(ended.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
+            lines.push(format!("  Its output: {}", folder.path(&scheduled.path(&output)).display()));
             forfeits.push((placing.name.clone(), lines));
         }
-        files.push((output, aftermath.output.into()));
+        files.push((output, ended.output.into()));
     }
     let outcome = Outcome::new(placings);
-    folder.store(booking, &outcome, &files).map(|()| (outcome, forfeits))
+    folder.store(scheduled, &outcome, &files).map(|()| (outcome, forfeits))
 }

@@ -1,32 +1,23 @@
 //! Finds the track that the command line names, and runs `botyard track`.
 
-mod shelf;
+mod kept;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::{MAX_FILE_BYTES, circuits};
-use botyard_import::{Import, Options};
+use botyard_import::{Import, Message, Options};
 
-pub use self::shelf::Shelf;
+pub use self::kept::KeptTracks;
 use crate::cli::{Source, TrackCommand};
-use crate::{files, terminal};
+use crate::{files, terminal, track_names};
 
 const MAX_LISTED_FINDINGS: usize = 40;
 
-fn names() -> String {
-    let circuits = circuits::ALL.iter().map(|circuit| circuit.name);
-    Vec::from_iter(circuits.chain(["random:SEED[:easy|medium|hard]"])).join(", ")
-}
-
-pub fn help() -> String {
-    format!("A track in JSON, a table, GeoJSON, GPX, SVG or npy; a kept track's name; or {}", names())
-}
-
 /// A built-in or a random circuit, or else a file, or else a kept track. The second is whether it was a file.
-pub fn open(path: &Path, options: &Options, shelf: Option<&Shelf>) -> Result<(Import, bool)> {
-    open_in(Path::new(""), path, options, shelf)
+pub fn open(path: &Path, options: &Options, kept: Option<&KeptTracks>) -> Result<(Import, bool)> {
+    open_in(Path::new(""), path, options, kept)
 }
 
 /// The same, with a file's path taken from `folder`.
@@ -34,7 +25,7 @@ pub fn open_in(
     folder: &Path,
     given: &Path,
     options: &Options,
-    shelf: Option<&Shelf>,
+    kept: Option<&KeptTracks>,
 ) -> Result<(Import, bool)> {
     let (name, path) = (given.to_str().unwrap_or_default(), &folder.join(given));
     let read = || -> Result<_> {
@@ -42,22 +33,23 @@ pub fn open_in(
             (circuit.track().to_json(None).into_bytes(), false)
         } else if let Some(seed) = Seed::named(name).filter(|_| !path.exists()) {
             (seed.map_err(anyhow::Error::msg)?.track().to_json(None).into_bytes(), false)
-        } else if let Some(json) = shelf.filter(|_| !path.exists()).and_then(|shelf| shelf.find(name)) {
+        } else if let Some(json) = kept.filter(|_| !path.exists()).and_then(|kept| kept.find(name)) {
             (json.into_bytes(), false)
         } else {
-            let unread =
-                |error| anyhow!("{error:#}; give a file, a kept track's name, or one of {}", names());
+            let unread = |error| {
+                anyhow!("{error:#}; give a file, a kept track's name, or one of {}", track_names::built_in())
+            };
             (files::read_start(path, MAX_FILE_BYTES + 1).map_err(unread)?, true)
         };
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let with_remedy = |cause: String| {
-            if cause.contains("--") {
+        let with_remedy = |cause: Message| {
+            if cause.flags().next().is_some() {
                 anyhow!(cause)
             } else {
                 anyhow!("{cause}; correct the file, or give another")
             }
         };
-        Ok((botyard_import::import(&bytes, &file_name, options).map_err(with_remedy)?, is_file))
+        Ok((botyard_import::read(&bytes, &file_name, options).map_err(with_remedy)?, is_file))
     };
     read().with_context(|| format!("track {}", given.display()))
 }
@@ -77,18 +69,17 @@ fn describe(import: &Import, of_file: bool) -> Vec<String> {
 }
 
 /// Describes the file that a race opens with. One that had to be converted joins the kept tracks.
-pub fn announce(import: &Import, shelf: Option<&Shelf>) {
+pub fn announce(import: &Import, kept: Option<&KeptTracks>) {
     describe(import, true).iter().for_each(|line| terminal::say(line));
-    if let Some(Err(error)) = shelf.filter(|_| import.converted).map(|shelf| shelf.keep(&import.track, None))
-    {
+    if let Some(Err(error)) = kept.filter(|_| import.converted).map(|kept| kept.keep(&import.track, None)) {
         terminal::say(&format!("The track is not kept: {error:#}"));
     }
 }
 
-pub fn run(command: &TrackCommand, shelf: Option<&Shelf>) -> Result<()> {
+pub fn run(command: &TrackCommand, kept: Option<&KeptTracks>) -> Result<()> {
     let (TrackCommand::Import { source, .. } | TrackCommand::Check(source)) = command;
     let Source { track, flags } = source;
-    let (import, is_file) = open(track, &flags.options(), shelf)?;
+    let (import, is_file) = open(track, &flags.options(), kept)?;
     let mut lines = describe(&import, is_file);
     if let TrackCommand::Import { output, .. } = command {
         let is_table = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));

@@ -1,7 +1,8 @@
 //! The test plays the hosting page, so that it decides exactly what is sent.
 
-use botyard_core::link::{Batch, Checkpoint, Class, ConnId, FromPage, Inbound, ToPage};
+use botyard_core::link::{Batch, Checkpoint, Class, ConnId, FailedOn, FromPage, Inbound, ToPage};
 use serde_json::json;
+use tungstenite::protocol::CloseFrame;
 
 use crate::support::*;
 
@@ -90,6 +91,49 @@ fn the_next_host_gets_the_checkpoint_and_what_the_last_did_not_acknowledge() {
     drop(first);
     assert_eq!(checkpoint(&mut second).snapshot(), b"saved");
     assert_eq!(next_text(&mut second).1, "\"unacknowledged\"");
+}
+
+/// Takes messages as a host would, and fails on the first that `is_fatal` picks.
+fn fail_on(mut page: Client, is_fatal: impl Fn(&Inbound) -> bool) {
+    let mut taken = 0;
+    page.link_message(|message| {
+        let ToPage::Inbound(inbound) = message else { return None };
+        taken += 1;
+        is_fatal(&inbound).then_some(())
+    });
+    let (code, data) = FailedOn { index: taken - 1 }.to_close_frame();
+    page.0.close(Some(CloseFrame { code: code.into(), reason: data.into() })).unwrap();
+    while page.0.read().is_ok() {}
+}
+
+#[test]
+fn a_message_that_a_host_fails_on_is_dropped_and_its_sender_is_told() {
+    let bridge = Bridge::start("race");
+    let (first, mut driver) = (bridge.page(), bridge.socket());
+    ["before", "fatal", "after"].into_iter().for_each(|text| driver.send(json!(text)));
+    fail_on(first, |it| matches!(it, Inbound::Text { text, .. } if text == "\"fatal\""));
+    assert!(driver.next("error")["message"].as_str().unwrap().contains("was dropped"));
+    let mut second = bridge.page();
+    assert_eq!([(); 2].map(|()| next_text(&mut second).1), ["\"before\"", "\"after\""]);
+}
+
+#[test]
+fn a_page_is_told_of_its_fatal_command_and_a_bot_is_closed_if_its_arrival_is_fatal() {
+    let bridge = Bridge::start("race");
+    let mut first = bridge.page();
+    checkpoint(&mut first);
+    let mut second = bridge.page();
+    second.send_on_link(&FromPage::Command(vec![1].into()));
+    fail_on(first, |it| matches!(it, Inbound::Command { .. }));
+    let warning = second.link_message(|it| if let ToPage::Warning(text) = it { text } else { None });
+    assert!(warning.contains("was dropped"), "{warning}");
+
+    let mut driver = bridge.socket();
+    fail_on(second, |it| match it {
+        Inbound::Command { .. } => panic!("the next host got the command"),
+        _ => matches!(it, Inbound::BotOpened { .. }),
+    });
+    assert!(driver.close_frame().starts_with("1011 "));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 //! and one clean-up makes a road of them.
 
 mod clean;
+mod deprecated;
 mod formats;
+mod message;
 mod options;
 mod report;
 mod table;
@@ -12,13 +14,17 @@ use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::{MAX_FILE_BYTES, Track};
 
 use self::formats::Content;
+pub use self::message::{Flag, Message};
 pub use self::options::{Decimal, Options};
-pub use self::report::Report;
+pub use self::report::{Notes, Report};
 
+/// A track, and how it came from its file.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Import {
     pub track: Track,
+    pub notes: Notes,
+    /// The notes, worded for the command line.
     pub report: Report,
     /// What the track was made from, if it is one of Botyard's own and says so.
     pub recipe: Option<Recipe>,
@@ -28,18 +34,23 @@ pub struct Import {
 
 /// The format is told from the content. `file_name` names a track that has no name of its own.
 /// An error gives the cause, and the flag that settles it if there is one.
-pub fn import(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, String> {
+pub fn read(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, Message> {
     options.check()?;
     if bytes.len() > MAX_FILE_BYTES {
-        return Err(format!("it is larger than {} MB", MAX_FILE_BYTES / 1_000_000));
+        return Err(format!("it is larger than {} MB", MAX_FILE_BYTES / 1_000_000).into());
     }
-    let mut report = Report::default();
-    let (track, recipe, converted) = match formats::read(bytes, options, &mut report)? {
+    let mut notes = Notes::default();
+    let (track, recipe, converted) = match formats::read(bytes, options, &mut notes)? {
         Content::Own(track, recipe) => (track, recipe, false),
         Content::Foreign(trace) => {
             let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-            (clean::road(trace, stem, options, &mut report)?, None, true)
+            (clean::road(trace, stem, options, &mut notes)?, None, true)
         }
     };
-    Ok(Import { track, report, recipe, converted })
+    Ok(Import { track, report: notes.report(), notes, recipe, converted })
+}
+
+/// As [`read`], with an error that is worded for the command line.
+pub fn import(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, String> {
+    read(bytes, file_name, options).map_err(|cause| cause.to_string())
 }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 use botyard_core::race::track::MAX_LENGTH_M;
 use botyard_core::race::track::shape::HALF_WIDTH_M;
 
+use crate::message::{Flag, Message, message};
+
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -30,62 +32,67 @@ pub enum Decimal {
     Comma,
 }
 
-impl FromStr for Decimal {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
+impl Decimal {
+    fn read(text: &str) -> Result<Self, Message> {
         match text.to_lowercase().as_str() {
             "point" | "dot" | "." => Ok(Self::Point),
             "comma" | "," => Ok(Self::Comma),
-            _ => Err(format!("--decimal is point or comma, not “{text}”")),
+            _ => Err(message![Flag::Decimal, format!(" is point or comma, not “{text}”")]),
         }
     }
 }
 
-impl Options {
-    /// The flags of [`Self::set`] that any text turns on.
-    pub const SWITCHES: [&str; 2] = ["reverse", "close"];
-    /// Its other flags.
-    pub const VALUED_FLAGS: [&str; 7] =
-        ["scale", "length", "half-width", "path", "columns", "decimal", "name"];
+impl FromStr for Decimal {
+    type Err = String;
 
-    /// Sets an option from a form, by its flag without the dashes. An empty field sets nothing.
-    pub fn set(&mut self, flag: &str, typed: &str) -> Result<(), String> {
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::read(text).map_err(|cause| cause.to_string())
+    }
+}
+
+impl Options {
+    /// Sets an option from a form. An empty field sets nothing, and any other text turns a switch on.
+    pub fn set_flag(&mut self, flag: Flag, typed: &str) -> Result<(), Message> {
         let typed = typed.trim();
-        let not_a = |kind: &str| format!("--{flag} must be a {kind}, not “{typed}”");
+        let not_a = |kind: &str| message![flag, format!(" must be a {kind}, not “{typed}”")];
         let number = || typed.parse().map(Some).map_err(|_| not_a("number"));
         match flag {
             _ if typed.is_empty() => {}
-            "scale" => self.scale = number()?,
-            "length" => self.length = number()?,
-            "half-width" => self.half_width = number()?,
-            "reverse" => self.reverse = true,
-            "close" => self.close = true,
-            "path" => self.path = Some(typed.parse().map_err(|_| not_a("whole number"))?),
-            "columns" => self.columns = Some(typed.into()),
-            "decimal" => self.decimal = Some(typed.parse()?),
-            "name" => self.name = Some(typed.into()),
-            _ => return Err(format!("there is no option --{flag}")),
+            Flag::Scale => self.scale = number()?,
+            Flag::Length => self.length = number()?,
+            Flag::HalfWidth => self.half_width = number()?,
+            Flag::Reverse => self.reverse = true,
+            Flag::Close => self.close = true,
+            Flag::Path => self.path = Some(typed.parse().map_err(|_| not_a("whole number"))?),
+            Flag::Columns => self.columns = Some(typed.into()),
+            Flag::Decimal => self.decimal = Some(Decimal::read(typed)?),
+            Flag::Name => self.name = Some(typed.into()),
         }
         Ok(())
     }
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    /// As [`Self::set_flag`], by the flag's name, and with an error that is worded for the command line.
+    pub fn set(&mut self, flag: &str, typed: &str) -> Result<(), String> {
+        match Flag::named(flag) {
+            Some(flag) => self.set_flag(flag, typed).map_err(|cause| cause.to_string()),
+            None if typed.trim().is_empty() => Ok(()),
+            None => Err(format!("there is no option --{flag}")),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Message> {
         if self.scale.is_some() && self.length.is_some() {
-            return Err("--scale and --length both set the size: give one of them".into());
+            return Err(message![Flag::Scale, " and ", Flag::Length, " both set the size: give one of them"]);
         }
         let limits = [
-            ("scale", self.scale, 1e-6..=1e6),
-            ("length", self.length, 50.0..=MAX_LENGTH_M),
-            ("half-width", self.half_width, HALF_WIDTH_M),
+            (Flag::Scale, self.scale, 1e-6..=1e6),
+            (Flag::Length, self.length, 50.0..=MAX_LENGTH_M),
+            (Flag::HalfWidth, self.half_width, HALF_WIDTH_M),
         ];
         for (flag, value, range) in limits {
             if let Some(value) = value.filter(|value| !range.contains(value)) {
-                return Err(format!(
-                    "--{flag} must be from {} to {}, not {value}",
-                    range.start(),
-                    range.end()
-                ));
+                let (least, most) = range.into_inner();
+                return Err(message![flag, format!(" must be from {least} to {most}, not {value}")]);
             }
         }
         Ok(())

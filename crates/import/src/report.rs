@@ -1,7 +1,51 @@
 //! What an import read, assumed and changed, in sentences.
 
+use crate::Message;
+
 const MAX_QUOTED_CHARS: usize = 40;
 
+/// The notes of an import, for a reader that spells options its own way.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Notes {
+    read: Vec<Message>,
+    assumed: Vec<Message>,
+    changed: Vec<Message>,
+}
+
+impl Notes {
+    /// Every note, with its heading.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Message)> {
+        with_headings([&self.read, &self.assumed, &self.changed])
+    }
+
+    pub(crate) fn read(&mut self, note: impl Into<Message>) {
+        self.read.push(note.into());
+    }
+
+    pub(crate) fn assumed(&mut self, note: impl Into<Message>) {
+        self.assumed.push(note.into());
+    }
+
+    pub(crate) fn changed(&mut self, note: impl Into<Message>) {
+        self.changed.push(note.into());
+    }
+
+    pub(crate) fn has_changes(&self) -> bool {
+        !self.changed.is_empty()
+    }
+
+    pub(crate) fn report(&self) -> Report {
+        let worded = |notes: &[Message]| notes.iter().map(Message::to_string).collect();
+        Report { read: worded(&self.read), assumed: worded(&self.assumed), changed: worded(&self.changed) }
+    }
+}
+
+fn with_headings<T>(parts: [&[T]; 3]) -> impl Iterator<Item = (&'static str, &T)> {
+    let parts = ["Read", "Assumed", "Changed"].into_iter().zip(parts);
+    parts.flat_map(|(heading, notes)| notes.iter().map(move |note| (heading, note)))
+}
+
+/// The notes of an import, with the command line's flags.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Report {
@@ -13,8 +57,8 @@ pub struct Report {
 impl Report {
     /// Every note, with its heading.
     pub fn notes(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let parts = [("Read", &self.read), ("Assumed", &self.assumed), ("Changed", &self.changed)];
-        parts.into_iter().flat_map(|(heading, notes)| notes.iter().map(move |note| (heading, note.as_str())))
+        with_headings([&self.read, &self.assumed, &self.changed])
+            .map(|(heading, note)| (heading, note.as_str()))
     }
 }
 

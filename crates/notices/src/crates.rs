@@ -19,7 +19,8 @@ pub fn linked_crates(workspace: &Path, members: &[&str], target: &str) -> Result
     while let Some(id) = unvisited.pop() {
         if !metadata[id].targets.iter().any(|it| it.is_proc_macro()) && linked.insert(id) {
             let edges = graph[id].deps.iter();
-            let normal = edges.filter(|edge| edge.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
+            let normal =
+                edges.filter(|edge| edge.dep_kinds.iter().any(|it| it.kind == DependencyKind::Normal));
             unvisited.extend(normal.map(|edge| &edge.pkg));
         }
     }

@@ -34,9 +34,11 @@ pub struct Package {
 
 /// Botyard's own licence, a list of the packages, and then each licence text once, under the packages that have it.
 pub fn notices(packages: impl IntoIterator<Item = Package>) -> Result<String> {
-    let mut out = format!("Botyard\n\n{OWN_LICENCE}\nThis build of Botyard contains the following software.\n\n");
+    let mut out =
+        format!("Botyard\n\n{OWN_LICENCE}\nThis build of Botyard contains the following software.\n\n");
     out += "The Rust standard library (MIT OR Apache-2.0), https://github.com/rust-lang/rust\n";
-    let mut holders = BTreeMap::from([(mit_licence("The Rust Project Contributors"), vec!["Rust".to_owned()])]);
+    let mut holders =
+        BTreeMap::from([(mit_licence("The Rust Project Contributors"), vec!["Rust".to_owned()])]);
     for package in BTreeSet::from_iter(packages) {
         let title = format!("{} {}", package.name, package.version);
         writeln!(out, "{title} ({}), {}", package.licence, package.source)?;
@@ -65,7 +67,11 @@ impl Package {
             let offers_mit = self.licence.split(" OR ").any(|choice| choice == "MIT");
             ensure!(offers_mit, "the package has no licence file, and {:?} is not MIT", self.licence);
             let unnamed = format!("The authors of {}", self.name);
-            texts.insert(mit_licence(&if self.authors.is_empty() { unnamed } else { self.authors.join(", ") }));
+            texts.insert(mit_licence(&if self.authors.is_empty() {
+                unnamed
+            } else {
+                self.authors.join(", ")
+            }));
         }
         Ok(texts)
     }

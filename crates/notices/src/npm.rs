@@ -16,7 +16,8 @@ struct Manifest {
 }
 
 pub fn npm_package(folder: &Path) -> Result<Package> {
-    let Manifest { name, version, license } = serde_json::from_slice(&fs::read(folder.join("package.json"))?)?;
+    let Manifest { name, version, license } =
+        serde_json::from_slice(&fs::read(folder.join("package.json"))?)?;
     let source = format!("https://www.npmjs.com/package/{name}/v/{version}");
     Ok(Package { name, version, licence: license, authors: Vec::new(), source, folder: folder.into() })
 }

@@ -18,7 +18,8 @@ fn installed(root: &Path, name: &str, licence: &str, files: &[(&str, &str)]) -> 
 #[test]
 fn each_licence_file_is_quoted_once_under_the_packages_that_have_it() {
     let root = tempfile::tempdir().unwrap();
-    let one = installed(root.path(), "one", "ISC", &[("licence.md", "Terms\r\nof use"), ("README", "Unquoted")]);
+    let one =
+        installed(root.path(), "one", "ISC", &[("licence.md", "Terms\r\nof use"), ("README", "Unquoted")]);
     let two = installed(root.path(), "two", "ISC", &[("COPYING", "Terms\nof use\n"), ("NOTICE", "A notice")]);
     let text = notices([one.clone(), two, one]).unwrap();
     assert!(text.contains("\none 1.2.3 (ISC), https://"), "{text}");

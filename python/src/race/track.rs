@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use botyard_core::race::house::Plan;
 use botyard_core::race::track::random::{Difficulty, Seed};
 use botyard_core::race::track::{self, Scanner, circuits};
-use botyard_import::Options;
+use botyard_import::{Flag, Message, Options};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -16,27 +16,25 @@ use crate::files;
 /// Far more than a training run uses, and short enough to type.
 const RANDOM_CIRCUITS: u64 = 1 << 32;
 
-fn keyword(flag: &str) -> String {
-    flag.replace('-', "_")
+fn keyword(flag: Flag) -> String {
+    flag.name().replace('-', "_")
 }
 
-/// An importer's message, with its flags spelt as keyword arguments.
-fn with_keywords(message: String) -> String {
-    let switches = Options::SWITCHES.map(|flag| (flag, format!("{}=True", keyword(flag))));
-    let spellings = switches.into_iter().chain(Options::VALUED_FLAGS.map(|flag| (flag, keyword(flag))));
-    spellings.fold(message, |text, (flag, spelling)| text.replace(&format!("--{flag}"), &spelling))
+/// An importer's message, with its options as keyword arguments.
+fn with_keywords(message: Message) -> String {
+    message.worded(|flag| if flag.is_switch() { keyword(flag) + "=True" } else { keyword(flag) })
 }
 
 fn import_options(arguments: &Bound<PyDict>) -> PyResult<Options> {
-    let flags = || Options::VALUED_FLAGS.into_iter().chain(Options::SWITCHES);
+    let flags = || Flag::ALL.iter().copied();
     let mut options = Options::default();
     for (name, value) in arguments {
         let name = name.to_string();
-        let flag = flags().find(|flag| keyword(flag) == name).ok_or_else(|| {
+        let flag = flags().find(|&flag| keyword(flag) == name).ok_or_else(|| {
             let known = Vec::from_iter(flags().map(keyword)).join(", ");
             PyTypeError::new_err(format!("there is no option '{name}': the options are {known}"))
         })?;
-        let is_set = if Options::SWITCHES.contains(&flag) {
+        let is_set = if flag.is_switch() {
             let wrong = |_| PyTypeError::new_err(format!("{name} must be True or False, not {value:?}"));
             value.extract().map_err(wrong)?
         } else {
@@ -44,7 +42,7 @@ fn import_options(arguments: &Bound<PyDict>) -> PyResult<Options> {
         };
         if is_set {
             options
-                .set(flag, &value.to_string())
+                .set_flag(flag, &value.to_string())
                 .map_err(|cause| PyValueError::new_err(with_keywords(cause)))?;
         }
     }
@@ -85,13 +83,13 @@ impl Track {
         let bytes = if let Some(circuit) = circuits::named(name) {
             circuit.track().to_json(None).into()
         } else if let Some(seed) = Seed::named(name).filter(|_| !source.exists()) {
-            seed.map_err(refuse)?.track().to_json(None).into()
+            seed.map_err(|cause| refuse(cause.into()))?.track().to_json(None).into()
         } else {
             let names = circuits::ALL.iter().map(|circuit| circuit.name);
             files::read("track", source, names.chain(["random", "random:SEED"]))?
         };
         let file_name = source.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self::of(botyard_import::import(&bytes, &file_name, options).map_err(refuse)?.track))
+        Ok(Self::of(botyard_import::read(&bytes, &file_name, options).map_err(refuse)?.track))
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::math::Vec2;
 use crate::race::event::Phase;
 use crate::race::settings::{Mode, V2v};
-use crate::race::venue::{DriverKind, Gap, Lab, Seat, Venue};
+use crate::race::venue::{DriverKind, Gap, Lab, RacePlayback, Seat, Venue};
 use crate::race::view::You;
 use crate::race::world::Car;
 use crate::race::{CarId, Tick};
@@ -140,5 +140,11 @@ impl CarFrame {
             rays: view.rays.iter().map(|&metres| metres as f32).collect(),
             heard,
         }
+    }
+}
+
+impl RacePlayback {
+    pub fn frame(&self) -> Frame {
+        Frame::of(&self.venue_with_rays())
     }
 }

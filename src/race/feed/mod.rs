@@ -1,6 +1,5 @@
 //! What pages are shown of a venue, and the controls that they send back.
 
-mod commentary;
 mod explanation;
 mod frame;
 
@@ -8,22 +7,25 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::commentary::{Line, Topic, lap_time};
 pub use self::explanation::{Arrow, Explanation};
 pub use self::frame::{CarFrame, Frame, Heard, Standing};
 use super::CarId;
 use super::event::RaceResult;
 use super::settings::Setup;
 use super::track::Track;
+pub use super::venue::commentary::{Line, Topic, lap_time};
 use super::venue::{Entry, Lab};
 use super::wheel::WheelInput;
 use crate::console::{ConsoleCommand, ConsoleFeed};
+#[allow(deprecated)]
+pub use crate::deprecated::Stage;
+use crate::hosting::PageFeed;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Feed {
     /// Comes first, and again after each change.
-    Stage(Stage),
+    Stage(VenueSetup),
     Frame(Frame),
     Line(Line),
     Board(Vec<Entry>),
@@ -35,7 +37,7 @@ pub enum Feed {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Stage {
+pub struct VenueSetup {
     pub setup: Setup,
     /// The track that the venue opened with, which may be a file that no page has.
     pub opening_track: Arc<Track>,
@@ -63,4 +65,24 @@ pub enum Command {
     Rescue,
     SetLab(CarId, Lab),
     Console(ConsoleCommand),
+}
+
+impl PageFeed for Feed {
+    fn console(feed: ConsoleFeed) -> Self {
+        Self::Console(feed)
+    }
+
+    fn refusal(cause: String) -> Self {
+        Self::Refusal(cause)
+    }
+
+    fn is_frame(&self) -> bool {
+        matches!(self, Self::Frame(_))
+    }
+}
+
+impl From<ConsoleCommand> for Command {
+    fn from(command: ConsoleCommand) -> Self {
+        Self::Console(command)
+    }
 }

@@ -1,17 +1,17 @@
 //! Hosts a venue for a bridge, or for a page alone. The page's worker and the headless bridge both run this.
 
-mod game;
-mod staging;
+mod lesson;
+mod state;
 
-use self::game::{Game, Input};
-pub use self::staging::describe;
+pub use self::lesson::describe;
+use self::state::{Due, HostedRace};
 use super::event::Phase;
 use super::settings::Settings;
 use super::venue::Venue;
 use super::{DT_S, Tick};
-use crate::journal::Journal;
+use crate::hosting::Journal;
 use crate::link::{Batch, Checkpoint, Hosting, Inbound};
-use crate::pace::{self, GameClock, Metronome, Pace, Stepper};
+use crate::pace::{self, GameClock, Pace, Stepper, TickTimer};
 
 /// After this long, lockstep says whom it is waiting for.
 const REMINDER_MS: f64 = 1500.0;
@@ -19,14 +19,14 @@ const HURRIED_SPEED: f64 = 6.0;
 
 #[derive(Debug)]
 pub struct Host {
-    journal: Journal<Game>,
+    journal: Journal<HostedRace>,
     clock: GameClock,
     stepper: Stepper,
     /// This and the next two keep the game clock's time.
-    metronome: Metronome,
+    timer: TickTimer,
     stepped_at_ms: f64,
     remind_at_ms: Option<f64>,
-    /// The speed that the metronome has been keeping.
+    /// The speed that the timer has been keeping.
     kept_speed: f64,
     /// The tick that pages last saw, unless it has changed since, and when.
     framed: (Option<Tick>, f64),
@@ -40,14 +40,14 @@ impl Hosting for Host {
     }
 
     fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String> {
-        let journal = Journal::<Game>::resume(checkpoint, journal)?;
+        let journal = Journal::<HostedRace>::resume(checkpoint, journal)?;
         Ok(Self {
             clock: GameClock::default(),
-            stepper: Stepper::new(journal.game.console.steps),
-            metronome: Metronome::new(DT_S * 1000.0, now_ms),
+            stepper: Stepper::new(journal.steps_asked()),
+            timer: TickTimer::new(DT_S * 1000.0, now_ms),
             stepped_at_ms: now_ms,
             remind_at_ms: None,
-            kept_speed: journal.game.console.pace.speed,
+            kept_speed: journal.pace().speed,
             framed: (Some(0), f64::NEG_INFINITY),
             hurries_countdown: false,
             journal,
@@ -55,12 +55,12 @@ impl Hosting for Host {
     }
 
     fn handle(&mut self, inbound: Inbound) {
-        self.journal.batch.acknowledged += 1;
+        self.journal.acknowledge();
         self.handle_local(inbound);
     }
 
     fn handle_local(&mut self, inbound: Inbound) {
-        self.journal.apply(Input::Inbound(inbound));
+        self.journal.handle(inbound);
         if self.pace().paused {
             self.framed.0 = None;
         }
@@ -69,18 +69,18 @@ impl Hosting for Host {
     fn poll(&mut self, now_ms: f64) -> Option<Batch> {
         let game_ms = self.clock.read(now_ms, self.pace().paused);
         if self.is_waiting() && self.timeout_at_ms().is_some_and(|limit| game_ms >= limit) {
-            self.journal.apply(Input::TimeOut);
+            self.journal.run_due(Due::TimeOut { limit_ms: self.pace().timeout_ms.unwrap_or_default() });
         }
         if self.is_waiting() && self.remind_at_ms.take_if(|due| game_ms >= *due).is_some() {
-            self.journal.apply(Input::Remind);
+            self.journal.run_due(Due::Remind);
         }
         let stepped = !self.is_waiting() && self.take_tick(now_ms, game_ms);
         if stepped {
-            self.journal.apply(Input::Step);
+            self.journal.run_due(Due::Step);
             (self.stepped_at_ms, self.remind_at_ms) = (game_ms, Some(game_ms + REMINDER_MS));
         }
         if self.frame_due_ms().is_some_and(|due| due <= now_ms) {
-            self.journal.apply(Input::Frame);
+            self.journal.run_due(Due::Frame);
             self.framed = (Some(self.tick()), now_ms);
         }
         self.journal.seal(stepped)
@@ -91,9 +91,9 @@ impl Hosting for Host {
             let limit_ms = self.timeout_at_ms().into_iter().chain(self.remind_at_ms).reduce(f64::min);
             limit_ms.and_then(|game_ms| self.clock.wall_ms(game_ms))
         } else if self.pace().paused {
-            self.stepper.due_ms(self.journal.game.console.steps)
+            self.stepper.due_ms(self.journal.steps_asked())
         } else {
-            self.clock.wall_ms(self.metronome.deadline_ms(self.speed()))
+            self.clock.wall_ms(self.timer.deadline_ms(self.speed()))
         };
         step_ms.into_iter().chain(self.frame_due_ms()).reduce(f64::min)
     }
@@ -102,11 +102,11 @@ impl Hosting for Host {
 impl Host {
     /// The checkpoint from which a new game starts.
     pub fn opening(settings: Settings, pace: Pace) -> Result<Checkpoint, String> {
-        Ok(Journal::opening(&Game::new(settings, pace)?))
+        Ok(Journal::opening(HostedRace::new(settings, pace)?, pace))
     }
 
     pub fn venue(&self) -> &Venue {
-        &self.journal.game.venue
+        &self.journal.game().venue
     }
 
     pub fn tick(&self) -> Tick {
@@ -114,21 +114,21 @@ impl Host {
     }
 
     fn pace(&self) -> Pace {
-        self.journal.game.console.pace
+        self.journal.pace()
     }
 
     fn take_tick(&mut self, wall_ms: f64, game_ms: f64) -> bool {
-        let (pace, asked) = (self.pace(), self.journal.game.console.steps);
+        let (pace, asked) = (self.pace(), self.journal.steps_asked());
         if pace.paused {
             // The first tick after the pause is a whole tick away, so that bots have time to answer.
-            self.metronome.restart(game_ms);
+            self.timer.restart(game_ms);
             return self.stepper.take(asked, wall_ms);
         }
         self.stepper = Stepper::new(asked);
         if std::mem::replace(&mut self.kept_speed, pace.speed) != pace.speed {
-            self.metronome.restart(game_ms);
+            self.timer.restart(game_ms);
         }
-        self.metronome.take(game_ms, self.speed())
+        self.timer.take(game_ms, self.speed())
     }
 
     fn is_waiting(&self) -> bool {
@@ -148,7 +148,7 @@ impl Host {
     }
 
     fn frame_due_ms(&self) -> Option<f64> {
-        (self.journal.game.is_watched() && self.framed.0 != Some(self.tick()))
+        (self.journal.game().is_watched() && self.framed.0 != Some(self.tick()))
             .then(|| self.framed.1 + pace::frame_interval_ms(self.speed(), self.pace().paused))
     }
 

@@ -1,10 +1,10 @@
 //! A race that goes another way from a recorded tick on. It has no socket, sets no record and saves no replay.
 
+use super::commentary::Line;
 use super::seats::Driver;
 use super::{Purpose, RacePlayback, Venue};
 use crate::link::ConnId;
 use crate::race::CarId;
-use crate::race::feed::Line;
 use crate::race::house::HouseDriver;
 use crate::race::wheel::Wheel;
 
@@ -35,7 +35,7 @@ impl Branch {
         for &car in &repeating {
             if let Some((seat, twin)) = twin(car) {
                 self.venue.apply_controls(self.venue.seat_index(car), twin.register(), seat.echo);
-                self.venue.seat_mut(car).easel = seat.easel.clone();
+                *self.venue.seat_mut(car).layers_mut() = seat.layers().clone();
             }
         }
         self.venue.gather_controls();
@@ -52,7 +52,7 @@ impl Branch {
 
     fn hand_over(&mut self, car: CarId, page: Option<ConnId>) {
         let seat = self.venue.seat_mut(car);
-        seat.easel = Default::default();
+        *seat.layers_mut() = Default::default();
         seat.driver = match page {
             Some(page) => Driver::Person { page, wheel: Wheel::default() },
             None => Driver::House(HouseDriver::new(seat.livery)),

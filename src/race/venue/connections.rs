@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::driving::{MAX_SAY_BYTES, SAY_INTERVAL};
 use super::seats::Driver;
 use super::{Hello, Outgoing, Request, Role, Venue, Welcome};
-use crate::draw::Easel;
+use crate::draw::DrawingLayers;
 use crate::link::{ConnId, MAX_NAME_CHARS, close_code};
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
@@ -57,7 +57,7 @@ impl Venue {
             (Standing::Driver(_), Request::Draw(Err(cause))) => self.complain(conn, format!("draw: {cause}")),
             (Standing::Driver(car), Request::Draw(Ok(drawing))) => {
                 if !self.draw(car, drawing) {
-                    self.ignore(conn, Easel::OVERDRAWN.into());
+                    self.ignore(conn, DrawingLayers::OVERDRAWN.into());
                 }
             }
             (_, Request::Unknown) => {

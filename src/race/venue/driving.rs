@@ -16,7 +16,6 @@ use crate::race::{CarId, Tick};
 
 pub(super) const MAX_SAY_BYTES: usize = 128;
 pub(super) const SAY_INTERVAL: Tick = 25;
-pub(super) const SAY_SHOWN: Tick = 100;
 const HOUSE_DRAWS_EVERY: Tick = 10;
 
 impl Venue {
@@ -57,7 +56,8 @@ impl Venue {
     fn drive_inside_car(&mut self, index: usize, plan: &Plan, draws: bool) {
         let (tick, seat) = (self.world.tick(), &mut self.seats[index]);
         let (car, phase, range) = (seat.car, self.shown_phase, self.settings.setup.sensors.v2v.range);
-        let view = View { tick, phase, you: &seat.you, rays: &seat.rays, air: &self.air, range };
+        let view =
+            View { tick, phase, you: &seat.you, rays: &seat.rays, transmissions: &self.transmissions, range };
         let (controls, remark, drawing) = match &mut seat.driver {
             _ if seat.link.missed_state => return,
             Driver::House(driver) => {
@@ -84,16 +84,16 @@ impl Venue {
 
     /// Returns `false` if the drawing is past its allowance.
     pub(super) fn draw(&mut self, car: CarId, drawing: Drawing) -> bool {
-        let (tick, easel) = (self.tick(), &mut self.seat_mut(car).easel);
-        if easel.shows(&drawing) {
+        let (tick, layers) = (self.tick(), self.seat_mut(car).layers_mut());
+        if layers.shows(&drawing) {
             return true;
         }
-        easel.affords(&drawing, tick).then(|| self.put_up(car, drawing.into())).is_some()
+        layers.affords(&drawing, tick).then(|| self.add_drawing(car, drawing.into())).is_some()
     }
 
-    pub(super) fn put_up(&mut self, car: CarId, drawing: Arc<Drawing>) {
+    pub(super) fn add_drawing(&mut self, car: CarId, drawing: Arc<Drawing>) {
         self.recorder.log(|| Entry::Drew(car, drawing.clone()));
-        self.seat_mut(car).easel.put_up(drawing);
+        self.seat_mut(car).layers_mut().add(drawing);
     }
 
     /// Gives a page a car to drive by hand, unless it has one.

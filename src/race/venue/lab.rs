@@ -37,7 +37,7 @@ impl Lab {
 
 /// The way between one driver and its car.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Link {
+pub(super) struct DelayedLink {
     lab: Lab,
     /// Controls on their way, each with the tick at which it arrives, and its echo.
     delayed: VecDeque<(Tick, Controls, Option<Tick>)>,
@@ -60,7 +60,7 @@ impl Venue {
 
     pub(super) fn send_controls(&mut self, index: usize, controls: Controls, echo: Option<Tick>) {
         let (tick, seat) = (self.tick(), &mut self.seats[index]);
-        let Link { lab, delayed, .. } = &mut seat.link;
+        let DelayedLink { lab, delayed, .. } = &mut seat.link;
         if lab.delay_ms + lab.jitter_ms == 0 && delayed.is_empty() {
             return self.apply_controls(index, controls, echo);
         }

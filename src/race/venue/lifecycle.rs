@@ -69,7 +69,7 @@ impl Venue {
         Ok(())
     }
 
-    /// Changes the setup and returns to practice. No entry records that, so a tape must start afresh.
+    /// Changes the setup and returns to practice. No entry records that, so a timeline must start afresh.
     pub fn change_setup(&mut self, setup: Setup) -> Result<(), String> {
         setup.check(self.settings.rules.capacity)?;
         self.recorder.end_file(End::Unfinished);
@@ -81,11 +81,11 @@ impl Venue {
                 self.remove_seat(seat.car);
             }
             self.plan = None;
-            self.seats.iter_mut().for_each(|seat| seat.easel = Default::default());
+            self.seats.iter_mut().for_each(|seat| *seat.layers_mut() = Default::default());
         }
         self.world.change_course(setup.track.clone(), setup.mode);
         self.settings.setup = setup;
-        self.air.clear();
+        self.transmissions.clear();
         self.read_sensors(0);
         self.reopen();
         self.send_leaderboard(self.audience());

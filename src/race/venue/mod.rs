@@ -2,15 +2,17 @@
 
 mod board;
 mod branch;
+pub(super) mod commentary;
 mod connections;
 mod driving;
-mod field;
+mod entries;
 mod lab;
 mod lifecycle;
 mod messages;
 mod playback;
 mod race;
 pub mod recording;
+mod reservations;
 mod seats;
 mod views;
 
@@ -47,7 +49,7 @@ pub struct Venue {
     session: Session,
     boards: Boards,
     /// The beacons of the last refresh.
-    air: Vec<Transmission>,
+    transmissions: Vec<Transmission>,
     /// The phase that the last state named. A transition follows the state of its tick.
     shown_phase: Phase,
     purpose: Purpose,
@@ -81,7 +83,7 @@ impl Venue {
             peers: BTreeMap::new(),
             session: Session::Open { quorum_since: None },
             boards: Boards::default(),
-            air: Vec::new(),
+            transmissions: Vec::new(),
             shown_phase: Phase::Open,
             purpose,
             recorder: Recorder::default(),

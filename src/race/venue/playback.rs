@@ -1,17 +1,19 @@
 //! A venue that runs on recorded entries, with no driver and no decision of its own.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
+use super::commentary::Line;
 use super::driving::MAX_SAY_BYTES;
 use super::recording::{self, Entry, Input, Kind, Opening};
 use super::seats::Driver;
 use super::{Purpose, Venue};
-use crate::draw::Easel;
+use crate::draw::DrawingLayers;
 use crate::json::check_range;
 use crate::link::MAX_NAME_CHARS;
 use crate::race::car::Controls;
 use crate::race::event::Event;
-use crate::race::feed::{Frame, Line};
 use crate::race::settings::{MAX_CAPACITY, Settings, Setup};
 use crate::race::{CarId, TICK_RATE_HZ, seconds};
 use crate::replay::{Fault, Playback, Played, Player, Recorder, StateHash};
@@ -44,13 +46,13 @@ impl RacePlayback {
         &self.0
     }
 
-    pub fn frame(&self) -> Frame {
-        if self.0.settings.setup.sensors.raycast.is_none() {
-            return Frame::of(&self.0);
+    /// A playback casts no rays until someone looks.
+    pub(crate) fn venue_with_rays(&self) -> Cow<'_, Venue> {
+        let mut venue = Cow::Borrowed(&self.0);
+        if self.0.settings.setup.sensors.raycast.is_some() {
+            venue.to_mut().cast_rays(0);
         }
-        let mut venue = self.0.clone();
-        venue.cast_rays(0);
-        Frame::of(&venue)
+        venue
     }
 
     fn play_tick(&mut self, inputs: &[Input], hash: StateHash) -> Result<(), Fault> {
@@ -103,7 +105,7 @@ impl RacePlayback {
                 venue.report_connection(car, "reconnected");
             }
             Said(car, text) => _ = venue.say(car, &text),
-            Drew(car, drawing) => venue.put_up(car, drawing),
+            Drew(car, drawing) => venue.add_drawing(car, drawing),
             Rescued(car) => venue.put_back_on_road(car),
             Entry::Reopened => venue.reopen(),
             Entry::LinedUp => {
@@ -152,7 +154,7 @@ impl Playback for RacePlayback {
         check_range("nextCarId", next_car_id.into(), venue.world.next_id().into(), MAX_CAR_ID)?;
         venue.world.skip_to(tick, next_car_id);
         venue.begin_countdown();
-        (venue.shown_phase, venue.air) = (venue.phase(), Vec::new());
+        (venue.shown_phase, venue.transmissions) = (venue.phase(), Vec::new());
         venue.read_sensors(0);
         Ok(playback)
     }
@@ -175,8 +177,8 @@ impl Playback for RacePlayback {
         self.0.seats.iter().map(|seat| (seat.car, seat.name.to_string())).collect()
     }
 
-    fn easel(&self, car: Player) -> Option<&Easel> {
-        Some(&self.0.seat(car)?.easel)
+    fn layers(&self, car: Player) -> Option<&DrawingLayers> {
+        Some(self.0.seat(car)?.layers())
     }
 
     fn telemetry(&self, car: Player) -> Option<Vec<String>> {

@@ -1,51 +1,17 @@
-//! What a venue writes down. Replay files store these types: an enum may gain a last variant, and an opening a
-//! field with a default.
+//! What a venue writes down. Replay files store the opening, so it may only gain a field with a default.
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::seats::Driver;
+pub use super::entries::{Entry, Input, Kind};
 use super::{DriverKind, RacePlayback, Seat, Venue};
-use crate::draw::Drawing;
 use crate::race::settings::{Mode, Rules, Sensors};
 use crate::race::track::Track;
 use crate::race::world::{Car, Status, World};
 use crate::race::{CarId, Tick};
 use crate::replay::file::{End, Label};
-use crate::replay::{Exact, Saving, StateHash, state_hash};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Entry {
-    /// Each car's inputs in id order, and the state that they led to.
-    Tick(Vec<Input>, StateHash),
-    Joined(String, Kind),
-    Left(CarId),
-    Dropped(CarId),
-    Resumed(CarId),
-    Said(CarId, String),
-    Drew(CarId, Arc<Drawing>),
-    Rescued(CarId),
-    LinedUp,
-    Reopened,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Input {
-    pub throttle: Exact,
-    pub brake: Exact,
-    pub steer: Exact,
-    /// As the tick's state gave it; 0 before any echo.
-    pub latency: Tick,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Outside,
-    House,
-    Person,
-}
+use crate::replay::{Saving, StateHash, state_hash};
 
 /// All that a race starts from.
 #[derive(Serialize, Deserialize)]
@@ -74,17 +40,6 @@ pub(super) struct Starter {
     pub absent: bool,
 }
 
-impl Kind {
-    pub(super) fn of(driver: &Driver) -> Self {
-        match driver {
-            Driver::Connected { .. } | Driver::Dropped { .. } => Self::Outside,
-            Driver::House(_) => Self::House,
-            Driver::Person { .. } => Self::Person,
-            Driver::Recorded(kind) => *kind,
-        }
-    }
-}
-
 impl Venue {
     pub(super) fn record_tick(&mut self) {
         let Self { recorder, seats, world, .. } = self;
@@ -102,8 +57,9 @@ impl Venue {
         self.recorder.log(|| Entry::LinedUp);
         if self.recorder.saving != Saving::Nothing {
             let opening = serde_json::to_string(&self.opening()).expect("an opening is plain data");
-            let drawn = (self.seats.iter())
-                .flat_map(|seat| seat.easel.drawings().map(|drawing| Entry::Drew(seat.car, drawing.clone())));
+            let drawn = (self.seats.iter()).flat_map(|seat| {
+                seat.layers().drawings().map(|drawing| Entry::Drew(seat.car, drawing.clone()))
+            });
             self.recorder.begin_file(opening, drawn);
         }
     }

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Venue;
-use super::driving::SAY_SHOWN;
-use super::lab::Link;
-use super::recording::{Entry, Kind};
-use crate::draw::Easel;
+use super::entries::{Entry, Kind};
+use super::lab::DelayedLink;
+use crate::draw::DrawingLayers;
 use crate::link::ConnId;
 use crate::race::event::Event;
 use crate::race::house::HouseDriver;
@@ -16,6 +15,7 @@ use crate::race::view::You;
 use crate::race::wheel::Wheel;
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
 
+const SAY_SHOWN: Tick = 100;
 const GHOST_AFTER_DROP: Tick = 3 * TICK_RATE_HZ;
 const REMOVE_AFTER_DROP: Tick = 30 * TICK_RATE_HZ;
 /// The page of a person in a playback, which is no page's own.
@@ -27,9 +27,10 @@ pub struct Seat {
     pub name: Arc<str>,
     /// The lowest number that no other car had, which picks its colours.
     pub livery: usize,
-    pub easel: Easel,
+    #[deprecated = "use `layers()`"]
+    pub easel: DrawingLayers,
     pub(super) driver: Driver,
-    pub(super) link: Link,
+    pub(super) link: DelayedLink,
     pub(super) echo: Option<Tick>,
     pub(super) said: Option<(Arc<str>, Tick)>,
     pub(super) you: You,
@@ -75,7 +76,28 @@ impl Driver {
     }
 }
 
+impl Kind {
+    pub(super) fn of(driver: &Driver) -> Self {
+        match driver {
+            Driver::Connected { .. } | Driver::Dropped { .. } => Self::Outside,
+            Driver::House(_) => Self::House,
+            Driver::Person { .. } => Self::Person,
+            Driver::Recorded(kind) => *kind,
+        }
+    }
+}
+
 impl Seat {
+    #[allow(deprecated)]
+    pub fn layers(&self) -> &DrawingLayers {
+        &self.easel
+    }
+
+    #[allow(deprecated)]
+    pub(super) fn layers_mut(&mut self) -> &mut DrawingLayers {
+        &mut self.easel
+    }
+
     pub fn kind(&self) -> DriverKind {
         match self.driver {
             Driver::Connected { .. } | Driver::Recorded(Kind::Outside) => DriverKind::Connected,
@@ -179,6 +201,7 @@ impl Venue {
         self.recorder.log(|| Entry::Joined(name.to_string(), Kind::of(&driver)));
         let livery = (0..).find(|&n| self.seats.iter().all(|seat| seat.livery != n)).unwrap_or_default();
         let (easel, link, you, rays) = Default::default();
+        #[allow(deprecated)]
         self.seats.push(Seat { car, name, livery, easel, driver, link, echo: None, said: None, you, rays });
         self.put_newcomer_on_air();
         car
@@ -197,7 +220,7 @@ impl Venue {
         let name = self.seat_mut(car).name.clone();
         self.recorder.log(|| Entry::Left(car));
         self.seats.retain(|seat| seat.car != car);
-        self.air.retain(|sent| sent.beacon.car_id != car);
+        self.transmissions.retain(|sent| sent.beacon.car_id != car);
         self.world.remove_car(car);
         self.broadcast(Event::CarLeft { car_id: car, name });
     }

@@ -25,13 +25,13 @@ impl Venue {
             phase: self.shown_phase,
             you: &seat.you,
             rays: &seat.rays,
-            air: &self.air,
+            transmissions: &self.transmissions,
             range,
         }
     }
 
-    pub(crate) fn air(&self) -> &[Transmission] {
-        &self.air
+    pub(crate) fn transmissions(&self) -> &[Transmission] {
+        &self.transmissions
     }
 
     pub(crate) fn shown_phase(&self) -> Phase {
@@ -43,7 +43,7 @@ impl Venue {
         let refreshes_by = |tick: Tick| (tick as f64 * rate_hz / TICK_RATE_HZ as f64).floor();
         self.shown_phase = self.phase();
         if refreshes_by(tick) > refreshes_by(tick - 1) {
-            self.air.clear();
+            self.transmissions.clear();
         }
         self.read_sensors(0);
         self.drop_states();
@@ -60,13 +60,13 @@ impl Venue {
         self.read_sensors(self.seats.len() - 1);
     }
 
-    /// Renews the telemetry of the seats from `first` on, and sends the beacons that are not on the air.
+    /// Renews the telemetry of the seats from `first` on, and sends the beacons that have not been sent yet.
     pub(super) fn read_sensors(&mut self, first: usize) {
         let tick = self.world.tick();
         for (index, (seat, car)) in self.seats.iter_mut().zip(self.world.cars()).enumerate().skip(first) {
             seat.you = telemetry(car, seat.latency(tick).unwrap_or(0), std::mem::take(&mut seat.you.flags));
-            if index >= self.air.len() {
-                self.air.push(transmit(seat, car, &self.settings, tick));
+            if index >= self.transmissions.len() {
+                self.transmissions.push(transmit(seat, car, &self.settings, tick));
             }
         }
         // Rays are costly, and a playback needs them only for the tick on show.

@@ -132,7 +132,7 @@ fn write_states(venue: &Venue, batch: &mut Batch) {
         return;
     }
     // Each beacon is written once, behind a comma that the first in a list leaves out.
-    let beacons: Vec<Range<usize>> = (venue.air().iter())
+    let beacons: Vec<Range<usize>> = (venue.transmissions().iter())
         .map(|sent| {
             batch.piece(|out| {
                 out.push(b',');

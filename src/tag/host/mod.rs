@@ -1,19 +1,18 @@
 //! Hosts a venue for a bridge, or for a page alone. Each room has its own clock, so none waits for another.
 
-mod audience;
-mod game;
-mod staging;
+mod lesson;
+mod state;
+mod viewers;
 
 use std::collections::BTreeMap;
 
-use self::game::{Game, Input};
-pub use self::staging::describe;
+pub use self::lesson::describe;
+use self::state::{Due, HostedRooms};
 use super::DT_S;
 use super::venue::{Room, RoomNumber, Settings, Venue, Wait};
-use crate::console::Console;
-use crate::journal::Journal;
+use crate::hosting::Journal;
 use crate::link::{Batch, Checkpoint, Hosting, Inbound};
-use crate::pace::{self, GameClock, Metronome, Pace, Stepper};
+use crate::pace::{self, GameClock, Pace, Stepper, TickTimer};
 use crate::replay::Saving;
 
 /// How long a room stays on show with its result.
@@ -23,9 +22,9 @@ const DEMONSTRATION_PAUSE_MS: f64 = 2500.0;
 
 #[derive(Debug)]
 pub struct Host {
-    journal: Journal<Game>,
+    journal: Journal<HostedRooms>,
     game_clock: GameClock,
-    /// The speed that the metronomes have been keeping.
+    /// The speed that the timers have been keeping.
     kept_speed: f64,
     clocks: BTreeMap<RoomNumber, Clock>,
 }
@@ -34,7 +33,7 @@ pub struct Host {
 struct Clock {
     stepper: Stepper,
     /// This and the next keep the game clock's time.
-    metronome: Metronome,
+    timer: TickTimer,
     /// The room's wait in hand, and when it began.
     waiting: (u64, f64),
     /// The wait that pages last saw, and when.
@@ -47,26 +46,26 @@ impl Hosting for Host {
     }
 
     fn resume(checkpoint: &Checkpoint, journal: bool, now_ms: f64) -> Result<Self, String> {
-        let journal = Journal::<Game>::resume(checkpoint, journal)?;
-        let (kept_speed, (game_clock, clocks)) = (journal.game.console.pace.speed, Default::default());
+        let journal = Journal::<HostedRooms>::resume(checkpoint, journal)?;
+        let (kept_speed, (game_clock, clocks)) = (journal.pace().speed, Default::default());
         let mut host = Self { journal, game_clock, kept_speed, clocks };
-        host.wind_clocks(now_ms);
+        host.update_clocks(now_ms);
         Ok(host)
     }
 
     fn handle(&mut self, inbound: Inbound) {
-        self.journal.batch.acknowledged += 1;
+        self.journal.acknowledge();
         self.handle_local(inbound);
     }
 
     fn handle_local(&mut self, inbound: Inbound) {
-        self.journal.apply(Input::Inbound(inbound));
+        self.journal.handle(inbound);
     }
 
     fn poll(&mut self, now_ms: f64) -> Option<Batch> {
-        let (pace, asked) = (self.pace(), self.journal.game.console.steps);
+        let (pace, asked) = (self.pace(), self.journal.steps_asked());
         let game_ms = self.game_clock.read(now_ms, pace.paused);
-        self.wind_clocks(game_ms);
+        self.update_clocks(game_ms);
         let is_due = |room: &&Room| match pace.paused {
             true => self.single_step_at_ms(room).is_some_and(|due| due <= now_ms),
             false => self.advance_at_ms(room).is_some_and(|due| due <= game_ms),
@@ -78,12 +77,12 @@ impl Hosting for Host {
                 _ = if pace.paused {
                     clock.stepper.take(asked, now_ms)
                 } else {
-                    clock.metronome.take(game_ms, speed)
+                    clock.timer.take(game_ms, speed)
                 }
             });
-            self.journal.apply(Input::Advance(number));
+            self.journal.run_due(Due::Advance(number));
         }
-        self.wind_clocks(game_ms);
+        self.update_clocks(game_ms);
         self.show_frames(now_ms);
         self.journal.seal(!due.is_empty())
     }
@@ -102,33 +101,33 @@ impl Host {
         let saving = Saving::of_contests(settings.saves_replays);
         let mut venue = Venue::new(settings)?;
         venue.saving = saving;
-        Ok(Journal::opening(&Game { venue, console: Console::new(pace), audience: Default::default() }))
+        Ok(Journal::opening(HostedRooms { venue, viewers: Default::default() }, pace))
     }
 
     pub fn venue(&self) -> &Venue {
-        &self.journal.game.venue
+        &self.journal.game().venue
     }
 
     /// Gives each room a clock, and notes the waits that have just begun.
-    fn wind_clocks(&mut self, now_ms: f64) {
-        let Game { venue, console: Console { pace, steps, .. }, .. } = &self.journal.game;
+    fn update_clocks(&mut self, now_ms: f64) {
+        let (venue, pace, steps) = (&self.journal.game().venue, self.pace(), self.journal.steps_asked());
         let speed_changed = std::mem::replace(&mut self.kept_speed, pace.speed) != pace.speed;
         self.clocks.retain(|&number, _| venue.room(number).is_some());
         for room in venue.rooms() {
             let clock = self.clocks.entry(room.number()).or_insert_with(|| Clock {
-                stepper: Stepper::new(*steps),
-                metronome: Metronome::new(DT_S * 1000.0, now_ms),
-                waiting: (room.beat(), now_ms),
+                stepper: Stepper::new(steps),
+                timer: TickTimer::new(DT_S * 1000.0, now_ms),
+                waiting: (room.wait_number(), now_ms),
                 framed: (u64::MAX, f64::NEG_INFINITY),
             });
-            if clock.waiting.0 != room.beat() {
-                clock.waiting = (room.beat(), now_ms);
+            if clock.waiting.0 != room.wait_number() {
+                clock.waiting = (room.wait_number(), now_ms);
             }
             if speed_changed || pace.paused {
-                clock.metronome.restart(now_ms);
+                clock.timer.restart(now_ms);
             }
             if !pace.paused {
-                clock.stepper = Stepper::new(*steps);
+                clock.stepper = Stepper::new(steps);
             }
         }
     }
@@ -139,7 +138,7 @@ impl Host {
             Wait::Ended if room.is_archived() => return None,
             Wait::Ended => RESULT_MS,
             _ if room.is_demonstration() && !self.is_watched(room) => return None,
-            Wait::Step => return Some(clock.metronome.deadline_ms(self.speed(room))),
+            Wait::Step => return Some(clock.timer.deadline_ms(self.speed(room))),
             Wait::Commands => self.pace().timeout_ms?,
             Wait::Orders if room.is_demonstration() => {
                 DEMONSTRATION_PAUSE_MS * f64::from(room.contest().tally().rounds_played().min(1))
@@ -151,8 +150,8 @@ impl Host {
     }
 
     fn frame_at_ms(&self, room: &Room) -> Option<f64> {
-        let (beat, at_ms) = self.clocks.get(&room.number())?.framed;
-        (beat != room.beat() && self.is_watched(room))
+        let (wait_number, at_ms) = self.clocks.get(&room.number())?.framed;
+        (wait_number != room.wait_number() && self.is_watched(room))
             .then(|| at_ms + pace::frame_interval_ms(self.speed(room), self.pace().paused))
     }
 
@@ -162,19 +161,19 @@ impl Host {
             Wait::Step | Wait::Orders if room.is_demonstration() => self.is_watched(room),
             wait => wait == Wait::Step,
         };
-        self.clocks.get(&room.number())?.stepper.due_ms(self.journal.game.console.steps).filter(|_| ready)
+        self.clocks.get(&room.number())?.stepper.due_ms(self.journal.steps_asked()).filter(|_| ready)
     }
 
     fn show_frames(&mut self, now_ms: f64) {
         let due = self.venue().rooms().filter(|room| self.frame_at_ms(room).is_some_and(|due| due <= now_ms));
-        for (number, beat) in Vec::from_iter(due.map(|room| (room.number(), room.beat()))) {
-            self.journal.apply(Input::Frame(number));
-            self.clocks.entry(number).and_modify(|clock| clock.framed = (beat, now_ms));
+        for (number, wait_number) in Vec::from_iter(due.map(|room| (room.number(), room.wait_number()))) {
+            self.journal.run_due(Due::Frame(number));
+            self.clocks.entry(number).and_modify(|clock| clock.framed = (wait_number, now_ms));
         }
     }
 
     fn pace(&self) -> Pace {
-        self.journal.game.console.pace
+        self.journal.pace()
     }
 
     /// A room with a person in it is never faster than real time, and a demonstration never too fast to see.
@@ -185,6 +184,6 @@ impl Host {
     }
 
     fn is_watched(&self, room: &Room) -> bool {
-        self.journal.game.audience.viewers(room.number()).next().is_some()
+        self.journal.game().viewers.of(room.number()).next().is_some()
     }
 }

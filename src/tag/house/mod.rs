@@ -1,13 +1,13 @@
 //! The house team. It knows the walls and the constants from `welcome`, and the rest from its sensors.
 
 mod memory;
-mod pilot;
+mod navigator;
 mod tactics;
 
 use serde::{Deserialize, Serialize};
 
 use self::memory::Memory;
-use self::pilot::Pilot;
+use self::navigator::Navigator;
 use super::map::centre_of;
 use super::round::Command;
 use super::sensors::Sensors;
@@ -25,12 +25,12 @@ pub struct HouseTeam {
     seed: u64,
     purchases: usize,
     memory: Memory,
-    pilots: [Pilot; TEAM_SIZE],
+    navigators: [Navigator; TEAM_SIZE],
 }
 
 impl HouseTeam {
     pub fn new(seed: u64) -> Self {
-        Self { seed, purchases: 0, memory: Memory::default(), pilots: Default::default() }
+        Self { seed, purchases: 0, memory: Memory::default(), navigators: Default::default() }
     }
 
     pub fn buy(&mut self, team: Team, mut money: u32) -> Vec<Order> {
@@ -47,14 +47,16 @@ impl HouseTeam {
         if sensors.tick == 0 {
             self.seed = self.seed.wrapping_mul(31).wrapping_add(1);
             self.memory = Memory::default();
-            self.pilots = tactics::opening(arena, sensors, self.seed).map(Pilot::heading_for);
+            self.navigators = tactics::opening(arena, sensors, self.seed).map(Navigator::heading_for);
         }
         self.memory.update(sensors);
         let mut commands = [Command::default(); TEAM_SIZE];
-        for ((robot, pilot), command) in sensors.robots.iter().zip(&mut self.pilots).zip(&mut commands) {
+        for ((robot, navigator), command) in
+            sensors.robots.iter().zip(&mut self.navigators).zip(&mut commands)
+        {
             if robot.alive() {
                 let situation = tactics::Situation { arena, sensors, robot, seed: self.seed };
-                *command = situation.decide(&mut self.memory, pilot);
+                *command = situation.decide(&mut self.memory, navigator);
             }
         }
         commands
@@ -62,9 +64,9 @@ impl HouseTeam {
 
     /// Each robot's way to its goal, and the foes that the team remembers.
     pub fn draw(&self, sensors: &Sensors) -> Drawing {
-        let living = sensors.robots.iter().zip(&self.pilots).filter(|(robot, _)| robot.alive());
-        let paths = living.map(|(robot, pilot)| {
-            Shape::Line(pilot.path(robot.pos).step_by(2).take(PLAN_POINTS).map(Point::new).collect())
+        let living = sensors.robots.iter().zip(&self.navigators).filter(|(robot, _)| robot.alive());
+        let paths = living.map(|(robot, navigator)| {
+            Shape::Line(navigator.path(robot.pos).step_by(2).take(PLAN_POINTS).map(Point::new).collect())
         });
         let contacts = self.memory.contacts.iter().map(|contact| centre_of(contact.cell));
         let rings = contacts.map(|at| Shape::Circle { at: Point::new(at), radius: Length::new(1.0) });

@@ -1,7 +1,7 @@
 //! One robot's choices: whom to shoot, where to go, and when to use its item.
 
 use super::memory::{Contact, Memory};
-use super::pilot::Pilot;
+use super::navigator::Navigator;
 use crate::math::{Vec2, angle_of, uniform, unit_vector, wrap_angle};
 use crate::tag::map::{Cell, Distances, MIDDLE, all_cells, cell_of, centre_of};
 use crate::tag::round::{Command, Deploy, FULL_HEALTH};
@@ -38,15 +38,15 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    pub fn decide(&self, memory: &mut Memory, pilot: &mut Pilot) -> Command {
+    pub fn decide(&self, memory: &mut Memory, navigator: &mut Navigator) -> Command {
         let (robot, tick) = (self.robot, self.sensors.tick);
         if tick % RETHINK_TICKS == 0 {
-            pilot.goal = self.goal(memory, pilot.goal);
+            navigator.goal = self.goal(memory, navigator.goal);
         }
         let nearest = self.nearest(memory).map(|contact| centre_of(contact.cell));
         let Some(target) = self.target(memory) else {
-            let (drive, turn) = pilot.steer(self.arena, robot, tick);
-            let watched = nearest.or(pilot.goal.map(centre_of));
+            let (drive, turn) = navigator.steer(self.arena, robot, tick);
+            let watched = nearest.or(navigator.goal.map(centre_of));
             return Command {
                 drive,
                 turn,
@@ -66,9 +66,9 @@ impl Situation<'_> {
             _ => FIGHTING_RANGE,
         };
         let (drive, turn) = if line.length() < range {
-            pilot.halt(robot, tick)
+            navigator.halt(robot, tick)
         } else {
-            pilot.steer(self.arena, robot, tick)
+            navigator.steer(self.arena, robot, tick)
         };
         Command { drive, turn, aim: Some(angle_of(line)), shoot, deploy: self.deploy(line) }
     }

@@ -1,6 +1,6 @@
 //! A match that goes another way from a recorded tick on. It has no socket and saves no replay.
 
-use super::seat::{Hold, Player};
+use super::seat::{Player, SteeredRobot};
 use super::{Line, Room, Steering, TagPlayback, Topic, Wait};
 use crate::link::ConnId;
 use crate::tag::house::HouseTeam;
@@ -27,7 +27,7 @@ impl Branch {
         {
             return Err(format!("Robot {robot} is out at this moment. Go further back, or choose another."));
         }
-        branch.room.steering.extend(page.map(|page| (page, Hold::new(robot))));
+        branch.room.steering.extend(page.map(|page| (page, SteeredRobot::new(robot))));
         branch.hand_over(team_of(robot));
         Ok(branch)
     }
@@ -37,7 +37,7 @@ impl Branch {
     }
 
     pub fn steer(&mut self, steering: Steering) {
-        self.room.steering.values_mut().for_each(|hold| hold.set(steering));
+        self.room.steering.values_mut().for_each(|steered| steered.set(steering));
     }
 
     /// `recorded` is the recording after this tick, if it goes that far. The other team repeats it for as long as
@@ -51,7 +51,7 @@ impl Branch {
                 let mut commands = self.room.gather_commands(true);
                 if let Some((team, twin)) = repeating.zip(twin.as_ref()) {
                     commands[robots_of(team)].copy_from_slice(&twin.applied[robots_of(team)]);
-                    self.room.seats[team].easel = twin.seats[team].easel.clone();
+                    self.room.seats[team].layers = twin.seats[team].layers.clone();
                 }
                 self.room.play(commands);
             }
@@ -75,6 +75,6 @@ impl Branch {
 
     fn hand_over(&mut self, team: Team) {
         let seat = &mut self.room.seats[team];
-        (seat.player, seat.easel) = (Player::House(HouseTeam::new(team as u64)), Default::default());
+        (seat.player, seat.layers) = (Player::House(HouseTeam::new(team as u64)), Default::default());
     }
 }

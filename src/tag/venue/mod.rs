@@ -2,11 +2,11 @@
 
 mod branch;
 pub mod commentary;
-mod field;
 mod messages;
 mod playback;
 pub mod recording;
 mod requests;
+mod reservations;
 mod room;
 mod seat;
 mod seating;
@@ -18,12 +18,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::branch::Branch;
-pub use self::field::Side;
 pub use self::messages::{Line, Message, Outgoing, Request, Topic};
 pub use self::playback::TagPlayback;
+pub use self::reservations::Side;
 pub use self::room::{Room, Wait};
 pub use self::seat::Steering;
-use self::seat::{Hold, Seat};
+use self::seat::{Seat, SteeredRobot};
 use super::config::Config;
 use super::map::Map;
 use super::{Arena, ROBOTS, RobotId, Team, team_of};
@@ -160,7 +160,7 @@ impl Venue {
         } else if room.steered().any(|(other, taken)| other != page && taken == robot) {
             return Err("Another page is steering that robot.");
         }
-        room.steering.insert(page, Hold::new(robot));
+        room.steering.insert(page, SteeredRobot::new(robot));
         Ok(())
     }
 
@@ -169,7 +169,7 @@ impl Venue {
         self.rooms
             .values_mut()
             .filter_map(|room| room.steering.get_mut(&page))
-            .for_each(|hold| hold.set(steering));
+            .for_each(|steered| steered.set(steering));
     }
 
     pub fn release(&mut self, page: ConnId) {

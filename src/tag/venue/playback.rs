@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::recording::{self, Entry, Opening};
 use super::seat::{Player, Seat};
 use super::{Line, Outgoing, Room, Wait};
-use crate::draw::Easel;
+use crate::draw::DrawingLayers;
 use crate::link::MAX_NAME_CHARS;
 use crate::replay::{self, Fault, Playback, Played, Recorder, Saving};
 use crate::tag::map::Map;
@@ -50,7 +50,7 @@ impl TagPlayback {
                 return if same { Ok(Played::Tick) } else { Err(Fault::Differs(self.moment())) };
             }
             (Entry::RoundStarted(items), Wait::Orders) => {
-                // A tape that began in the buy phase has some of them already.
+                // A timeline that began in the buy phase has some of them already.
                 for (robot, (item, had)) in items.into_iter().zip(room.contest.bought()).enumerate() {
                     if let (Some(item), None) = (item, had) {
                         room.contest
@@ -65,7 +65,7 @@ impl TagPlayback {
                 room.seat(Seat::new(name, Player::Recorded { house }));
             }
             (Entry::Drew(team, drawing), _) if team < room.seats.len() && drawing.check().is_ok() => {
-                room.put_up(team, drawing);
+                room.add_drawing(team, drawing);
             }
             (Entry::Aborted(ending), _) if ending.len() <= MAX_ENDING_BYTES => room.abort(&ending, ""),
             _ => return Err("an entry that does not fit its moment".into()),
@@ -125,8 +125,8 @@ impl Playback for TagPlayback {
             .collect()
     }
 
-    fn easel(&self, robot: replay::Player) -> Option<&Easel> {
-        self.0.easel(team_of(robot as RobotId))
+    fn layers(&self, robot: replay::Player) -> Option<&DrawingLayers> {
+        self.0.layers(team_of(robot as RobotId))
     }
 
     fn telemetry(&self, robot: replay::Player) -> Option<Vec<String>> {

@@ -78,7 +78,7 @@ impl Room {
             let (house, map_id) = ([0, 1].map(|team| self.is_house(team)), arena.map.id().into());
             let opening = Opening { config: arena.config, names, house, map_id, map: arena.map.to_rows() };
             let drawn = (self.seats.iter().enumerate()).flat_map(|(team, seat)| {
-                seat.easel.drawings().map(move |drawing| Entry::Drew(team, drawing.clone()))
+                seat.layers.drawings().map(move |drawing| Entry::Drew(team, drawing.clone()))
             });
             self.recorder
                 .begin_file(serde_json::to_string(&opening).expect("an opening is plain data"), drawn);

@@ -3,7 +3,7 @@
 use super::seat::{Agent, Player, Seat};
 use super::{Outgoing, Request, Room, Topic, Wait};
 use crate::console::{Note, Verdict};
-use crate::draw::Easel;
+use crate::draw::DrawingLayers;
 use crate::tag::round::Command;
 use crate::tag::shop::Order;
 use crate::tag::{RobotId, TEAM_SIZE, Team, robots_of};
@@ -32,7 +32,7 @@ impl Room {
             (Request::Draw(Err(cause)), ..) => self.ignore(team, format!("a draw: {cause}")),
             (Request::Draw(Ok(drawing)), ..) => {
                 if !self.draw(team, drawing) {
-                    self.note(team, Note::new(Verdict::Ignored, Easel::OVERDRAWN));
+                    self.note(team, Note::new(Verdict::Ignored, DrawingLayers::OVERDRAWN));
                 }
             }
             (Request::Invalid(what), ..) => self.ignore(team, what),

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::recording::Entry;
-use super::seat::{Hold, Player, Seat};
+use super::seat::{Player, Seat, SteeredRobot};
 use super::{Line, Message, Outgoing, RoomNumber, Topic};
-use crate::draw::{Drawing, Easel};
+use crate::draw::{Drawing, DrawingLayers};
 use crate::link::ConnId;
 use crate::replay::file::End;
 use crate::replay::{Recorder, Saving};
@@ -27,10 +27,10 @@ pub struct Room {
     /// How the match ended, in words.
     pub(super) ending: Option<String>,
     /// Counts the room's waits, so that a host can tell a new one from the last.
-    pub(super) beat: u64,
+    pub(super) wait_number: u64,
     /// Whether its result has had its time on show. It stays in the list.
     pub(super) archived: bool,
-    pub(super) steering: BTreeMap<ConnId, Hold>,
+    pub(super) steering: BTreeMap<ConnId, SteeredRobot>,
     /// The ticks played in all rounds, and the commands of the last.
     pub(super) ticks: u64,
     pub(super) applied: Commands,
@@ -53,7 +53,7 @@ pub enum Wait {
 
 impl Room {
     pub(super) fn new(number: RoomNumber, id: Option<String>, arena: Arc<Arena>, saving: Saving) -> Self {
-        let (seats, ending, beat, archived, steering, ticks, applied, outbox) = Default::default();
+        let (seats, ending, wait_number, archived, steering, ticks, applied, outbox) = Default::default();
         let (contest, recorder) = (Contest::new(arena), Recorder::new(saving, number));
         Self {
             number,
@@ -61,7 +61,7 @@ impl Room {
             seats,
             contest,
             ending,
-            beat,
+            wait_number,
             archived,
             steering,
             ticks,
@@ -79,8 +79,8 @@ impl Room {
         &self.contest
     }
 
-    pub fn beat(&self) -> u64 {
-        self.beat
+    pub fn wait_number(&self) -> u64 {
+        self.wait_number
     }
 
     /// The ticks played in all rounds.
@@ -88,8 +88,8 @@ impl Room {
         self.ticks
     }
 
-    pub fn easel(&self, team: Team) -> Option<&Easel> {
-        Some(&self.seats.get(team)?.easel)
+    pub fn layers(&self, team: Team) -> Option<&DrawingLayers> {
+        Some(&self.seats.get(team)?.layers)
     }
 
     pub fn id(&self) -> Option<&str> {
@@ -119,7 +119,7 @@ impl Room {
 
     /// Each steered robot, with its page.
     pub fn steered(&self) -> impl Iterator<Item = (ConnId, RobotId)> {
-        self.steering.iter().map(|(&page, hold)| (page, hold.robot))
+        self.steering.iter().map(|(&page, steered)| (page, steered.robot))
     }
 
     pub fn wait(&self) -> Wait {
@@ -165,16 +165,16 @@ impl Room {
 
     /// Returns `false` if the drawing is past its allowance.
     pub(super) fn draw(&mut self, team: Team, drawing: Drawing) -> bool {
-        let easel = &mut self.seats[team].easel;
-        if easel.shows(&drawing) {
+        let layers = &mut self.seats[team].layers;
+        if layers.shows(&drawing) {
             return true;
         }
-        easel.affords(&drawing, self.ticks).then(|| self.put_up(team, drawing.into())).is_some()
+        layers.affords(&drawing, self.ticks).then(|| self.add_drawing(team, drawing.into())).is_some()
     }
 
-    pub(super) fn put_up(&mut self, team: Team, drawing: Arc<Drawing>) {
+    pub(super) fn add_drawing(&mut self, team: Team, drawing: Arc<Drawing>) {
         self.recorder.log(|| Entry::Drew(team, drawing.clone()));
-        self.seats[team].easel.put_up(drawing);
+        self.seats[team].layers.add(drawing);
     }
 
     pub(super) fn open_shop(&mut self) {
@@ -205,7 +205,7 @@ impl Room {
     }
 
     fn await_answers(&mut self) {
-        self.beat += 1;
+        self.wait_number += 1;
         for seat in &mut self.seats {
             if let Player::Agent(agent) = &mut seat.player {
                 agent.answered = false;
@@ -219,7 +219,7 @@ impl Room {
         );
         self.steering.clear();
         self.say(topic, None, ending.clone());
-        (self.ending, self.beat) = (Some(ending), self.beat + 1);
+        (self.ending, self.wait_number) = (Some(ending), self.wait_number + 1);
     }
 
     pub(super) fn send_each(&mut self, message: impl Fn(&mut Self, Team) -> Message) {

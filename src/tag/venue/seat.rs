@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::draw::Easel;
+use crate::draw::DrawingLayers;
 use crate::link::ConnId;
 use crate::math::{Vec2, angle_of};
 use crate::tag::house::HouseTeam;
@@ -15,7 +15,7 @@ use crate::tag::{RobotId, TEAM_SIZE};
 pub struct Seat {
     pub name: String,
     pub player: Player,
-    pub easel: Easel,
+    pub layers: DrawingLayers,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,9 +49,9 @@ pub struct Steering {
     pub deploy: bool,
 }
 
-/// A page's hold on one robot of a house team.
+/// One robot of a house team that a page steers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Hold {
+pub struct SteeredRobot {
     pub robot: RobotId,
     pub held: Steering,
     /// What the next tick takes.
@@ -69,7 +69,7 @@ impl Seat {
     }
 
     pub fn new(name: String, player: Player) -> Self {
-        Self { name, player, easel: Easel::default() }
+        Self { name, player, layers: DrawingLayers::default() }
     }
 
     pub fn is_house(&self) -> bool {
@@ -85,7 +85,7 @@ impl Seat {
     }
 }
 
-impl Hold {
+impl SteeredRobot {
     pub fn new(robot: RobotId) -> Self {
         Self { robot, held: Steering::default(), next: Steering::default() }
     }

@@ -50,9 +50,9 @@ impl Room {
             commands[robots_of(team)].copy_from_slice(&given);
             drawing.into_iter().for_each(|drawing| _ = self.draw(team, drawing));
         }
-        for hold in self.steering.values_mut() {
-            commands[hold.robot] =
-                hold.take_command(&self.contest.round().robots[hold.robot]).clamped().coarse();
+        for steered in self.steering.values_mut() {
+            commands[steered.robot] =
+                steered.take_command(&self.contest.round().robots[steered.robot]).clamped().coarse();
         }
         commands
     }

@@ -6,35 +6,35 @@ use botyard_core::race::{TICK_RATE_HZ, Tick};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::director::Director;
-use botyard_web::deck::{Cue, Deck};
+use super::camera_control::CameraControl;
+use botyard_web::debugger::{Debugger, Moment};
 
 /// An explanation stays up while the picture is this near to its tick.
 const STAYS_TICKS: Tick = 3 * TICK_RATE_HZ;
 
 #[derive(Default)]
-pub struct Incident(Option<(Cue, Explanation)>);
+pub struct Incident(Option<(Moment, Explanation)>);
 
 #[derive(Serialize, Tsify)]
 pub struct IncidentCard {
-    cue: Cue,
+    cue: Moment,
     title: String,
     sentence: String,
     rule: &'static str,
 }
 
 impl Incident {
-    /// Takes the deck's cue, and ends an explanation that the picture has left behind.
-    pub fn follow(&mut self, deck: &mut Deck<RacePlayback>, director: &mut Director) {
-        if let Some(cue) = deck.cue.take() {
-            cue.player.into_iter().for_each(|car| director.choose(car));
+    /// Takes the debugger's cue, and ends an explanation that the picture has left behind.
+    pub fn follow(&mut self, debugger: &mut Debugger<RacePlayback>, camera_control: &mut CameraControl) {
+        if let Some(cue) = debugger.cue.take() {
+            cue.player.into_iter().for_each(|car| camera_control.choose(car));
             let explained =
-                cue.player.filter(|_| cue.incident).and_then(|car| Explanation::of(deck.state()?, car));
+                cue.player.filter(|_| cue.incident).and_then(|car| Explanation::of(debugger.state()?, car));
             self.0 = explained.map(|explanation| (cue, explanation));
         }
-        let tick = deck.state().map(Venue::tick).filter(|_| !deck.is_live() && !deck.is_branch());
+        let tick = debugger.state().map(Venue::tick).filter(|_| !debugger.is_live() && !debugger.is_branch());
         self.0.take_if(|(cue, _)| tick.is_none_or(|tick| tick.abs_diff(cue.tick) > STAYS_TICKS));
-        director.close_in(self.0.is_some());
+        camera_control.close_in(self.0.is_some());
     }
 
     pub fn dismiss(&mut self) {

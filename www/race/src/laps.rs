@@ -7,7 +7,7 @@ use botyard_core::race::ghost::{LapTrace, Sample};
 use botyard_core::race::track::Track;
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::race::{CarId, Tick, seconds};
-use botyard_core::replay::Tape;
+use botyard_core::replay::Timeline;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -37,7 +37,7 @@ pub struct Laps {
 struct Slot {
     /// One of the rules, or one lap's key.
     pick: String,
-    /// It outlasts its tape, so that a lap from a replay can be raced live.
+    /// It outlasts its timeline, so that a lap from a replay can be raced live.
     lap: Option<Lap>,
 }
 
@@ -60,10 +60,10 @@ fn key(line: &Line) -> String {
     format!("{}:{}:{}", line.car.unwrap_or(0), line.tick, line.lap.unwrap_or(0))
 }
 
-/// Those that are on the tape from their start, oldest first.
-fn whole_laps(tape: &Tape<RacePlayback>) -> impl DoubleEndedIterator<Item = &Line> {
-    let lines = tape.lines().iter().map(|(_, line)| line);
-    lines.filter(|line| line.lap.is_some_and(|ticks| line.tick >= tape.first_tick() + ticks))
+/// Those that are on the timeline from their start, oldest first.
+fn whole_laps(timeline: &Timeline<RacePlayback>) -> impl DoubleEndedIterator<Item = &Line> {
+    let lines = timeline.lines().iter().map(|(_, line)| line);
+    lines.filter(|line| line.lap.is_some_and(|ticks| line.tick >= timeline.first_tick() + ticks))
 }
 
 impl Default for Laps {
@@ -79,11 +79,11 @@ impl Laps {
     }
 
     /// Looks the laps up again, as of `now`.
-    pub fn refresh(&mut self, tape: &Tape<RacePlayback>, now: Tick, chosen: Option<CarId>) {
-        let track = tape.head().venue().world().track();
+    pub fn refresh(&mut self, timeline: &Timeline<RacePlayback>, now: Tick, chosen: Option<CarId>) {
+        let track = timeline.head().venue().world().track();
         let wanted = [self.shows_ghost || self.open, self.open];
         for (slot, _) in self.slots.iter_mut().zip(wanted).filter(|(_, wanted)| *wanted) {
-            slot.refresh(tape, track, now, chosen);
+            slot.refresh(timeline, track, now, chosen);
         }
     }
 
@@ -111,8 +111,8 @@ impl Laps {
         self.shows_ghost.then(|| (format!("Ghost: {}", lap.name), gap))
     }
 
-    pub fn panel(&self, tape: Option<&Tape<RacePlayback>>, track: &Arc<Track>) -> LapsPanel {
-        let mut laps = Vec::from_iter(tape.into_iter().flat_map(whole_laps));
+    pub fn panel(&self, timeline: Option<&Timeline<RacePlayback>>, track: &Arc<Track>) -> LapsPanel {
+        let mut laps = Vec::from_iter(timeline.into_iter().flat_map(whole_laps));
         let newest = laps.len().checked_sub(LISTED).map_or(0, |index| laps[index].tick);
         laps.sort_by_key(|line| line.lap);
         let listed = laps.iter().enumerate().filter(|(rank, line)| *rank < LISTED || line.tick >= newest);
@@ -160,7 +160,13 @@ impl Laps {
 }
 
 impl Slot {
-    fn refresh(&mut self, tape: &Tape<RacePlayback>, track: &Arc<Track>, now: Tick, chosen: Option<CarId>) {
+    fn refresh(
+        &mut self,
+        timeline: &Timeline<RacePlayback>,
+        track: &Arc<Track>,
+        now: Tick,
+        chosen: Option<CarId>,
+    ) {
         if let Some(lap) = self.lap.as_mut().filter(|lap| !Arc::ptr_eq(&lap.trace.track, track)) {
             if lap.trace.track == *track {
                 lap.trace.track = track.clone();
@@ -169,30 +175,32 @@ impl Slot {
             }
         }
         let held_s = self.lap.as_ref().and_then(|lap| lap.trace.samples().last()).map(|last| last.time_s);
-        let mut own = whole_laps(tape).filter(|line| line.car == chosen);
+        let mut own = whole_laps(timeline).filter(|line| line.car == chosen);
         let line = match self.pick.as_str() {
             "fastest" => {
                 let beats = |line: &&Line| {
                     held_s.is_none_or(|held| seconds(line.lap.unwrap_or(0) + 1) <= held + 1e-9)
                 };
-                let Some(line) = whole_laps(tape).min_by_key(|line| line.lap).filter(beats) else { return };
+                let Some(line) = whole_laps(timeline).min_by_key(|line| line.lap).filter(beats) else {
+                    return;
+                };
                 Some(line)
             }
             "best" => own.min_by_key(|line| line.lap),
             "last" => own.rfind(|line| line.tick <= now),
             _ if self.lap.is_some() => return,
-            pick => whole_laps(tape).find(|line| key(line) == pick),
+            pick => whole_laps(timeline).find(|line| key(line) == pick),
         };
         if line.map(key) != self.lap.as_ref().map(|lap| lap.key.clone()) {
-            self.lap = line.and_then(|line| Lap::of(tape, line));
+            self.lap = line.and_then(|line| Lap::of(timeline, line));
         }
     }
 }
 
 impl Lap {
-    fn of(tape: &Tape<RacePlayback>, line: &Line) -> Option<Self> {
-        let trace = LapTrace::from_tape(tape, line.car?, line.tick, line.lap?)?;
-        let driver = tape.seek(line.tick).state.venue().seat(line.car?)?.name.clone();
+    fn of(timeline: &Timeline<RacePlayback>, line: &Line) -> Option<Self> {
+        let trace = LapTrace::from_timeline(timeline, line.car?, line.tick, line.lap?)?;
+        let driver = timeline.seek(line.tick).state.venue().seat(line.car?)?.name.clone();
         Some(Self { key: key(line), name: format!("{driver}, {}", lap_time(seconds(line.lap?))), trace })
     }
 }

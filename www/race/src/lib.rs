@@ -1,12 +1,12 @@
 //! The race as the page shows it, and as its scripts reach it.
 
-mod action;
-mod director;
+mod action_camera;
+mod camera_control;
 mod incident;
 mod laps;
 mod panels;
+mod picture;
 mod plots;
-mod scene;
 mod workshop;
 
 use std::cell::RefCell;
@@ -15,7 +15,7 @@ use std::rc::Rc;
 use botyard_core::link;
 use botyard_core::math::Vec2;
 use botyard_core::race::car::Controls;
-use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, Stage};
+use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, VenueSetup};
 use botyard_core::race::settings::Setup;
 use botyard_core::race::venue::{DriverKind, Entry, Lab, RacePlayback};
 use botyard_core::race::wheel::WheelInput;
@@ -24,13 +24,13 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use self::director::{CameraMode, Director};
+use self::camera_control::{CameraControl, CameraMode};
 use self::incident::Incident;
 use self::laps::Laps;
 use self::panels::{RaceNews, RacePanels, SetupForm, records_csv};
+use self::picture::{Overlay, Picture};
 use self::plots::Plots;
-use self::scene::{Overlay, Scene};
-use botyard_web::deck::{Deck, Shared, Shown};
+use botyard_web::debugger::{Debugger, Shared, Shown};
 use botyard_web::playhead::Playhead;
 use botyard_web::simulation::{Simulation, ToBot};
 use botyard_web::surface::Surface;
@@ -38,12 +38,12 @@ use botyard_web::to_js;
 
 #[wasm_bindgen]
 pub struct RaceView {
-    deck: Shared<RacePlayback>,
+    debugger: Shared<RacePlayback>,
     /// Of the live venue.
-    stage: Option<Stage>,
+    live_setup: Option<VenueSetup>,
     board: Vec<Entry>,
-    director: Director,
-    scene: Scene,
+    camera_control: CameraControl,
+    picture: Picture,
     plots: Plots,
     laps: Laps,
     incident: Incident,
@@ -60,42 +60,56 @@ impl RaceView {
         plots: Vec<HtmlCanvasElement>,
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
-        let (stage, board, director, laps, incident) = Default::default();
-        let (scene, plots) = (Scene::new(ground, cars, minimap), Plots::new(plots));
+        let (live_setup, board, camera_control, laps, incident) = Default::default();
+        let (picture, plots) = (Picture::new(ground, cars, minimap), Plots::new(plots));
         Self {
-            deck: Rc::new(RefCell::new(Deck::new(send))),
-            stage,
+            debugger: Rc::new(RefCell::new(Debugger::new(send))),
+            live_setup,
             board,
-            director,
-            scene,
+            camera_control,
+            picture,
             plots,
             laps,
             incident,
         }
     }
 
-    pub fn deck(&self) -> Debugger {
-        Debugger(self.deck.clone())
+    #[wasm_bindgen(js_name = debuggerHandle)]
+    pub fn debugger_handle(&self) -> DebuggerHandle {
+        DebuggerHandle(self.debugger.clone())
+    }
+
+    /// The next feed is of another game, so its setup is no change of this one's.
+    #[wasm_bindgen(js_name = forgetSetup)]
+    pub fn forget_setup(&mut self) {
+        self.live_setup = None;
     }
 
     /// Takes one message from the worker, and returns what the panels should do about it.
     #[wasm_bindgen(unchecked_return_type = "RaceNews | undefined")]
     pub fn receive(&mut self, bytes: &[u8], now_ms: f64) -> Result<JsValue, JsError> {
         let feed: Feed = link::decode(bytes).map_err(|cause| JsError::new(&cause))?;
-        let (news, deck) = (RaceNews::of(&feed), &mut *self.deck.borrow_mut());
+        let (mut news, debugger) = (RaceNews::of(&feed), &mut *self.debugger.borrow_mut());
         match feed {
-            Feed::Stage(stage) => {
-                if self.stage.as_ref().is_none_or(|old| old.setup.track != stage.setup.track) {
-                    deck.playhead = Playhead::default();
+            Feed::Stage(live_setup) => {
+                if self.live_setup.as_ref().is_none_or(|old| old.setup.track != live_setup.setup.track) {
+                    debugger.playhead = Playhead::default();
                 }
-                self.stage = Some(stage);
+                if self
+                    .live_setup
+                    .as_ref()
+                    .is_some_and(|old| old.setup.closes_bots(&live_setup.setup).is_some())
+                {
+                    news = Some(RaceNews::Reconnect);
+                }
+                self.live_setup = Some(live_setup);
             }
             Feed::Frame(frame) => {
                 let tick = frame.tick;
-                deck.playhead.push(frame, tick, now_ms);
+                debugger.playhead.push(frame, tick, now_ms);
             }
             Feed::Board(board) => self.board = board,
-            Feed::Console(feed) => deck.receive(feed).map_err(|cause| JsError::new(&cause))?,
+            Feed::Console(feed) => debugger.receive(feed).map_err(|cause| JsError::new(&cause))?,
             _ => {}
         }
         Ok(to_js(&news))
@@ -103,40 +117,51 @@ impl RaceView {
 
     /// `rem` is the page's type size in pixels.
     pub fn draw(&mut self, now_ms: f64, rem: f64) {
-        self.deck.borrow_mut().advance(now_ms);
+        self.debugger.borrow_mut().advance(now_ms);
         self.direct();
-        let deck = &*self.deck.borrow();
-        let (Some(setup), Some(frames)) = (shown_setup(deck, &self.stage), deck.frames()) else { return };
-        if self.scene.set_track(&setup.track) {
-            self.director.cut();
+        let debugger = &*self.debugger.borrow();
+        let (Some(setup), Some(frames)) = (shown_setup(debugger, &self.live_setup), debugger.frames()) else {
+            return;
+        };
+        if self.picture.set_track(&setup.track) {
+            self.camera_control.cut();
         }
-        let (chosen, (from, to, share)) = (self.director.chosen, frames);
-        let seats = deck.state().into_iter().flat_map(|venue| venue.seats());
-        let shows =
-            |car| deck.drawings == Shown::All || (deck.drawings == Shown::Chosen && Some(car) == chosen);
+        let (chosen, (from, to, share)) = (self.camera_control.chosen, frames);
+        let seats = debugger.state().into_iter().flat_map(|venue| venue.seats());
+        let shows = |car| {
+            debugger.drawings == Shown::All || (debugger.drawings == Shown::Chosen && Some(car) == chosen)
+        };
         let behind = (1.0 - share) * to.tick.saturating_sub(from.tick) as f64;
         let overlay = Overlay {
-            easels: seats.filter(|seat| shows(seat.car)).map(|seat| (&seat.easel, seat.livery)).collect(),
+            drawings: seats.filter(|seat| shows(seat.car)).map(|seat| (seat.layers(), seat.livery)).collect(),
             laps: [0, 1].map(|slot| self.laps.trace(slot, &setup.track).filter(|_| self.laps.open)),
             ghost: chosen.and_then(|car| self.laps.ghost(&setup.track, to.car(car)?, behind)),
             explanation: self.incident.explanation_at(Some(to.tick)),
         };
-        self.scene.draw(frames, &setup.sensors, &overlay, &mut self.director, rem, now_ms);
-        self.plots.draw(deck.trail(), chosen, setup.track.half_width(), rem);
+        self.picture.draw(frames, &setup.sensors, &overlay, &mut self.camera_control, rem, now_ms);
+        self.plots.draw(debugger.history(), chosen, setup.track.half_width(), rem);
     }
 
     #[wasm_bindgen(unchecked_return_type = "RacePanels | undefined")]
     pub fn panels(&mut self) -> JsValue {
         self.direct();
-        let deck = &*self.deck.borrow();
-        let (Some(setup), Some(frame)) = (shown_setup(deck, &self.stage), deck.newest_frame()) else {
+        let debugger = &*self.debugger.borrow();
+        let (Some(setup), Some(frame)) = (shown_setup(debugger, &self.live_setup), debugger.newest_frame())
+        else {
             return JsValue::UNDEFINED;
         };
-        deck.tape().into_iter().for_each(|tape| self.laps.refresh(tape, frame.tick, self.director.chosen));
-        let live = self.stage.as_ref().filter(|_| deck.is_live()).map(|stage| (stage, deck.pace));
-        let mut panels = RacePanels::of(setup, live, frame, &self.director, own_car(deck, frame));
-        panels.connected = deck.playhead.newest().map_or(0, panels::connected);
-        panels.ghost = self.laps.gap(&setup.track, self.director.chosen.and_then(|car| frame.car(car)));
+        debugger
+            .timeline()
+            .into_iter()
+            .for_each(|timeline| self.laps.refresh(timeline, frame.tick, self.camera_control.chosen));
+        let live = self
+            .live_setup
+            .as_ref()
+            .filter(|_| debugger.is_live())
+            .map(|live_setup| (live_setup, debugger.pace));
+        let mut panels = RacePanels::of(setup, live, frame, &self.camera_control, own_car(debugger, frame));
+        panels.connected = debugger.playhead.newest().map_or(0, panels::connected);
+        panels.ghost = self.laps.gap(&setup.track, self.camera_control.chosen.and_then(|car| frame.car(car)));
         panels.incident = self.incident.card();
         to_js(&panels)
     }
@@ -149,7 +174,7 @@ impl RaceView {
 
     #[wasm_bindgen(js_name = liveTrack)]
     pub fn live_track(&self) -> String {
-        self.stage.as_ref().map_or("", |stage| stage.setup.track.name()).into()
+        self.live_setup.as_ref().map_or("", |live_setup| live_setup.setup.track.name()).into()
     }
 
     #[wasm_bindgen(js_name = setCamera)]
@@ -158,26 +183,26 @@ impl RaceView {
         #[wasm_bindgen(unchecked_param_type = "CameraMode")] mode: JsValue,
     ) -> Result<(), JsError> {
         self.incident.dismiss();
-        self.director.set_mode(serde_wasm_bindgen::from_value::<CameraMode>(mode)?);
+        self.camera_control.set_mode(serde_wasm_bindgen::from_value::<CameraMode>(mode)?);
         Ok(())
     }
 
     pub fn pan(&mut self, dx: f64, dy: f64) {
-        self.director.pan(Vec2::new(dx, dy));
+        self.camera_control.pan(Vec2::new(dx, dy));
     }
 
     /// Zooms about a point of the canvas.
     pub fn zoom(&mut self, factor: f64, x: f64, y: f64) {
-        self.director.zoom(factor, Vec2::new(x, y) - self.scene.size() / 2.0);
+        self.camera_control.zoom(factor, Vec2::new(x, y) - self.picture.size() / 2.0);
     }
 
     pub fn choose(&mut self, car: CarId) {
-        self.director.choose(car);
+        self.camera_control.choose(car);
     }
 
     /// Chooses the car at a point of the canvas, if there is one.
     pub fn tap(&mut self, x: f64, y: f64) {
-        self.scene.car_at(Vec2::new(x, y)).into_iter().for_each(|car| self.choose(car));
+        self.picture.car_at(Vec2::new(x, y)).into_iter().for_each(|car| self.choose(car));
     }
 
     #[wasm_bindgen(js_name = dismissIncident)]
@@ -199,35 +224,35 @@ impl RaceView {
     /// Draws the comparison of speed, offset and time, and returns the rest of its panel.
     #[wasm_bindgen(js_name = compareLaps, unchecked_return_type = "LapsPanel | undefined")]
     pub fn compare_laps(&self, canvases: Vec<HtmlCanvasElement>, rem: f64) -> JsValue {
-        let deck = &*self.deck.borrow();
-        to_js(&shown_setup(deck, &self.stage).map(|setup| {
-            let s = self.director.chosen.and_then(|car| Some(deck.newest_frame()?.car(car)?.you.s));
+        let debugger = &*self.debugger.borrow();
+        to_js(&shown_setup(debugger, &self.live_setup).map(|setup| {
+            let s = self.camera_control.chosen.and_then(|car| Some(debugger.newest_frame()?.car(car)?.you.s));
             self.laps.draw_charts(
                 &Vec::from_iter(canvases.into_iter().map(Surface::fitted)),
                 &setup.track,
                 s,
                 rem,
             );
-            self.laps.panel(deck.tape(), &setup.track)
+            self.laps.panel(debugger.timeline(), &setup.track)
         }))
     }
 
     /// For the chosen car, on the branch if there is one.
     #[wasm_bindgen(js_name = setLab)]
     pub fn set_lab(&mut self, delay_ms: u32, jitter_ms: u32, drop_percent: u32) {
-        let (lab, Some(car)) = (Lab { delay_ms, jitter_ms, drop_percent }, self.director.chosen) else {
+        let (lab, Some(car)) = (Lab { delay_ms, jitter_ms, drop_percent }, self.camera_control.chosen) else {
             return;
         };
-        self.director.picked = true;
-        let deck = &mut *self.deck.borrow_mut();
-        if deck.in_branch(false, |branch| branch.venue.set_lab(car, lab)).is_none() {
-            deck.send(&link::encode(&Command::SetLab(car, lab)));
+        self.camera_control.picked = true;
+        let debugger = &mut *self.debugger.borrow_mut();
+        if debugger.in_branch(false, |branch| branch.venue.set_lab(car, lab)).is_none() {
+            debugger.send(&link::encode(&Command::SetLab(car, lab)));
         }
     }
 
     #[wasm_bindgen(js_name = setupForm, unchecked_return_type = "[SetupForm, SetupChoices] | undefined")]
     pub fn setup_form(&self) -> JsValue {
-        to_js(&self.stage.as_ref().map(SetupForm::of))
+        to_js(&self.live_setup.as_ref().map(SetupForm::of))
     }
 
     /// Applies a form, or throws what is wrong with it. If that would close bots, it returns a warning
@@ -238,20 +263,24 @@ impl RaceView {
         #[wasm_bindgen(unchecked_param_type = "SetupForm")] form: JsValue,
         warned: bool,
     ) -> Result<Option<String>, JsError> {
-        let Some(stage) = &self.stage else { return Ok(None) };
+        let Some(live_setup) = &self.live_setup else { return Ok(None) };
         let form: SetupForm = serde_wasm_bindgen::from_value(form)?;
-        let setup = form.setup(stage).map_err(|cause| JsError::new(&cause))?;
-        let warn = |frame| panels::closing_warning(&stage.setup, &setup, frame);
-        let warning = self.deck.borrow().playhead.newest().and_then(warn).filter(|_| !warned);
-        if warning.is_none() && setup != stage.setup {
+        let setup = form.setup(live_setup).map_err(|cause| JsError::new(&cause))?;
+        let warn = |frame| panels::closing_warning(&live_setup.setup, &setup, frame);
+        let warning = self.debugger.borrow().playhead.newest().and_then(warn).filter(|_| !warned);
+        if warning.is_none() && setup != live_setup.setup {
             self.command(Command::ChangeSetup(setup));
         }
         Ok(warning)
     }
 
     /// The setup of a lesson that gives the live race again, for bots with these names.
-    pub fn describe(&self, cast: Vec<String>) -> Option<String> {
-        Some(host::describe(&self.stage.as_ref()?.setup, self.deck.borrow().playhead.newest()?, &cast))
+    pub fn describe(&self, bots: Vec<String>) -> Option<String> {
+        Some(host::describe(
+            &self.live_setup.as_ref()?.setup,
+            self.debugger.borrow().playhead.newest()?,
+            &bots,
+        ))
     }
 
     #[wasm_bindgen(js_name = startRace)]
@@ -266,48 +295,55 @@ impl RaceView {
 
     #[wasm_bindgen(js_name = turnWheel)]
     pub fn turn_wheel(&self, throttle: f64, brake: f64, steer: f64, assist: bool) {
-        let (controls, deck) = (Controls { throttle, brake, steer }, &mut *self.deck.borrow_mut());
-        let (input, Some(page)) = (WheelInput { controls, assist }, deck.page) else { return };
+        let (controls, debugger) = (Controls { throttle, brake, steer }, &mut *self.debugger.borrow_mut());
+        let (input, Some(page)) = (WheelInput { controls, assist }, debugger.page) else { return };
         let touched = controls != Controls::default();
         // A car of this page in the live game coasts while the page drives a branch.
-        let live = deck.in_branch(touched, |branch| branch.venue.turn_wheel(page, input)).is_none();
-        deck.send(&link::encode(&Command::TurnWheel(if live { input } else { WheelInput::default() })));
+        let live = debugger.in_branch(touched, |branch| branch.venue.turn_wheel(page, input)).is_none();
+        debugger.send(&link::encode(&Command::TurnWheel(if live { input } else { WheelInput::default() })));
     }
 
     /// Returns why a branch refused.
     pub fn rescue(&self) -> Option<String> {
-        let deck = &mut *self.deck.borrow_mut();
-        let page = deck.page?;
-        let outcome = deck.in_branch(false, |branch| branch.venue.rescue(page));
+        let debugger = &mut *self.debugger.borrow_mut();
+        let page = debugger.page?;
+        let outcome = debugger.in_branch(false, |branch| branch.venue.rescue(page));
         if outcome.is_none() {
-            deck.send(&link::encode(&Command::Rescue));
+            debugger.send(&link::encode(&Command::Rescue));
         }
         outcome?.err()
     }
 
     /// A change to the live venue takes the page back to it.
     fn command(&self, command: Command) {
-        let deck = &mut *self.deck.borrow_mut();
-        deck.go_live();
-        deck.send(&link::encode(&command));
+        let debugger = &mut *self.debugger.borrow_mut();
+        debugger.go_live();
+        debugger.send(&link::encode(&command));
     }
 
     fn direct(&mut self) {
-        let deck = &mut *self.deck.borrow_mut();
-        if let Some(frame) = deck.newest_frame() {
-            self.director.cast(frame, own_car(deck, frame).map(|car| car.you.car_id));
+        let debugger = &mut *self.debugger.borrow_mut();
+        if let Some(frame) = debugger.newest_frame() {
+            self.camera_control.bots(frame, own_car(debugger, frame).map(|car| car.you.car_id));
         }
-        self.incident.follow(deck, &mut self.director);
-        deck.focus = self.director.chosen;
+        self.incident.follow(debugger, &mut self.camera_control);
+        debugger.focus = self.camera_control.chosen;
     }
 }
 
-fn shown_setup<'a>(deck: &'a Deck<RacePlayback>, stage: &'a Option<Stage>) -> Option<&'a Setup> {
-    if deck.is_live() { Some(&stage.as_ref()?.setup) } else { Some(&deck.state()?.settings().setup) }
+fn shown_setup<'a>(
+    debugger: &'a Debugger<RacePlayback>,
+    live_setup: &'a Option<VenueSetup>,
+) -> Option<&'a Setup> {
+    if debugger.is_live() {
+        Some(&live_setup.as_ref()?.setup)
+    } else {
+        Some(&debugger.state()?.settings().setup)
+    }
 }
 
-fn own_car<'a>(deck: &Deck<RacePlayback>, frame: &'a Frame) -> Option<&'a CarFrame> {
-    let page = deck.page?;
+fn own_car<'a>(debugger: &Debugger<RacePlayback>, frame: &'a Frame) -> Option<&'a CarFrame> {
+    let page = debugger.page?;
     frame.cars.iter().find(|car| car.driver == DriverKind::Person { page })
 }
 
@@ -319,8 +355,8 @@ pub fn golden_race() -> JsValue {
 
 botyard_web::export_debugger!(RacePlayback);
 
-/// Starts the game in a worker. Throws what is wrong with the scene. `to_bot` must not call back.
+/// Starts the game in a worker. Throws what is wrong with the lesson. `to_bot` must not call back.
 #[wasm_bindgen]
-pub fn simulate(link_url: Option<String>, scene: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
-    Simulation::start::<botyard_core::race::host::Host>(link_url, scene, to_bot)
+pub fn simulate(link_url: Option<String>, lesson: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
+    Simulation::start::<botyard_core::race::host::Host>(link_url, lesson, to_bot)
 }

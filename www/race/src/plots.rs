@@ -6,7 +6,7 @@ use botyard_core::race::{CarId, Tick};
 use web_sys::HtmlCanvasElement;
 
 use botyard_web::chart::Chart;
-use botyard_web::deck::{Reading, Trail};
+use botyard_web::debugger::{History, Reading};
 use botyard_web::surface::Surface;
 use botyard_web::theme::{TEXT, Themed};
 
@@ -26,14 +26,14 @@ impl Plots {
         Self { surfaces: canvases.into_iter().map(Surface::new).collect(), drawn: None }
     }
 
-    pub fn draw(&mut self, trail: &Trail<RacePlayback>, car: Option<CarId>, half_width: f64, rem: f64) {
+    pub fn draw(&mut self, history: &History<RacePlayback>, car: Option<CarId>, half_width: f64, rem: f64) {
         // A plot moves by less than a pixel a tick.
-        let shown = car.zip(trail.of(car).next_back().map(|newest| newest.tick / 2));
+        let shown = car.zip(history.of(car).next_back().map(|newest| newest.tick / 2));
         let resized = self.surfaces.iter_mut().map(Surface::fit).filter(|&wiped| wiped).count() > 0;
         if std::mem::replace(&mut self.drawn, shown) == shown && !resized {
             return;
         }
-        let most_steer = trail.of(car).map(|step| step.reading.applied.steer.abs()).fold(0.0, f64::max);
+        let most_steer = history.of(car).map(|step| step.reading.applied.steer.abs()).fold(0.0, f64::max);
         let steer = STEER_RANGES.into_iter().find(|&range| most_steer <= range).unwrap_or(1.0);
         let charts: [([f64; 2], &[Series]); 4] = [
             ([0.0, CAR.v_max], &[(|it| it.speed, TEXT)]),
@@ -49,7 +49,7 @@ impl Plots {
         ];
         for (surface, (range, series)) in self.surfaces.iter().zip(charts) {
             let points =
-                |&(read, colour): &Series| (trail.series(car, |it| Some(read(&it.reading))), colour.get());
+                |&(read, colour): &Series| (history.series(car, |it| Some(read(&it.reading))), colour.get());
             Chart::new(surface, range, rem).draw(&Vec::from_iter(series.iter().map(points)));
         }
     }

@@ -1,4 +1,4 @@
-// Joins one game's deck to its time bar, its feed and its tabs.
+// Joins one game's debugger to its time bar, its feed and its tabs.
 import { create, find, setText } from "../dom.js";
 import { Feed } from "../feed.js";
 import { drawingsTab } from "./drawings.js";
@@ -9,27 +9,19 @@ import { addTimeBar } from "./time-bar.js";
 import { watchTimeKeys } from "./time-keys.js";
 import { wireTab } from "./wire.js";
 
-/**
- * What the debugger's parts share.
- * @typedef {object} Desk
- * @property {string} game
- * @property {{ contest: string, player: string, drive: string }} words
- * @property {import("../pkg/botyard_race_web.js").Debugger} deck
- * @property {import("../session.js").Session} session
- * @property {(order: import("../pkg/botyard_race_web.js").Order) => boolean} order Says why, if it is refused.
- */
+/** @typedef {import("./context.js").DebuggerContext} DebuggerContext */
 
 /**
- * @param {Omit<Desk, "order">} parts
+ * @param {Omit<DebuggerContext, "act">} parts
  * @param {import("./tabs.js").Tab[]} ownTabs
  */
 export function startDebugger(parts, ownTabs) {
-  const { game, deck, session } = parts;
-  /** @type {Desk} */
-  const desk = {
+  const { game, handle, session } = parts;
+  /** @type {DebuggerContext} */
+  const context = {
     ...parts,
-    order(order) {
-      const refusal = deck.order(order);
+    act(action) {
+      const refusal = handle.act(action);
       if (refusal) session.notify(refusal);
       show();
       return !refusal;
@@ -37,29 +29,29 @@ export function startDebugger(parts, ownTabs) {
   };
   const [root, list] = [find(`#${game}`), find(`#${game} .feed`)];
   const events = { name: "Events", panel: create("div", { className: "events" }), show() {} };
-  const showTabs = addTabs(find(`#${game} aside`), [events, wireTab(desk), drawingsTab(desk), ...ownTabs]);
+  const showTabs = addTabs(find(`#${game} aside`), [events, wireTab(context), drawingsTab(context), ...ownTabs]);
   events.panel.append(list);
-  const feed = new Feed(list, (cue) => desk.order({ show: cue }));
-  const replays = new Replays(desk);
-  const showBar = addTimeBar(desk, { takeOver: () => openTakeOver(desk), replays: () => replays.openList() });
+  const feed = new Feed(list, (cue) => context.act({ show: cue }));
+  const replays = new Replays(context);
+  const showBar = addTimeBar(context, { takeOver: () => openTakeOver(context), replays: () => replays.openList() });
   const [title, remark] = [create("strong"), create("span")];
   const banner = create("p", { className: "plate banner", role: "status" }, title, " ", remark);
   find(`#${game} .top.left`).append(banner);
-  watchTimeKeys(desk);
+  watchTimeKeys(context);
   session.onReplayPart = (part) => replays.record(part);
-  session.onRestart = () => {
-    deck.reset();
+  session.addEventListener("restart", () => {
+    handle.reset();
     feed.clear();
-  };
+  });
 
   function show() {
-    const time = deck.timePanel();
+    const time = handle.timePanel();
     root.dataset.mode = time.mode;
     banner.hidden = !time.banner;
     [title, remark].forEach((part, index) => setText(part, time.banner?.[index] ?? ""));
-    feed.showPast(time.mode === "live" ? undefined : deck.lines());
+    feed.showPast(time.mode === "live" ? undefined : handle.lines());
     showBar(time);
     showTabs(time);
   }
-  return { ...desk, feed, replays, show };
+  return { ...context, feed, replays, show };
 }

@@ -2,10 +2,10 @@
 import { create, fill, find, html, press, rem, setText } from "../dom.js";
 
 /**
- * @param {import("./debugger.js").Desk} desk
+ * @param {import("./context.js").DebuggerContext} context
  * @returns {import("./tabs.js").Tab}
  */
-export function drawingsTab({ deck, order }) {
+export function drawingsTab({ handle, act }) {
   const panel = html`
     <div>
       <div class="title">
@@ -23,8 +23,7 @@ export function drawingsTab({ deck, order }) {
   `;
   const [choices, charts] = [[...panel.querySelectorAll("button")], find(".charts", HTMLElement, panel)];
   for (const choice of choices) {
-    choice.onclick = () =>
-      order({ drawings: /** @type {import("../pkg/botyard_race_web.js").Shown} */ (choice.value) });
+    choice.onclick = () => act({ drawings: /** @type {import("../pkg/botyard_race_web.js").Shown} */ (choice.value) });
   }
   const chart = (/** @type {string} */ name) =>
     create("figure", {}, create("figcaption", {}, create("bdi", {}, name), create("b")), create("canvas"));
@@ -33,14 +32,14 @@ export function drawingsTab({ deck, order }) {
     name: "Drawings",
     panel,
     show({ drawings, focus, players }) {
-      const [plots, who] = [deck.plotted(), players.find(([player]) => player === focus)?.[1]];
+      const [plots, who] = [handle.plotted(), players.find(([player]) => player === focus)?.[1]];
       const names = plots.map(([name]) => name);
       press(choices, drawings);
       setText(find("h3", HTMLElement, panel), who ? `${names.length ? "Plots" : "No plots"} from ${who}` : "");
       fill(charts, names, () => names.map(chart));
       plots.forEach(([name, value], index) => {
         setText(find("b", HTMLElement, charts.children[index]), value);
-        deck.drawPlot(find("canvas", HTMLCanvasElement, charts.children[index]), name, rem());
+        handle.drawPlot(find("canvas", HTMLCanvasElement, charts.children[index]), name, rem());
       });
     },
   };

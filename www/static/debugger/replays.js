@@ -1,50 +1,47 @@
 // Lists, opens, saves and exports replays.
+import { addDialog } from "../dialogs.js";
 import { causeOf, create, download, find, html, row, setOptions, setText } from "../dom.js";
 import { common } from "../wasm.js";
-import { keepInBrowser, keepReplay, listReplays, nameFor } from "./replay-shelf.js";
+import { keepInBrowser, keepReplay, listReplays, nameFor } from "./replay-store.js";
 
-/** @typedef {{ source: number, first: boolean, last: boolean, bytes: Uint8Array<ArrayBuffer> }} FilePart */
+/** @typedef {import("../session.js").FilePart} FilePart */
 
 /** A part is about a second, and each store writes the whole file. */
 const PARTS_PER_STORE = 10;
 const GAMES = new Map(Object.entries({ race: "Racing", tag: "Laser tag" }));
 
-const dialog = /** @type {HTMLDialogElement} */ (
-  html`
-    <dialog id="replays" aria-labelledby="replays-title">
-      <div class="title">
-        <h2 id="replays-title">Replays</h2>
-        <button class="close" aria-label="Close">✕</button>
-      </div>
-      <div class="toolbar">
-        <button id="replays-choose">Open a file</button>
-        <button id="replays-save"></button>
-        <span>
-          <select id="replays-player" aria-label="Whose telemetry"></select>
-          <button id="replays-export">Export telemetry</button>
-        </span>
-        <input id="replays-chooser" type="file" accept=".botyard" hidden />
-      </div>
-      <p id="replays-message" role="alert"></p>
-      <table>
-        <thead>
-          <tr>
-            <th>Saved</th>
-            <th class="who">What</th>
-            <th>Size</th>
-            <td></td>
-          </tr>
-        </thead>
-        <tbody id="replays-rows"></tbody>
-      </table>
-      <p class="hint">
-        Each race or match with a person or an outside bot in it is saved by itself. You can drop a replay anywhere on
-        the page.
-      </p>
-    </dialog>
-  `
-);
-document.body.append(dialog);
+const dialog = addDialog(html`
+  <dialog id="replays" aria-labelledby="replays-title">
+    <div class="title">
+      <h2 id="replays-title">Replays</h2>
+    </div>
+    <div class="toolbar">
+      <button id="replays-choose">Open a file</button>
+      <button id="replays-save"></button>
+      <span>
+        <select id="replays-player" aria-label="Whose telemetry"></select>
+        <button id="replays-export">Export telemetry</button>
+      </span>
+      <input id="replays-chooser" type="file" accept=".botyard" hidden />
+    </div>
+    <p id="replays-message" role="alert"></p>
+    <table>
+      <thead>
+        <tr>
+          <th>Saved</th>
+          <th class="who">What</th>
+          <th>Size</th>
+          <td></td>
+        </tr>
+      </thead>
+      <tbody id="replays-rows"></tbody>
+    </table>
+    <p class="hint">
+      Each race or match with a person or an outside bot in it is saved by itself. You can drop a replay anywhere on the
+      page.
+    </p>
+  </dialog>
+`);
 const say = (/** @type {string} */ text) => setText(find("#replays-message"), text);
 
 /**
@@ -64,20 +61,20 @@ export async function gameOfReplay(file, fallback) {
 }
 
 export class Replays {
-  #desk;
+  #context;
   /** @type {Map<number, { name: string, parts: Uint8Array<ArrayBuffer>[] }>} */
   #recording = new Map();
 
-  /** @param {import("./debugger.js").Desk} desk */
-  constructor(desk) {
-    this.#desk = desk;
+  /** @param {import("./context.js").DebuggerContext} context */
+  constructor(context) {
+    this.#context = context;
   }
 
   /** @param {File} file */
   async open(file) {
-    const { deck, session } = this.#desk;
+    const { handle, session } = this.#context;
     try {
-      deck.openReplay(file.name, new Uint8Array(await file.slice(0, common.replayLimits()[1] + 1).arrayBuffer()));
+      handle.openReplay(file.name, new Uint8Array(await file.slice(0, common.replayLimits()[1] + 1).arrayBuffer()));
       document.querySelectorAll("dialog:not(#stopped)").forEach((it) => /** @type {HTMLDialogElement} */ (it).close());
       session.notify("");
     } catch (error) {
@@ -95,20 +92,20 @@ export class Replays {
     if (last) this.#recording.delete(source);
     if (!file || (file.parts.push(bytes) % PARTS_PER_STORE !== 0 && !last)) return;
     keepInBrowser(file.name, file.parts).catch((error) => {
-      this.#desk.session.notify(`The browser does not store the replay: ${causeOf(error)}`);
+      this.#context.session.notify(`The browser does not store the replay: ${causeOf(error)}`);
     });
   }
 
   openList(message = "") {
-    const { deck, words } = this.#desk;
+    const { handle, words } = this.#context;
     const [chooser, player] = [find("#replays-chooser", HTMLInputElement), find("#replays-player", HTMLSelectElement)];
-    const { players, focus } = deck.timePanel();
+    const { players, focus } = handle.timePanel();
     setOptions(player, players, focus ?? players[0]?.[0]);
     setText(find("#replays-save"), `Save this ${words.contest}`);
     find("#replays-save").onclick = () => this.#attempt(() => this.#save());
     find("#replays-export", HTMLButtonElement).disabled = players.length === 0;
     find("#replays-export").onclick = () => {
-      download(`telemetry-${words.player.toLowerCase()}-${player.value}.csv`, deck.telemetryCsv(+player.value) ?? "");
+      download(`telemetry-${words.player.toLowerCase()}-${player.value}.csv`, handle.telemetryCsv(+player.value) ?? "");
     };
     find("#replays-choose").onclick = () => chooser.click();
     chooser.onchange = () => {
@@ -120,8 +117,8 @@ export class Replays {
   }
 
   async #save() {
-    const { deck, words, session } = this.#desk;
-    const bytes = /** @type {Uint8Array<ArrayBuffer> | undefined} */ (deck.saveReplay());
+    const { handle, words, session } = this.#context;
+    const bytes = /** @type {Uint8Array<ArrayBuffer> | undefined} */ (handle.saveReplay());
     if (!bytes)
       throw new Error(
         `This page has not seen a ${words.contest} start. One with a person or an outside bot is saved anyway.`,
@@ -137,12 +134,12 @@ export class Replays {
   async #attempt(work) {
     const complain = (/** @type {unknown} */ error) => say(causeOf(error));
     await work().catch(complain);
-    const rows = (await listReplays(this.#desk.session.fromBridge).catch(complain))?.map((it) => this.#row(it));
+    const rows = (await listReplays(this.#context.session.fromBridge).catch(complain))?.map((it) => this.#row(it));
     const none = create("tr", {}, create("td", { colSpan: 4, className: "who" }, "No replay is saved yet."));
     find("#replays-rows").replaceChildren(...(rows?.length ? rows : [none]));
   }
 
-  /** @param {import("./replay-shelf.js").SavedReplay} replay */
+  /** @param {import("./replay-store.js").SavedReplay} replay */
   #row({ name, bytes, savedAt, label, read, remove }) {
     const button = (/** @type {string} */ text, /** @type {() => Promise<unknown>} */ work) =>
       Object.assign(create("button", {}, text), { onclick: () => this.#attempt(work) });

@@ -34,10 +34,10 @@ export const SKIP_S = 5;
 
 /**
  * Returns the function that brings it up to date.
- * @param {import("./debugger.js").Desk} desk
+ * @param {import("./context.js").DebuggerContext} context
  * @param {{ takeOver: () => void, replays: () => void }} dialogs
  */
-export function addTimeBar({ game, deck, order }, dialogs) {
+export function addTimeBar({ game, handle, act }, dialogs) {
   const bar = markup();
   const button = (/** @type {string} */ value) => find(`[value="${value}"]`, HTMLButtonElement, bar);
   const [speed, slider] = [find("select", HTMLSelectElement, bar), find("input", HTMLInputElement, bar)];
@@ -46,27 +46,27 @@ export function addTimeBar({ game, deck, order }, dialogs) {
   find(`#${game} > .stage`).after(bar);
 
   for (const name of /** @type {const} */ (["stepBack", "playOrPause", "step", "live", "again"])) {
-    button(name).onclick = () => order(name);
+    button(name).onclick = () => act(name);
   }
-  button("back").onclick = () => order({ skip: -SKIP_S });
+  button("back").onclick = () => act({ skip: -SKIP_S });
   button("takeOver").onclick = dialogs.takeOver;
   button("replays").onclick = dialogs.replays;
-  speed.onchange = () => order({ speed: Number(speed.value) });
+  speed.onchange = () => act({ speed: Number(speed.value) });
   slider.oninput = () => {
-    const [live, tick] = [deck.timePanel().mode !== "file" && slider.value === slider.max, slider.valueAsNumber];
-    order({ seek: live ? Number.MAX_SAFE_INTEGER : tick });
+    const [live, tick] = [handle.timePanel().mode !== "file" && slider.value === slider.max, slider.valueAsNumber];
+    act({ seek: live ? Number.MAX_SAFE_INTEGER : tick });
   };
   // The scale stands still under the pointer.
   slider.onpointerdown = () => (dragging = true);
   for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => (dragging = false));
-  marks.onpointermove = ({ offsetX }) => (marks.title = deck.markAt(marks, offsetX, rem())?.text ?? "");
+  marks.onpointermove = ({ offsetX }) => (marks.title = handle.markAt(marks, offsetX, rem())?.text ?? "");
   marks.onclick = ({ offsetX }) => {
-    const mark = deck.markAt(marks, offsetX, rem());
-    if (mark) order({ show: mark.cue });
+    const mark = handle.markAt(marks, offsetX, rem());
+    if (mark) act({ show: mark.cue });
   };
 
   return (/** @type {import("../pkg/botyard_race_web.js").TimePanel} */ time) => {
-    if (!dragging) deck.drawMarks(marks, rem());
+    if (!dragging) handle.drawMarks(marks, rem());
     const action = time.paused ? "Play" : "Pause";
     if (button("playOrPause").ariaLabel !== action) {
       Object.assign(button("playOrPause"), { ariaLabel: action, title: `${action} (K or space)` });

@@ -2,7 +2,7 @@
 import { find, isTyping } from "../dom.js";
 import { SKIP_S } from "./time-bar.js";
 
-/** @type {Record<string, import("../pkg/botyard_race_web.js").Order>} */
+/** @type {Record<string, import("../pkg/botyard_race_web.js").DebuggerAction>} */
 const KEYS = {
   k: "playOrPause",
   " ": "playOrPause",
@@ -18,8 +18,8 @@ const KEYS = {
   end: "live",
 };
 
-/** @param {import("./debugger.js").Desk} desk */
-export function watchTimeKeys({ game, order }) {
+/** @param {import("./context.js").DebuggerContext} context */
+export function watchTimeKeys({ game, act }) {
   addEventListener("keydown", (event) => {
     const key = event.key?.toLowerCase();
     // Many keyboards need AltGr for brackets, which some systems report as Ctrl and Alt.
@@ -31,6 +31,6 @@ export function watchTimeKeys({ game, order }) {
     if (busy || owned || find(`#${game}`).hidden || find(`#${game} .time-bar`).inert || !Object.hasOwn(KEYS, key))
       return;
     event.preventDefault();
-    if (!(event.repeat && KEYS[key] === "playOrPause")) order(KEYS[key]);
+    if (!(event.repeat && KEYS[key] === "playOrPause")) act(KEYS[key]);
   });
 }

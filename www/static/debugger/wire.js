@@ -5,10 +5,10 @@ const POLL_MS = 400;
 const PREVIEW_CHARS = 90;
 
 /**
- * @param {import("./debugger.js").Desk} desk
+ * @param {import("./context.js").DebuggerContext} context
  * @returns {import("./tabs.js").Tab}
  */
-export function wireTab({ deck, session }) {
+export function wireTab({ handle, session }) {
   const panel = html`
     <div class="wire">
       <p class="hint"></p>
@@ -38,8 +38,8 @@ export function wireTab({ deck, session }) {
     show({ mode }) {
       if (freeze.checked || performance.now() - askedAt < POLL_MS) return;
       askedAt = performance.now();
-      if (session.status?.mayControl) deck.order({ inspect: chosen });
-      const wire = deck.wirePanel();
+      if (session.status?.mayControl) handle.act({ inspect: chosen });
+      const wire = handle.wirePanel();
       panel.classList.toggle("empty", wire.bots.length === 0);
       setText(hint, advice(Boolean(session.status?.mayControl), wire.bots.length, mode));
       setOptions(bots, wire.bots, wire.bots.some(([id]) => id === chosen) ? chosen : wire.bot);

@@ -6,7 +6,7 @@ import { watchGestures } from "../gestures.js";
 import { RaceView } from "../pkg/botyard_race_web.js";
 import { isPresenting } from "../present.js";
 import { KeptTracks } from "../workshop/kept.js";
-import { Bench } from "../workshop/workshop.js";
+import { WorkshopDialog } from "../workshop/workshop.js";
 import { watchWheel } from "./driving.js";
 import { showIncident } from "./incident.js";
 import { labTab } from "./lab.js";
@@ -24,19 +24,19 @@ export function start(session) {
   const [ground, cars, minimap] = ["#ground", "#cars", "#minimap"].map((id) => find(id, HTMLCanvasElement));
   const plots = [...find("#race .strip").querySelectorAll("canvas")];
   const view = new RaceView(ground, cars, minimap, plots, (command) => session.send(command));
-  const venue = { view, session, kept: new KeptTracks(session.fromBridge) };
-  const bench = new Bench(venue);
+  const parts = { view, session, kept: new KeptTracks(session.fromBridge) };
+  const workshop = new WorkshopDialog(parts);
   const cameras = buttons("#cameras button");
   /** @type {RacePanels | undefined} */
   let panels;
 
   const turnWheel = watchWheel(view, session, () => (panels?.driving ?? false) && !find("#race").hidden);
   const [laps, lab] = [lapsTab(view), labTab(view, session, () => panels?.telemetry)];
-  const debug = startDebugger({ game: "race", words: WORDS, deck: view.deck(), session }, [laps, lab]);
+  const debug = startDebugger({ game: "race", words: WORDS, handle: view.debuggerHandle(), session }, [laps, lab]);
 
   session.onStatus = (status) => {
-    debug.deck.setPage(status.page, status.mayControl);
-    bench.showControl();
+    debug.handle.setPage(status.page, status.mayControl);
+    workshop.showControl();
   };
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
@@ -44,7 +44,9 @@ export function start(session) {
     if (news?.kind === "results") showResults(news.title, news.rows);
     if (news?.kind === "board") showBoard(news.rows);
     if (news?.kind === "refusal") session.notify(news.text);
+    if (news?.kind === "reconnect") session.onSetupClosedBots();
   };
+  session.addEventListener("restart", () => view.forgetSetup());
 
   watchGestures(cars, view);
   for (const button of cameras)
@@ -55,8 +57,8 @@ export function start(session) {
     // Or the space bar would press this button again.
     cars.focus({ preventScroll: true });
   };
-  find("#race-setup").onclick = () => openSetup(venue, bench);
-  find("#race-workshop").onclick = () => bench.open();
+  find("#race-setup").onclick = () => openSetup(parts, workshop);
+  find("#race-workshop").onclick = () => workshop.open();
   find("#race-records").onclick = () => openRecords(view, view.liveTrack(), session.status?.role);
   find("#race-connect").onclick = () => openConnect("driver", session.status, "/session");
 
@@ -64,14 +66,14 @@ export function start(session) {
     if (panels?.camera === (isPresenting() ? "track" : "action")) view.setCamera(isPresenting() ? "action" : "track");
   });
 
-  /** @type {import("../studio/run.js").Venue} */
-  const forStudio = {
-    describe(cast) {
-      const setup = view.describe(cast);
+  /** @type {import("../game-page.js").LessonSupport} */
+  const forLessons = {
+    describe(bots) {
+      const setup = view.describe(bots);
       return setup && { ...JSON.parse(setup), camera: panels?.camera === "free" ? "track" : panels?.camera };
     },
     setCamera: (camera) => view.setCamera(/** @type {RacePanels["camera"]} */ (camera)),
-    speed: () => debug.deck.timePanel().speed,
+    speed: () => debug.handle.timePanel().speed,
     prepareJoin(leaving) {
       // New code should start from the grid, but not at the cost of someone else's race.
       const alone = session.status?.mayControl && (panels?.connected ?? 0) <= leaving;
@@ -82,8 +84,8 @@ export function start(session) {
   return {
     name: "race",
     session,
-    venue: forStudio,
-    bench,
+    forLessons,
+    workshop,
     replays: debug.replays,
     /**
      * @param {number} now
@@ -92,7 +94,7 @@ export function start(session) {
     draw(now, rem) {
       turnWheel();
       // The workshop covers the race, and needs the time.
-      if (!bench.tab) view.draw(now, rem);
+      if (!workshop.tab) view.draw(now, rem);
     },
     showPanels() {
       laps.tell();
@@ -103,7 +105,7 @@ export function start(session) {
       showTelemetry(panels.telemetry);
       showTower(panels.tower, (car) => view.choose(car));
       showResultsIn(panels.live ? panels.phase : undefined);
-      showIncident(panels.incident, view, debug.order);
+      showIncident(panels.incident, view, debug.act);
       showConnected(panels.connected);
       press(cameras, panels.camera);
       minimap.hidden = panels.camera === "track" || panels.lights !== undefined;

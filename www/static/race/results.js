@@ -3,7 +3,7 @@ import { badge, create, download, find, row } from "../dom.js";
 
 const CROWDED_ABOVE = 12;
 /** @type {Record<string, string>} */
-const KEPT = { alone: "They are kept in this browser.", staged: "Those of a lesson are not kept." };
+const KEPT = { alone: "They are kept in this browser.", lesson: "Those of a lesson are not kept." };
 const card = find("#results");
 let dismissed = true;
 

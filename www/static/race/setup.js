@@ -9,18 +9,18 @@ const form = find("#setup-form", HTMLFormElement);
 const field = (/** @type {keyof SetupForm} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
 /**
- * @param {import("../workshop/workshop.js").Venue} venue
- * @param {import("../workshop/workshop.js").Bench} bench
+ * @param {import("../workshop/workshop.js").RaceParts} race
+ * @param {import("../workshop/workshop.js").WorkshopDialog} workshop
  */
-export async function openSetup({ view, kept }, bench) {
+export async function openSetup({ view, kept }, workshop) {
   const { tracks, faults } = await kept.list();
   const [current, choices] = view.setupForm() ?? [];
   if (!current || !choices) return;
   const [picked, { track: currentTrack, ...values }] = [showPicker(choices, tracks), current];
   // A kept copy may lack the grid of the track in use, and that is no change.
   const chosenTrack = () => (picked()?.id === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
-  find("#setup-workshop").onclick = () => bench.open();
-  find("#setup-inspect").onclick = () => bench.openPicked(picked() ?? { id: choices.chosen, json: currentTrack });
+  find("#setup-workshop").onclick = () => workshop.open();
+  find("#setup-inspect").onclick = () => workshop.openPicked(picked() ?? { id: choices.chosen, json: currentTrack });
   field("laps").max = String(choices.maxLaps);
   field("houseCars").max = String(choices.maxHouseCars);
   for (const [name, value] of Object.entries(values))

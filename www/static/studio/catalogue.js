@@ -1,5 +1,6 @@
 // The dialog that lists the site's lessons and demonstrations, as lessons/index.md has them.
 import { Lexer } from "marked";
+import { addDialog } from "../dialogs.js";
 import { causeOf, create, download, find, html } from "../dom.js";
 import { exportWork } from "./backup.js";
 import { loadWork } from "./work.js";
@@ -9,25 +10,21 @@ import { loadWork } from "./work.js";
 /** A link or a file's bare name, perhaps in bold, and what it is about. */
 const ENTRY = /^[*_`]*(?:\[(.+?)\]\(<?(?:\.\/)?(.+?)(?:\.md)?>?\)|(.+?)\.md)[*_`\s:–—-]*(.*)/is;
 
-const dialog = /** @type {HTMLDialogElement} */ (
-  html`
-    <dialog id="lessons" aria-labelledby="lessons-title">
-      <div class="title">
-        <h2 id="lessons-title">Lessons and demonstrations</h2>
-        <button class="close" aria-label="Close">✕</button>
-      </div>
-      <p id="lessons-message" role="alert"></p>
-      <div id="lessons-list"></div>
-      <footer>
-        <p>Your code, progress, tracks and lap records stay in this browser.</p>
-        <button id="work-export">Export my work</button>
-        <button id="work-import">Import work or a lesson</button>
-        <input type="file" hidden />
-      </footer>
-    </dialog>
-  `
-);
-document.body.append(dialog);
+const dialog = addDialog(html`
+  <dialog id="lessons" aria-labelledby="lessons-title">
+    <div class="title">
+      <h2 id="lessons-title">Lessons and demonstrations</h2>
+    </div>
+    <p id="lessons-message" role="alert"></p>
+    <div id="lessons-list"></div>
+    <footer>
+      <p>Your code, progress, tracks and lap records stay in this browser.</p>
+      <button id="work-export">Export my work</button>
+      <button id="work-import">Import work or a lesson</button>
+      <input type="file" hidden />
+    </footer>
+  </dialog>
+`);
 const say = (/** @type {string} */ text) => (find("#lessons-message").textContent = text);
 const addressOf = (/** @type {Entry} */ { name }) => `#/lesson/${encodeURIComponent(name)}`;
 

@@ -107,7 +107,7 @@ function block(section, of) {
 }
 
 /**
- * The simulation checks the rest when it stages the lesson.
+ * The simulation checks the rest when it starts the lesson.
  * @param {Section} section
  */
 function readSetup(section) {

@@ -5,22 +5,13 @@ import { Sandbox } from "./sandbox.js";
 /** @typedef {import("./lesson.js").Bot} Bot */
 
 /**
- * What the studio needs of a game's part of the page.
- * @typedef {object} Venue
- * @property {(cast: string[]) => Record<string, unknown> | undefined} describe The setup of the game on show.
- * @property {(camera: string) => void} setCamera Throws if there is no such camera.
- * @property {() => number} speed
- * @property {(leaving: number) => () => void} prepareJoin Returns what to do once bots have joined the live game.
- */
-
-/**
  * @typedef {object} Listener
  * @property {(bot: Bot, lines: [string, string][]) => void} logs
  * @property {(bot: Bot, message: string, line?: number) => void} fault
  * @property {(bot: Bot, reason: string) => void} closed
  */
 
-/** A scene's cast has the ids from 1. Those of the live game start past any cast, and are never used again. */
+/** A lesson's bots have the ids from 1. Those of the live game start past any lesson's, and are never used again. */
 let nextLiveId = 100;
 /** A bot that is run again under its name takes its car back. @type {Map<string, string>} */
 const tokens = new Map();
@@ -35,9 +26,11 @@ export class Run {
   #game;
   #listener;
   #onWelcome = () => {};
+  /** Those whose code has not failed. @type {Set<Bot>} */
+  #sound = new Set();
 
   /**
-   * @param {import("../main.js").Game} game
+   * @param {import("../game-page.js").GamePage} game
    * @param {Listener} listener
    */
   constructor(game, listener) {
@@ -50,14 +43,19 @@ export class Run {
     return this.#running.size;
   }
 
+  /** Whether any bot would play on. The game may already have closed its connection. */
+  get wantsToPlay() {
+    return this.#sound.size > 0;
+  }
+
   /**
-   * @param {import("../session.js").Scene} scene
+   * @param {import("../session.js").LessonSetup} lesson
    * @param {Bot[]} bots
    * @param {string[]} [hide] Fields that the pupil is not shown.
    */
-  stage(scene, bots, hide) {
-    const cast = bots.map((bot, index) => ({ ...this.#start(bot, index + 1), hide: bot.rival ? undefined : hide }));
-    this.#game.session.stage(scene, cast);
+  startLesson(lesson, bots, hide) {
+    const channels = bots.map((bot, index) => ({ ...this.#start(bot, index + 1), hide: bot.rival ? undefined : hide }));
+    this.#game.session.startLesson(lesson, channels);
   }
 
   /**
@@ -87,6 +85,7 @@ export class Run {
   stop() {
     for (const id of this.#running.keys()) this.#end(id);
     this.#bots.clear();
+    this.#sound.clear();
   }
 
   get #protocol() {
@@ -100,18 +99,25 @@ export class Run {
   #start(bot, id) {
     const program = sandboxProgram(/** @type {import("./program.js").GameName} */ (this.#game.name), bot.code);
     const lines = bot.code.split("\n").length;
-    const sandbox = new Sandbox(program, (message, line) => {
+    const sandbox = new Sandbox(program, ({ message, line, isSyntaxError }) => {
       this.#end(id);
       // Past the last line is Botyard's own code. A syntax error there is of something that the bot left open.
-      if (line > lines && message.startsWith("SyntaxError")) {
-        this.#listener.fault(bot, "SyntaxError: a bracket, a quote or a comment has no partner.", lines);
+      if (line > lines && isSyntaxError) {
+        this.#fail(bot, "SyntaxError: a bracket, a quote or a comment has no partner.", lines);
       } else {
-        this.#listener.fault(bot, message, line >= 1 && line <= lines ? line : undefined);
+        this.#fail(bot, message, line >= 1 && line <= lines ? line : undefined);
       }
     });
     this.#running.set(id, { bot, sandbox });
     this.#bots.set(id, bot);
+    this.#sound.add(bot);
     return { id, port: sandbox.port, parting: this.#protocol.parting };
+  }
+
+  /** @type {Listener["fault"]} */
+  #fail(bot, message, line) {
+    this.#sound.delete(bot);
+    this.#listener.fault(bot, message, line);
   }
 
   /** @param {number} id */
@@ -129,7 +135,7 @@ export class Run {
     const seat = this.#seats.get(id);
     if (token && seat) tokens.set(seat, token);
     if (token !== undefined) this.#onWelcome();
-    if (fault && this.#end(id)) this.#listener.fault(bot, fault);
+    if (fault && this.#end(id)) this.#fail(bot, fault);
     if (closed && this.#end(id)) this.#listener.closed(bot, closed);
   }
 }

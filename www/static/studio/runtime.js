@@ -87,6 +87,7 @@ export function runInSandbox(answerer, load) {
       if (logs.push([level, values.map(shown).join(" ")]) > 100) logs.shift();
     };
   }
+  postMessage(null);
   // With these a bot could keep other threads busy.
   for (const name of ["Worker", "postMessage"]) Reflect.deleteProperty(globalThis, name);
   addEventListener("unhandledrejection", ({ reason }) => reportError(reason));

@@ -10,7 +10,7 @@ export class Sandbox {
 
   /**
    * @param {string} program
-   * @param {(message: string, line: number) => void} onError
+   * @param {(error: { message: string, line: number, isSyntaxError: boolean }) => void} onError
    */
   constructor(program, onError) {
     const { port1, port2 } = new MessageChannel();
@@ -20,7 +20,8 @@ export class Sandbox {
     });
     const hear = (/** @type {MessageEvent} */ { source, data }) => {
       if (source !== this.#frame.contentWindow) return;
-      onError(String(data.message ?? "The sandbox could not start.").replace(/^Uncaught /, ""), Number(data.line));
+      const message = String(data.message ?? "The sandbox could not start.").replace(/^Uncaught /, "");
+      onError({ message, line: Number(data.line), isSyntaxError: !data.started });
     };
     addEventListener("message", hear, { signal: this.#listening.signal });
     document.body.append(this.#frame);

@@ -1,29 +1,26 @@
 // The dialog that makes a link, or a lesson file, of what is on show.
+import { addDialog } from "../dialogs.js";
 import { causeOf, download, find, html } from "../dom.js";
 import { writeLesson } from "./lesson.js";
 import { pack, SHARED_PREFIX } from "./link.js";
 
-const dialog = /** @type {HTMLDialogElement} */ (
-  html`
-    <dialog id="share" aria-labelledby="share-title">
-      <div class="title">
-        <h2 id="share-title">Share this</h2>
-        <button class="close" aria-label="Close">✕</button>
-      </div>
-      <p>The link holds the game, the track or map, the cars, the sensors, the camera and the open code.</p>
-      <div class="fields">
-        <label>Title <input maxlength="100" /></label>
-        <label>What to look for, in Markdown <textarea rows="3"></textarea></label>
-      </div>
-      <div class="snippet"><code id="share-link"></code><button class="copy">Copy</button></div>
-      <footer>
-        <p role="alert"></p>
-        <button id="share-file">Save as a lesson file</button>
-      </footer>
-    </dialog>
-  `
-);
-document.body.append(dialog);
+const dialog = addDialog(html`
+  <dialog id="share" aria-labelledby="share-title">
+    <div class="title">
+      <h2 id="share-title">Share this</h2>
+    </div>
+    <p>The link holds the game, the track or map, the cars, the sensors, the camera and the open code.</p>
+    <div class="fields">
+      <label>Title <input maxlength="100" /></label>
+      <label>What to look for, in Markdown <textarea rows="3"></textarea></label>
+    </div>
+    <div class="snippet"><code id="share-link"></code></div>
+    <footer>
+      <p role="alert"></p>
+      <button id="share-file">Save as a lesson file</button>
+    </footer>
+  </dialog>
+`);
 
 /**
  * @param {import("./lesson.js").Lesson} lesson

@@ -2,7 +2,7 @@
 import { causeOf, download, find } from "../dom.js";
 import { isPresenting } from "../present.js";
 import { showBrief } from "./brief.js";
-import { choice, control, desk, invitation, nameField, showBots, showFault } from "./desk.js";
+import { choice, control, panel, invitation, nameField, showBots, showFault } from "./panel.js";
 import { Editor } from "./editor.js";
 import { goal, showGoal } from "./goal.js";
 import { output, print } from "./output.js";
@@ -16,7 +16,7 @@ import { saveWork } from "./work.js";
 /**
  * @typedef {object} Opening
  * @property {import("./lesson.js").Lesson} lesson
- * @property {import("../main.js").Game} game
+ * @property {import("../game-page.js").GamePage} game
  * @property {boolean} live Whether its bots join the live game, in place of the lesson's setup.
  * @property {string} [key] Where its work is stored. Work that does not open must not be written over.
  * @property {import("./work.js").Work} [work]
@@ -26,7 +26,7 @@ import { saveWork } from "./work.js";
 /** As in the styles: the picture is then above the code, and has no room for the goal. */
 const stacked = matchMedia("(width < 1000px)");
 let onTyped = () => {};
-const editor = new Editor(find("#editor", HTMLElement, desk), () => onTyped());
+const editor = new Editor(find("#editor", HTMLElement, panel), () => onTyped());
 
 export class Studio {
   #opening;
@@ -50,7 +50,7 @@ export class Studio {
     showBrief(lesson, (code) => this.#replaceCode(code));
     this.takeWork(work);
     this.#wire();
-    if (live) game.session.unstage();
+    if (live) game.session.endLesson();
     else if (lesson.bots.length === 0) this.run();
     else this.#preview();
   }
@@ -87,7 +87,7 @@ export class Studio {
 
   run() {
     const { game, live, lesson } = this.#opening;
-    const onJoined = game.venue.prepareJoin(this.#run?.count ?? 0);
+    const onJoined = game.forLessons.prepareJoin(this.#run?.count ?? 0);
     const setup = this.#setup();
     this.stop();
     this.#clearReports();
@@ -96,14 +96,17 @@ export class Studio {
       logs: (bot, lines) => print(lines, this.#own.length > 1 ? bot.name : undefined),
       fault: (bot, message, line) => this.#showFault(bot, message, line),
       closed: (bot, reason) => {
-        if (/^the (track|sensors) changed/.test(reason)) return this.run();
         print([["note", `${bot.name} has left the game: ${reason}`]]);
         control("stop").disabled = !this.#run?.count;
       },
     });
     if (live) this.#run.join(this.#bots, onJoined);
     else
-      this.#run.stage(this.#scene(setup, false), this.#bots, /** @type {string[] | undefined} */ (lesson.setup.hide));
+      this.#run.startLesson(
+        this.#lessonSetup(setup, false),
+        this.#bots,
+        /** @type {string[] | undefined} */ (lesson.setup.hide),
+      );
     this.#setWaiting(false);
     control("stop").disabled = false;
     if (stacked.matches) find(`#${game.name} > .stage`).scrollIntoView();
@@ -121,13 +124,13 @@ export class Studio {
     this.#setWaiting(false);
     this.fold(true);
     find(`#${this.game.name}`).classList.remove("graded");
-    for (const part of [desk, goal, sliders, invitation]) part.remove();
-    this.game.session.unstage();
+    for (const part of [panel, goal, sliders, invitation]) part.remove();
+    this.game.session.endLesson();
   }
 
   /** Hides the panel, or with no argument shows it if it is hidden. The bots go on. */
-  fold(folded = !desk.hidden) {
-    desk.hidden = folded;
+  fold(folded = !panel.hidden) {
+    panel.hidden = folded;
     find(`#${this.game.name}`).classList.toggle("coding", !folded);
     find(`#${this.game.name} header .code`).ariaExpanded = String(!folded);
   }
@@ -142,8 +145,8 @@ export class Studio {
 
   #mount() {
     const { name } = this.game;
-    find(`#${name} header`).after(desk);
-    stacked.onchange = () => (stacked.matches ? desk.prepend(goal) : find(`#${name} .for-goal`).append(goal));
+    find(`#${name} header`).after(panel);
+    stacked.onchange = () => (stacked.matches ? panel.prepend(goal) : find(`#${name} .for-goal`).append(goal));
     stacked.dispatchEvent(new Event("change"));
     find(`#${name} .for-sliders`).append(sliders);
     find(`#${name} > .stage`).append(invitation);
@@ -183,8 +186,9 @@ export class Studio {
         .replace(/^-|-$/g, "");
       if (this.#shown) download(`${stem || "bot"}.mjs`, nodeProgram(lesson.game, this.#shown));
     };
+    game.session.onSetupClosedBots = () => this.#run?.wantsToPlay && this.run();
     game.session.onGrade = (grade) => this.#showGrade(grade);
-    game.session.onSceneRefused = (cause) => {
+    game.session.onLessonRefused = (cause) => {
       this.stop();
       showFault(`The lesson's setup is wrong: ${cause}`);
     };
@@ -193,7 +197,7 @@ export class Studio {
   /** The cars stand on the grid, and no code runs. */
   #preview() {
     const { lesson, game } = this.#opening;
-    game.session.stage(this.#scene(lesson.setup, true), []);
+    game.session.startLesson(this.#lessonSetup(lesson.setup, true), []);
     this.#setWaiting(true);
   }
 
@@ -206,8 +210,8 @@ export class Studio {
   /** A demonstration keeps what people have changed on the page. */
   #setup() {
     const { lesson, game, live } = this.#opening;
-    const settled = live || game.session.status?.role === "staged";
-    const onShow = !this.#graded && settled ? game.venue.describe(this.#bots.map(({ name }) => name)) : undefined;
+    const settled = live || game.session.status?.role === "lesson";
+    const onShow = !this.#graded && settled ? game.forLessons.describe(this.#bots.map(({ name }) => name)) : undefined;
     return { ...lesson.setup, ...onShow };
   }
 
@@ -215,10 +219,10 @@ export class Studio {
    * @param {Record<string, unknown>} setup
    * @param {boolean} paused
    */
-  #scene(setup, paused) {
-    const [cast, pupil] = [this.#bots.map(({ name }) => name), Math.max(0, this.#bots.indexOf(this.#own[0]))];
-    const speed = this.game.session.status?.role === "staged" ? this.game.venue.speed() : 1;
-    return { setup: JSON.stringify({ ...setup, hide: undefined }), cast, pupil, speed, paused };
+  #lessonSetup(setup, paused) {
+    const [bots, pupil] = [this.#bots.map(({ name }) => name), Math.max(0, this.#bots.indexOf(this.#own[0]))];
+    const speed = this.game.session.status?.role === "lesson" ? this.game.forLessons.speed() : 1;
+    return { json: JSON.stringify({ ...setup, hide: undefined }), bots, pupil, speed, paused };
   }
 
   /** @param {Bot | undefined} bot */
@@ -275,7 +279,7 @@ export class Studio {
     this.#spoiled = "stopped";
     control("stop").disabled = !this.#run?.count;
     showFault(text, () => (goThere(), editor.focus()));
-    if (desk.hidden || stacked.matches) this.game.session.notify(text);
+    if (panel.hidden || stacked.matches) this.game.session.notify(text);
     goThere();
   }
 

@@ -10,7 +10,7 @@ let cards;
  * @param {import("../pkg/botyard_tag_web.js").TagPanels} panels
  * @param {(robot: number) => void} choose
  */
-export function showScoreboard({ teams, lens }, choose) {
+export function showScoreboard({ teams, viewpoint }, choose) {
   cards ??= teams.map((team) => addTeam(team, choose));
   cards.forEach((card, slot) => {
     const team = teams[slot];
@@ -20,7 +20,7 @@ export function showScoreboard({ teams, lens }, choose) {
     card.rows.forEach(({ button, health, loadout }, index) => {
       const robot = team.robots[index];
       button.classList.toggle("out", !robot.alive);
-      button.ariaCurrent = String(lens.kind === "robot" && lens.of === robot.livery.number);
+      button.ariaCurrent = String(viewpoint.kind === "robot" && viewpoint.of === robot.livery.number);
       button.style.setProperty("--health", String(robot.shares[0]));
       button.style.setProperty("--charge", String(robot.shares[1]));
       setText(health, String(robot.health));

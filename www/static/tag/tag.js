@@ -15,7 +15,7 @@ const WORDS = { contest: "match", player: "Robot", drive: "Steer it" };
 export function start(session) {
   const canvas = find("#arena", HTMLCanvasElement);
   const view = new TagView(canvas, (command) => session.send(command));
-  const lenses = buttons("#lenses button[value]");
+  const viewpoints = buttons("#lenses button[value]");
   /** @type {TagPanels | undefined} */
   let panels;
   /** @type {import("../pkg/botyard_tag_web.js").RoomRow[]} */
@@ -24,9 +24,9 @@ export function start(session) {
 
   // First, so that the space bar fires for a person who steers, and pauses for anyone else.
   watchSteering(canvas, view, () => (panels?.steering ?? false) && !find("#tag").hidden);
-  const debug = startDebugger({ game: "tag", words: WORDS, deck: view.deck(), session }, []);
+  const debug = startDebugger({ game: "tag", words: WORDS, handle: view.debuggerHandle(), session }, []);
 
-  session.onStatus = (status) => debug.deck.setPage(status.page, status.mayControl);
+  session.onStatus = (status) => debug.handle.setPage(status.page, status.mayControl);
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
     if (news?.kind === "stage") debug.feed.clear();
@@ -35,10 +35,10 @@ export function start(session) {
     if (news?.kind === "refusal") session.notify(news.text);
   };
 
-  for (const button of lenses) {
+  for (const button of viewpoints) {
     const [kind, of] = button.value.split(" ");
     button.onclick = () =>
-      view.setLens(kind === "team" || kind === "robot" ? { kind, of: Number(of ?? 0) } : { kind: "everything" });
+      view.setViewpoint(kind === "team" || kind === "robot" ? { kind, of: Number(of ?? 0) } : { kind: "everything" });
   }
   const steer = find("#tag-steer", HTMLButtonElement);
   steer.onclick = () => {
@@ -59,14 +59,14 @@ export function start(session) {
 
   /** Without a bridge, nobody else could come. */
   let wantsHouse = false;
-  /** @type {import("../studio/run.js").Venue} */
-  const venue = {
+  /** @type {import("../game-page.js").LessonSupport} */
+  const forLessons = {
     describe() {
       const setup = view.describe();
       return setup && { ...JSON.parse(setup), camera: follow.ariaPressed === "true" ? "action" : "track" };
     },
     setCamera: (camera) => followFight(camera === "action"),
-    speed: () => debug.deck.timePanel().speed,
+    speed: () => debug.handle.timePanel().speed,
     prepareJoin() {
       wantsHouse = session.status?.role === "alone";
       return () => {};
@@ -76,20 +76,20 @@ export function start(session) {
   return {
     name: "tag",
     session,
-    venue,
+    forLessons,
     draw: view.draw.bind(view),
     replays: debug.replays,
     showPanels() {
       panels = view.panels(performance.now());
       debug.show();
       if (!panels) return;
-      const { lens } = panels;
+      const { viewpoint } = panels;
       if (wantsHouse && panels.card?.offersHouse) view.seatHouse();
       showStatus(panels);
-      showScoreboard(panels, (robot) => view.setLens({ kind: "robot", of: robot }));
+      showScoreboard(panels, (robot) => view.setViewpoint({ kind: "robot", of: robot }));
       showRooms(rooms, panels.room, (room) => view.watch(room));
       showConnected(agents);
-      press(lenses, lens.kind === "team" ? `team ${lens.of}` : lens.kind);
+      press(viewpoints, viewpoint.kind === "team" ? `team ${viewpoint.of}` : viewpoint.kind);
       steer.disabled = !session.status?.mayControl || !panels.maySteer;
     },
   };

@@ -18,9 +18,9 @@ const KEYS = {
   PageDown: { select: 1 },
 };
 
-/** @param {import("./workshop.js").Bench} bench */
-export function startDrawing(bench) {
-  const { workshop } = bench;
+/** @param {import("./workshop.js").WorkshopDialog} dialog */
+export function startDrawing(dialog) {
+  const { workshop } = dialog;
   const [width, length, chooser] = ["#draw-width", "#draw-length", "#picture-chooser"].map((id) =>
     find(id, HTMLInputElement),
   );
@@ -51,14 +51,14 @@ export function startDrawing(bench) {
   const store = (key, value) =>
     inBrowser("drafts", (store) => store.put(value, key)).then(
       () => otherTabs.postMessage(key),
-      (error) => bench.say(`The draft could not be stored: ${causeOf(error)}`),
+      (error) => dialog.say(`The draft could not be stored: ${causeOf(error)}`),
     );
 
   // All tabs have one draft and one history, or the last to store would wipe out the others' work.
   const otherTabs = new BroadcastChannel("draft");
   otherTabs.onmessage = async () => {
     restoring = undefined;
-    if (bench.tab === "draw") await bench.open("draw");
+    if (dialog.tab === "draw") await dialog.open("draw");
   };
 
   function save() {
@@ -70,7 +70,7 @@ export function startDrawing(bench) {
 
   /** @param {Edit} edit */
   function edit(edit) {
-    bench.show(() => workshop.edit(edit));
+    dialog.show(() => workshop.edit(edit));
     save();
   }
 
@@ -83,7 +83,7 @@ export function startDrawing(bench) {
   length.onchange = () => edit(length.value ? { length: length.valueAsNumber } : "commit");
   find("#picture-add").onclick = () => chooser.click();
   find("#picture-remove").onclick = () => {
-    bench.show(() => workshop.setPicture(undefined, true));
+    dialog.show(() => workshop.setPicture(undefined, true));
     save();
   };
   chooser.onchange = () => {
@@ -94,7 +94,7 @@ export function startDrawing(bench) {
   // On the window, since a button that disables itself drops the focus.
   addEventListener("keydown", (event) => {
     const typing = event.target instanceof HTMLInputElement && event.target.type !== "range";
-    if (bench.tab !== "draw" || typing) return;
+    if (dialog.tab !== "draw" || typing) return;
     /** @type {Record<string, Edit>} */
     const history = { z: event.shiftKey ? "redo" : "undo", y: "redo" };
     const plain = event.target === width ? undefined : KEYS[event.key];
@@ -107,10 +107,10 @@ export function startDrawing(bench) {
   /** @param {File} file */
   async function trace(file) {
     const limit = Workshop.maxFileBytes();
-    if (file.size > limit) return bench.say(`${file.name} is larger than ${limit / 1e6} MB.`);
+    if (file.size > limit) return dialog.say(`${file.name} is larger than ${limit / 1e6} MB.`);
     const picture = await createImageBitmap(file).catch(() => undefined);
-    if (!picture) return bench.say(`${file.name} is no picture that this browser opens. Try PNG or JPEG.`);
-    bench.show(() => workshop.setPicture(picture, true));
+    if (!picture) return dialog.say(`${file.name} is no picture that this browser opens. Try PNG or JPEG.`);
+    dialog.show(() => workshop.setPicture(picture, true));
     save();
     if (mayStore) await store("picture", new Blob([await file.arrayBuffer()], { type: file.type }));
   }

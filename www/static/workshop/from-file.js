@@ -2,15 +2,8 @@
 import { causeOf, create, find } from "../dom.js";
 import { importFile, readStart, warmImporter } from "./importer.js";
 
-/**
- * These flags are fields here. The rarer ones have their flag beside them.
- * @param {string} text
- */
-const inFormsWords = (text) =>
-  text.replace(/--(scale|length|half-width)/g, (_, flag) => flag[0].toUpperCase() + flag.slice(1).replace("-", " "));
-
-/** @param {import("./workshop.js").Bench} bench */
-export function startFromFile(bench) {
+/** @param {import("./workshop.js").WorkshopDialog} dialog */
+export function startFromFile(dialog) {
   const form = find("#import-options", HTMLFormElement);
   const chooser = find("#import-chooser", HTMLInputElement);
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -23,7 +16,7 @@ export function startFromFile(bench) {
   function showNotes(notes) {
     const entries = notes.flatMap(([heading, text], index) => [
       ...(heading === notes[index - 1]?.[0] ? [] : [create("dt", {}, heading)]),
-      create("dd", {}, inFormsWords(text)),
+      create("dd", {}, text),
     ]);
     find("#import-notes").replaceChildren(...entries);
   }
@@ -32,20 +25,20 @@ export function startFromFile(bench) {
     form.hidden = !file;
     find("#import-empty").hidden = Boolean(file);
     find("#import-file").textContent = file?.name ?? "";
-    if (!file) return bench.show((workshop) => workshop.showNothing());
+    if (!file) return dialog.show((workshop) => workshop.showNothing());
     const options = [...new FormData(form)].map(([flag, value]) => /** @type {[string, string]} */ ([flag, value]));
     const { name } = file;
-    bench.setBusy(true);
+    dialog.setBusy(true);
     const outcome = await importFile(file, [...options, ["name", typedName ?? ""]]);
     if (!outcome) return;
-    bench.setBusy(false);
-    if (bench.tab !== "file") return;
-    const { imported, refusal } = outcome;
+    dialog.setBusy(false);
+    if (dialog.tab !== "file") return;
+    const { imported, refusal, fields } = outcome;
     showNotes(imported?.notes ?? []);
-    bench.show((workshop) => (imported ? workshop.showFile(imported.json) : workshop.showNothing()));
-    if (refusal) bench.fail(`${name} was not imported: ${inFormsWords(refusal)}.`);
+    dialog.show((workshop) => (imported ? workshop.showFile(imported.json) : workshop.showNothing()));
+    if (refusal) dialog.fail(`${name} was not imported: ${refusal}.`);
     const rare = find("#import-rare", HTMLDetailsElement);
-    rare.open ||= /--(columns|decimal|path|close)/.test(refusal ?? "");
+    rare.open ||= fields.some((name) => rare.contains(field(name)));
   }
 
   form.onsubmit = (event) => event.preventDefault();
@@ -59,7 +52,7 @@ export function startFromFile(bench) {
   chooser.onchange = () => {
     const [chosen] = chooser.files ?? [];
     chooser.value = "";
-    return chosen && bench.openFile(chosen);
+    return chosen && dialog.openFile(chosen);
   };
   addEventListener("dragenter", ({ dataTransfer }) => dataTransfer?.types.includes("Files") && warmImporter());
 

@@ -2,8 +2,7 @@
 import { buildUrl } from "../build-url.js";
 import { Workshop } from "../pkg/botyard_race_web.js";
 
-/** @typedef {import("../pkg/botyard_import_web.js").Imported} Imported */
-/** @typedef {{ imported?: Imported, refusal?: string }} Outcome */
+/** @typedef {import("../pkg/botyard_import_web.js").ImportOutcome} Outcome */
 
 /** @type {Worker | undefined} */
 let worker;
@@ -48,7 +47,7 @@ export function importFile({ bytes, name }, options) {
     running.onerror = (event) => {
       event.preventDefault();
       stop();
-      done({ refusal: "the importer could not be loaded" });
+      done({ refusal: "the importer could not be loaded", fields: [] });
     };
     running.postMessage({ bytes, name, options });
   });

@@ -1,7 +1,7 @@
 // The tracks that people have imported or drawn.
 import { causeOf } from "../dom.js";
 import { keptTrack } from "../pkg/botyard_race_web.js";
-import { trackShelves } from "../storage.js";
+import { trackStores } from "../storage.js";
 
 /** @typedef {import("../pkg/botyard_race_web.js").TrackChoice} TrackChoice */
 /** @typedef {TrackChoice & { remove: () => Promise<unknown> }} KeptTrack */
@@ -20,14 +20,14 @@ export class KeptTracks {
     const tracks = [];
     /** @type {string[]} */
     const faults = [];
-    for (const shelf of await trackShelves(this.#fromBridge)) {
-      const ids = await shelf.ids().catch((error) => {
+    for (const store of await trackStores(this.#fromBridge)) {
+      const ids = await store.ids().catch((error) => {
         faults.push(`Your tracks cannot be listed: ${causeOf(error)}`);
         return [];
       });
       const open = async (/** @type {string} */ id) => {
         try {
-          tracks.push({ ...keptTrack(await shelf.read(id)), remove: () => shelf.remove(id) });
+          tracks.push({ ...keptTrack(await store.read(id)), remove: () => store.remove(id) });
         } catch (error) {
           faults.push(`The kept track ${id} does not open: ${causeOf(error)}`);
         }
@@ -58,7 +58,7 @@ export class KeptTracks {
    * @param {string} json
    */
   async keep(id, json) {
-    const [shelf] = await trackShelves(this.#fromBridge);
-    await shelf.keep(id, json);
+    const [store] = await trackStores(this.#fromBridge);
+    await store.keep(id, json);
   }
 }

@@ -3,13 +3,13 @@ import { buttons, causeOf, create, fill, find, press, rem, setText } from "../do
 import { watchGestures } from "../gestures.js";
 import { Workshop } from "../pkg/botyard_race_web.js";
 import { startDrawing } from "./drawing.js";
-import { LINK_PREFIX, startFinishing } from "./finishing.js";
+import { LINK_PREFIX, startTrackActions } from "./track-actions.js";
 import { startFromFile } from "./from-file.js";
 
 /** @typedef {"file" | "draw" | "random" | "view"} Tab */
 /** @typedef {{ id: string, json: string, remove?: () => Promise<unknown> }} Picked */
 /**
- * @typedef {object} Venue
+ * @typedef {object} RaceParts
  * @property {import("../pkg/botyard_race_web.js").RaceView} view
  * @property {import("../session.js").Session} session
  * @property {import("./kept.js").KeptTracks} kept
@@ -21,7 +21,7 @@ const canvas = find("#board", HTMLCanvasElement);
 const [name, seed] = ["#workshop-name", "#random-seed"].map((id) => find(id, HTMLInputElement));
 const difficulty = find("#random-difficulty", HTMLSelectElement);
 
-export class Bench {
+export class WorkshopDialog {
   workshop = new Workshop(canvas);
   /** None while the dialog is closed. @type {Tab | undefined} */
   tab;
@@ -31,14 +31,14 @@ export class Bench {
   #lastTab = "file";
   #fromFile = startFromFile(this);
   #drawing = startDrawing(this);
-  #finishing;
+  #trackActions;
   #drawPending = false;
   /** @type {PromiseWithResolvers<void> | undefined} */
   #busy;
 
-  /** @param {Venue} venue */
-  constructor(venue) {
-    this.#finishing = startFinishing(this, venue);
+  /** @param {RaceParts} race */
+  constructor(race) {
+    this.#trackActions = startTrackActions(this, race);
     this.#watchBoard();
     const { difficulties, maxNameChars } = this.workshop.panel();
     name.maxLength = maxNameChars;
@@ -122,7 +122,7 @@ export class Bench {
     fill(find("#workshop-facts"), panel.track?.facts ?? [], items);
     fill(find("#workshop-problems"), panel.track?.problems ?? [], items);
     this.#drawing.showPanel(panel);
-    this.#finishing.showPanel(panel);
+    this.#trackActions.showPanel(panel);
     this.fail(refusal ?? panel.failure ?? "");
     this.say("");
     this.#redraw();
@@ -130,7 +130,7 @@ export class Bench {
 
   /** Follows whether this page may change the race. */
   showControl() {
-    this.#finishing.showPanel(this.workshop.panel());
+    this.#trackActions.showPanel(this.workshop.panel());
   }
 
   /** @param {string} to */

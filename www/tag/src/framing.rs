@@ -6,7 +6,7 @@ use botyard_core::tag::round::Round;
 use botyard_core::tag::{TICK_RATE_HZ, Tick};
 use glam::DAffine2;
 
-use super::field::room_for_picture;
+use super::arena::room_for_picture;
 use botyard_web::camera::Bounds;
 
 const SIZE: f64 = WORLD_SIZE as f64;

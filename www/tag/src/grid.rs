@@ -5,7 +5,7 @@ use botyard_core::tag::map::Cell;
 use botyard_core::tag::sensors::{GRID_SIZE, Reading, SENSOR_RANGE, Seen, grid_offsets};
 use glam::DAffine2;
 
-use super::field::{cells_path, room_for_picture};
+use super::arena::{cells_path, room_for_picture};
 use botyard_web::surface::{Surface, add_polyline, circle, empty_path};
 
 /// Each value's name, its cell's colour, and its digit's.

@@ -1,6 +1,6 @@
 //! Laser tag as the page shows it, and as its scripts reach it.
 
-mod field;
+mod arena;
 mod framing;
 mod grid;
 mod panels;
@@ -22,10 +22,10 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
-use self::field::Field;
+use self::arena::ArenaPicture;
 use self::framing::Framing;
 use self::panels::{TagNews, TagPanels};
-use botyard_web::deck::{Deck, Shared, Shown, draw_easel};
+use botyard_web::debugger::{Debugger, Shared, Shown, draw_layers};
 use botyard_web::playhead::Playhead;
 use botyard_web::simulation::{Simulation, ToBot};
 use botyard_web::surface::Surface;
@@ -34,7 +34,7 @@ use botyard_web::to_js;
 /// Whose knowledge the picture shows.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(tag = "kind", content = "of", rename_all = "lowercase")]
-pub enum Lens {
+pub enum Viewpoint {
     #[default]
     Everything,
     Team(#[tsify(type = "number")] Team),
@@ -43,14 +43,14 @@ pub enum Lens {
 
 #[wasm_bindgen]
 pub struct TagView {
-    deck: Shared<TagPlayback>,
+    debugger: Shared<TagPlayback>,
     surface: Surface,
     /// The one on show.
-    stage: Option<(Arc<Arena>, Field)>,
+    shown_arena: Option<(Arc<Arena>, ArenaPicture)>,
     /// The live game's time since its last frame, and when that was counted.
     silence_ms: (f64, f64),
     scanner: Scanner,
-    lens: Lens,
+    viewpoint: Viewpoint,
     framing: Framing,
     /// The robot that this page steers.
     own: Option<RobotId>,
@@ -66,13 +66,14 @@ impl TagView {
         canvas: HtmlCanvasElement,
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
-        let (stage, silence_ms, scanner, lens, framing, own, pointer) = Default::default();
-        let (deck, surface) = (Rc::new(RefCell::new(Deck::new(send))), Surface::new(canvas));
-        Self { deck, surface, stage, silence_ms, scanner, lens, framing, own, pointer }
+        let (shown_arena, silence_ms, scanner, viewpoint, framing, own, pointer) = Default::default();
+        let (debugger, surface) = (Rc::new(RefCell::new(Debugger::new(send))), Surface::new(canvas));
+        Self { debugger, surface, shown_arena, silence_ms, scanner, viewpoint, framing, own, pointer }
     }
 
-    pub fn deck(&self) -> Debugger {
-        Debugger(self.deck.clone())
+    #[wasm_bindgen(js_name = debuggerHandle)]
+    pub fn debugger_handle(&self) -> DebuggerHandle {
+        DebuggerHandle(self.debugger.clone())
     }
 
     /// Takes one message from the worker, and returns what the panels should do about it.
@@ -81,15 +82,15 @@ impl TagView {
         let feed: Feed = link::decode(bytes).map_err(|cause| JsError::new(&cause))?;
         let news = TagNews::of(&feed);
         self.count_silence(now_ms);
-        let deck = &mut *self.deck.borrow_mut();
+        let debugger = &mut *self.debugger.borrow_mut();
         match feed {
-            Feed::Stage => deck.playhead = Playhead::default(),
+            Feed::Stage => debugger.playhead = Playhead::default(),
             Feed::Frame(frame) => {
                 let beat = frame.beat;
-                deck.playhead.push(*frame, beat, now_ms);
+                debugger.playhead.push(*frame, beat, now_ms);
                 self.silence_ms.0 = 0.0;
             }
-            Feed::Console(feed) => deck.receive(feed).map_err(|cause| JsError::new(&cause))?,
+            Feed::Console(feed) => debugger.receive(feed).map_err(|cause| JsError::new(&cause))?,
             _ => {}
         }
         Ok(to_js(&news))
@@ -97,29 +98,36 @@ impl TagView {
 
     /// `rem` is the page's type size in pixels.
     pub fn draw(&mut self, now_ms: f64, rem: f64) {
-        self.deck.borrow_mut().advance(now_ms);
+        self.debugger.borrow_mut().advance(now_ms);
         self.direct();
         self.surface.fit();
-        let deck = &*self.deck.borrow();
-        let (Some((arena, field)), Some(frames)) = (&self.stage, deck.frames()) else { return };
+        let debugger = &*self.debugger.borrow();
+        let (Some((arena, picture)), Some(frames)) = (&self.shown_arena, debugger.frames()) else { return };
         let (surface, round) = (&self.surface, &frames.1.round);
         // A picture that moves would spoil a person's aim, and give away what a team does not know.
-        self.framing.aim(Some(round).filter(|_| self.lens == Lens::Everything && self.own.is_none()), now_ms);
+        self.framing.aim(
+            Some(round).filter(|_| self.viewpoint == Viewpoint::Everything && self.own.is_none()),
+            now_ms,
+        );
         let to_screen = self.framing.to_screen(surface.size, rem);
         let mut sensors = |team| self.scanner.read(arena, round, team, 0);
         surface.clear();
-        match self.lens {
+        match self.viewpoint {
             _ if surface.is_hidden() => return,
-            Lens::Robot(id) => return grid::draw(surface, &sensors(team_of(id)).robots[id % TEAM_SIZE], rem),
-            Lens::Team(team) => field.draw(surface, arena, frames, Some(&sensors(team)), self.own, to_screen),
-            Lens::Everything => field.draw(surface, arena, frames, None, self.own, to_screen),
+            Viewpoint::Robot(id) => {
+                return grid::draw(surface, &sensors(team_of(id)).robots[id % TEAM_SIZE], rem);
+            }
+            Viewpoint::Team(team) => {
+                picture.draw(surface, arena, frames, Some(&sensors(team)), self.own, to_screen)
+            }
+            Viewpoint::Everything => picture.draw(surface, arena, frames, None, self.own, to_screen),
         }
         for team in 0..2 {
-            let chosen = deck.focus.is_some_and(|robot| team_of(robot as RobotId) == team);
-            let shown = deck.drawings != Shown::None && chosen
-                || deck.drawings == Shown::All && self.lens == Lens::Everything;
-            if let Some(easel) = deck.state().and_then(|room| room.easel(team)).filter(|_| shown) {
-                draw_easel(surface, to_screen, easel, robots::paint(team), rem);
+            let chosen = debugger.focus.is_some_and(|robot| team_of(robot as RobotId) == team);
+            let shown = debugger.drawings != Shown::None && chosen
+                || debugger.drawings == Shown::All && self.viewpoint == Viewpoint::Everything;
+            if let Some(layers) = debugger.state().and_then(|room| room.layers(team)).filter(|_| shown) {
+                draw_layers(surface, to_screen, layers, robots::paint(team), rem);
             }
         }
     }
@@ -128,18 +136,23 @@ impl TagView {
     pub fn panels(&mut self, now_ms: f64) -> JsValue {
         self.direct();
         self.count_silence(now_ms);
-        let deck = self.deck.borrow();
-        let (shown, silent_ms) =
-            (self.stage.as_ref().zip(deck.newest_frame()), deck.is_live().then_some(self.silence_ms.0));
-        to_js(&shown.map(|((arena, _), frame)| TagPanels::of(arena, frame, self.lens, self.own, silent_ms)))
+        let debugger = self.debugger.borrow();
+        let (shown, silent_ms) = (
+            self.shown_arena.as_ref().zip(debugger.newest_frame()),
+            debugger.is_live().then_some(self.silence_ms.0),
+        );
+        to_js(
+            &shown
+                .map(|((arena, _), frame)| TagPanels::of(arena, frame, self.viewpoint, self.own, silent_ms)),
+        )
     }
 
-    #[wasm_bindgen(js_name = setLens)]
-    pub fn set_lens(
+    #[wasm_bindgen(js_name = setViewpoint)]
+    pub fn set_viewpoint(
         &mut self,
-        #[wasm_bindgen(unchecked_param_type = "Lens")] lens: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "Viewpoint")] viewpoint: JsValue,
     ) -> Result<(), JsError> {
-        self.lens = serde_wasm_bindgen::from_value(lens)?;
+        self.viewpoint = serde_wasm_bindgen::from_value(viewpoint)?;
         Ok(())
     }
 
@@ -150,7 +163,7 @@ impl TagView {
 
     /// The setup of a lesson that gives the arena on show again.
     pub fn describe(&self) -> Option<String> {
-        Some(botyard_core::tag::host::describe(&self.stage.as_ref()?.0))
+        Some(botyard_core::tag::host::describe(&self.shown_arena.as_ref()?.0))
     }
 
     pub fn watch(&self, room: RoomNumber) {
@@ -165,15 +178,15 @@ impl TagView {
     /// Takes the house robot whose grid is on show, or else the first that is alive and free.
     #[wasm_bindgen(js_name = setSteering)]
     pub fn set_steering(&self, steering: bool) {
-        let frame = self.deck.borrow().playhead.newest().filter(|_| steering).cloned();
+        let frame = self.debugger.borrow().playhead.newest().filter(|_| steering).cloned();
         let Some(frame) = frame else { return self.command(&Command::Release) };
         let fitness = |&id: &RobotId| {
             let free = frame.room.house[team_of(id)] && frame.steered.iter().all(|&(_, robot)| robot != id);
             (
                 free,
-                self.lens == Lens::Robot(id),
+                self.viewpoint == Viewpoint::Robot(id),
                 frame.round.robots[id].alive(),
-                self.lens == Lens::Team(team_of(id)),
+                self.viewpoint == Viewpoint::Team(team_of(id)),
             )
         };
         let robot = (0..ROBOTS).rev().max_by_key(fitness).unwrap_or_default();
@@ -183,8 +196,8 @@ impl TagView {
     /// Notes the pointer's place on the canvas.
     pub fn point(&mut self, x: f64, y: f64, rem: f64) {
         let (at, screen) = (Vec2::new(x, y), self.surface.size);
-        self.pointer = match (self.lens, self.deck.borrow().newest_frame()) {
-            (Lens::Robot(id), Some(frame)) => {
+        self.pointer = match (self.viewpoint, self.debugger.borrow().newest_frame()) {
+            (Viewpoint::Robot(id), Some(frame)) => {
                 Some(grid::to_world(at, screen, frame.round.robots[id].cell(), rem))
             }
             _ => Some(self.framing.to_screen(screen, rem).inverse().transform_point2(at)),
@@ -192,51 +205,55 @@ impl TagView {
     }
 
     pub fn steer(&self, drive: f64, turn: f64, shoot: bool, deploy: bool) {
-        let (steering, deck) =
-            (Steering { drive, turn, pointer: self.pointer, shoot, deploy }, &mut *self.deck.borrow_mut());
+        let (steering, debugger) = (
+            Steering { drive, turn, pointer: self.pointer, shoot, deploy },
+            &mut *self.debugger.borrow_mut(),
+        );
         let touched = drive != 0.0 || turn != 0.0 || shoot || deploy;
-        if self.own.is_some() && deck.in_branch(touched, |branch| branch.steer(steering)).is_none() {
-            deck.send(&link::encode(&Command::Steer(steering)));
+        if self.own.is_some() && debugger.in_branch(touched, |branch| branch.steer(steering)).is_none() {
+            debugger.send(&link::encode(&Command::Steer(steering)));
         }
     }
 
     /// A command to the live venue takes the page back to it.
     fn command(&self, command: &Command) {
-        let deck = &mut *self.deck.borrow_mut();
-        deck.go_live();
-        deck.send(&link::encode(command));
+        let debugger = &mut *self.debugger.borrow_mut();
+        debugger.go_live();
+        debugger.send(&link::encode(command));
     }
 
     fn count_silence(&mut self, now_ms: f64) {
         let (silent_ms, counted_at_ms) = self.silence_ms;
-        let passed_ms = if self.deck.borrow().pace.paused { 0.0 } else { now_ms - counted_at_ms };
+        let passed_ms = if self.debugger.borrow().pace.paused { 0.0 } else { now_ms - counted_at_ms };
         self.silence_ms = (silent_ms + passed_ms, now_ms);
     }
 
     /// Follows the arena on show and the robot that this page steers.
     fn direct(&mut self) {
-        let deck = &mut *self.deck.borrow_mut();
-        let arena = deck.state().map(|room| room.contest().arena());
+        let debugger = &mut *self.debugger.borrow_mut();
+        let arena = debugger.state().map(|room| room.contest().arena());
         if let Some(arena) =
-            arena.filter(|arena| self.stage.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, arena)))
+            arena.filter(|arena| self.shown_arena.as_ref().is_none_or(|(old, _)| !Arc::ptr_eq(old, arena)))
         {
-            (self.stage, self.scanner) = (Some((arena.clone(), Field::new(&arena.map))), Scanner::default());
+            (self.shown_arena, self.scanner) =
+                (Some((arena.clone(), ArenaPicture::new(&arena.map))), Scanner::default());
         }
-        let mut steered = deck.newest_frame().into_iter().flat_map(|frame| &frame.steered);
-        let own = steered.find(|(page, _)| Some(*page) == deck.page).map(|&(_, robot)| robot);
+        let mut steered = debugger.newest_frame().into_iter().flat_map(|frame| &frame.steered);
+        let own = steered.find(|(page, _)| Some(*page) == debugger.page).map(|&(_, robot)| robot);
         if own != std::mem::replace(&mut self.own, own) {
             // A player gets no more than the team knows.
-            self.lens = own.map_or(Lens::Everything, |robot| Lens::Team(team_of(robot)));
-            if !deck.is_live() && deck.playhead.newest().is_some_and(|live| !live.steered.is_empty()) {
-                deck.send(&link::encode(&Command::Steer(Steering::default())));
+            self.viewpoint = own.map_or(Viewpoint::Everything, |robot| Viewpoint::Team(team_of(robot)));
+            if !debugger.is_live() && debugger.playhead.newest().is_some_and(|live| !live.steered.is_empty())
+            {
+                debugger.send(&link::encode(&Command::Steer(Steering::default())));
             }
         }
-        let cued = deck.cue.take().and_then(|cue| cue.player).map(|robot| robot as RobotId);
-        let robot = match self.lens {
-            Lens::Robot(robot) => robot,
-            lens => {
-                let kept = self.own.or(cued).or(deck.focus.map(|robot| robot as RobotId)).unwrap_or(0);
-                if let Lens::Team(team) = lens
+        let cued = debugger.cue.take().and_then(|cue| cue.player).map(|robot| robot as RobotId);
+        let robot = match self.viewpoint {
+            Viewpoint::Robot(robot) => robot,
+            viewpoint => {
+                let kept = self.own.or(cued).or(debugger.focus.map(|robot| robot as RobotId)).unwrap_or(0);
+                if let Viewpoint::Team(team) = viewpoint
                     && team != team_of(kept)
                 {
                     robots_of(team).start
@@ -245,7 +262,7 @@ impl TagView {
                 }
             }
         };
-        deck.focus = Some(robot as u32);
+        debugger.focus = Some(robot as u32);
     }
 }
 
@@ -257,8 +274,8 @@ pub fn golden_match() -> JsValue {
 
 botyard_web::export_debugger!(TagPlayback);
 
-/// Starts the game in a worker. Throws what is wrong with the scene. `to_bot` must not call back.
+/// Starts the game in a worker. Throws what is wrong with the lesson. `to_bot` must not call back.
 #[wasm_bindgen]
-pub fn simulate(link_url: Option<String>, scene: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
-    Simulation::start::<botyard_core::tag::host::Host>(link_url, scene, to_bot)
+pub fn simulate(link_url: Option<String>, lesson: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
+    Simulation::start::<botyard_core::tag::host::Host>(link_url, lesson, to_bot)
 }

@@ -8,9 +8,9 @@ use botyard_core::tag::{Arena, RobotId, TICK_RATE_HZ, Team, robots_of};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Lens;
-use super::{field, grid};
-use botyard_web::deck::{FeedLine, Game};
+use super::Viewpoint;
+use super::{arena, grid};
+use botyard_web::debugger::{Debuggable, FeedLine};
 use botyard_web::livery::Livery;
 
 /// After this long without a tick, the page says that it is waiting for an agent.
@@ -50,7 +50,7 @@ pub struct TagPanels {
     detail: String,
     card: Option<Card>,
     teams: Vec<TeamPanel>,
-    lens: Lens,
+    viewpoint: Viewpoint,
     /// Each entry's sign, colour and meaning.
     legend: Vec<(char, &'static str, String)>,
     steering: bool,
@@ -140,7 +140,7 @@ impl TagPanels {
     pub fn of(
         arena: &Arena,
         frame: &Frame,
-        lens: Lens,
+        viewpoint: Viewpoint,
         own: Option<RobotId>,
         silent_ms: Option<f64>,
     ) -> Self {
@@ -164,21 +164,25 @@ impl TagPanels {
             Wait::Commands | Wait::Step => (round, format!("{}:{:02} left", left_s / 60, left_s % 60)),
             Wait::Ended => ("Match over".into(), String::new()),
         };
-        let legend = match lens {
-            Lens::Robot(_) => grid::LEGEND
+        let legend = match viewpoint {
+            Viewpoint::Robot(_) => grid::LEGEND
                 .map(|(seen, meaning, colour, _)| ('■', colour, format!("{} {meaning}", seen as u8)))
                 .into(),
-            _ => field::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
+            _ => arena::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
         };
         Self {
             room: room.number,
-            title: if let Lens::Robot(id) = lens { format!("The grid of robot {id}") } else { title(room) },
+            title: if let Viewpoint::Robot(id) = viewpoint {
+                format!("The grid of robot {id}")
+            } else {
+                title(room)
+            },
             headline,
             detail,
             card: Card::of(frame)
                 .filter(|_| live || frame.tally.verdict.is_some() || frame.wait == Wait::Ended),
             teams: (0..2).map(|team| TeamPanel::of(arena, frame, team)).collect(),
-            lens,
+            viewpoint,
             legend,
             steering: own.is_some(),
             may_steer: live && room.house.contains(&true) && frame.wait != Wait::Ended,

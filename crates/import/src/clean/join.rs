@@ -4,6 +4,7 @@ use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{gap, path_length};
 
 use super::lap::MAX_GAP_SHARE;
+use crate::message::Message;
 use crate::trace::Path;
 
 const MAX_OPEN_LINES: usize = 5000;
@@ -33,11 +34,11 @@ struct Joiner {
 
 /// The loops and the lines left over, each with the number of lines that it is made of. Ends within
 /// `touch` are joined first, and then those that a small gap parts.
-pub fn paths(lines: Vec<Path>, touch: f64) -> Result<Vec<(Path, usize)>, String> {
+pub fn paths(lines: Vec<Path>, touch: f64) -> Result<Vec<(Path, usize)>, Message> {
     let is_loop = |line: &Path| gap(&line.points) <= touch.min(MAX_GAP_SHARE * path_length(&line.points));
     let (closed, open): (Vec<Path>, Vec<Path>) = lines.into_iter().partition(is_loop);
     if open.len() > MAX_OPEN_LINES {
-        return Err(format!("it has over {MAX_OPEN_LINES} separate lines: leave only the track in it"));
+        return Err(format!("it has over {MAX_OPEN_LINES} separate lines: leave only the track in it").into());
     }
     let mut joiner = Joiner::new(open, touch);
     let mut paths: Vec<(Path, usize)> = closed.into_iter().map(|line| (line, 1)).collect();

@@ -6,9 +6,10 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
 use super::{extent, jitter, steps, strays};
+use crate::message::{Flag, Message, message};
 use crate::report::figure;
 use crate::trace::{Unit, median, quantile};
-use crate::{Options, Report};
+use crate::{Notes, Options};
 
 /// A gap is small up to this share of the path's length, or up to about the path's own longest step.
 pub const MAX_GAP_SHARE: f64 = 0.05;
@@ -28,24 +29,22 @@ pub fn one(
     mut path: Vec<Vec2>,
     unit: Unit,
     options: &Options,
-    report: &mut Report,
-) -> Result<Vec<Vec2>, String> {
+    notes: &mut Notes,
+) -> Result<Vec<Vec2>, Message> {
     let in_metres = matches!(unit, Unit::Degrees | Unit::Metres);
     let length = |value: f64| format!("{} {}", figure(value), if in_metres { "m" } else { "units" });
     let is_closed = gap(&path) == 0.0;
-    strays::drop_repeats(&mut path, report);
-    strays::drop_outliers(&mut path, report);
+    strays::drop_repeats(&mut path, notes);
+    strays::drop_outliers(&mut path, notes);
     strays::check_order(&path)?;
     let usual_step = quantile(steps(&path), 0.95).unwrap_or_default();
     if let Some(hole) =
         steps(&path).filter(|step| *step > 8.0 * usual_step && unit != Unit::Drawing).reduce(f64::max)
     {
-        report
-            .assumed
-            .push(format!("The road runs straight on where the points are {} apart.", length(hole)));
+        notes.assumed(format!("The road runs straight on where the points are {} apart.", length(hole)));
     }
     if let Some(noise) = jitter::smooth(&mut path) {
-        report.changed.push(format!("Smoothed away jitter of about {}.", length(noise)));
+        notes.changed(format!("Smoothed away jitter of about {}.", length(noise)));
     }
     if path.len() < 3 {
         return Err("a loop needs three different points or more".into());
@@ -57,23 +56,27 @@ pub fn one(
     let [least, most] = SAME_PLACE_SHARES.map(|share| share * extent(&path));
     let near = if unit == Unit::Degrees { SAME_PLACE } else { SAME_PLACE.min(most) }.max(least);
     if let Some(lap) = Stations::along(&path, near).lap(ends_meet) {
-        report.changed.push(match whole / lap.length() {
+        notes.changed(match whole / lap.length() {
             1.5.. => format!("Took one lap from a path {} long.", length(whole)),
             _ => format!("Dropped {} that run past the lap.", length(whole - lap.length())),
         });
         path = lap.cut_from(&path);
     } else if !ends_meet && !options.close {
-        return Err(format!(
-            "the path is not a loop: it is {} long, and ends {} from its start. To join its ends anyway, give --close",
-            length(whole),
-            length(gap)
-        ));
+        return Err(message![
+            format!(
+                "the path is not a loop: it is {} long, and ends {} from its start. ",
+                length(whole),
+                length(gap)
+            ),
+            "To join its ends anyway, give ",
+            Flag::Close
+        ]);
     } else if gap <= 1e-9 * whole {
         path.pop();
     } else if gap > 2.0 * median(steps(&path)).unwrap_or_default() {
-        report.changed.push(format!("Closed a gap of {} between the ends.", length(gap)));
+        notes.changed(format!("Closed a gap of {} between the ends.", length(gap)));
     }
-    strays::drop_steps_back(&mut path, report);
+    strays::drop_steps_back(&mut path, notes);
     if path.len() < 3 { Err(super::width::OUT_AND_BACK.into()) } else { Ok(path) }
 }
 

@@ -17,9 +17,10 @@ use botyard_core::race::track::shape::{self, SPACING_M, loop_length};
 use botyard_core::race::track::{MAX_LENGTH_M, MAX_NAME_CHARS, Track, TrackFile};
 
 use self::choose::Circuit;
+use crate::message::{Flag, Message, message};
 use crate::report::figure;
 use crate::trace::{Trace, Unit};
-use crate::{Options, Report};
+use crate::{Notes, Options};
 
 const MIN_LENGTH_M: f64 = 40.0;
 /// Larger coordinates would take the longest `welcome` past 1 MiB.
@@ -28,14 +29,14 @@ const MAX_COORDINATE_M: f64 = 30_000.0;
 const MAX_GRID_TURN: f64 = 1.5;
 const GRID_POINTS: isize = 16;
 
-pub fn road(trace: Trace, file_stem: &str, options: &Options, report: &mut Report) -> Result<Track, String> {
+pub fn road(trace: Trace, file_stem: &str, options: &Options, notes: &mut Notes) -> Result<Track, Message> {
     let unit = trace.unit;
-    let Circuit { mut lap, name, half_width } = choose::circuit(trace, options, report)?;
-    let mut scale = scale::factor(&lap, half_width, unit, options, report);
+    let Circuit { mut lap, name, half_width } = choose::circuit(trace, options, notes)?;
+    let mut scale = scale::factor(&lap, half_width, unit, options, notes);
     check_length(loop_length(&lap) * scale)?;
     if options.reverse {
         lap[1..].reverse();
-        report.changed.push("Reversed the direction.".into());
+        notes.changed("Reversed the direction.");
     }
 
     let shape_at = |scale: f64| bends::centerline(&Vec::from_iter(lap.iter().map(|point| point * scale)));
@@ -45,9 +46,9 @@ pub fn road(trace: Trace, file_stem: &str, options: &Options, report: &mut Repor
     }
     let (mut centerline, rounded) = shape_at(scale);
     check_length(loop_length(&centerline))?;
-    report.changed.extend(rounded);
-    report.changed.push(format!("Resampled to {} points, {SPACING_M} m apart.", centerline.len()));
-    move_near_origin(&mut centerline, report);
+    rounded.into_iter().for_each(|note| notes.changed(note));
+    notes.changed(format!("Resampled to {} points, {SPACING_M} m apart.", centerline.len()));
+    move_near_origin(&mut centerline, notes);
 
     let is_name = |name: &&str| {
         !name.is_empty() && !name.eq_ignore_ascii_case("untitled") && !name.contains('\u{fffd}')
@@ -55,43 +56,49 @@ pub fn road(trace: Trace, file_stem: &str, options: &Options, report: &mut Repor
     let name =
         options.name.as_deref().or(name.as_deref().map(str::trim).filter(is_name)).unwrap_or(file_stem);
     let name = String::from_iter(name.chars().take(MAX_NAME_CHARS));
-    let file = TrackFile::through(&name, &centerline, 0.0, timing_line(&centerline, unit, report));
-    width::fit(file, half_width.map(|half_width| half_width * scale), options, report)
+    let file = TrackFile::through(&name, &centerline, 0.0, timing_line(&centerline, unit, notes));
+    width::fit(file, half_width.map(|half_width| half_width * scale), options, notes)
 }
 
-fn check_length(metres: f64) -> Result<(), String> {
-    let remedy = "If that is not its size, give --scale or --length";
+fn check_length(metres: f64) -> Result<(), Message> {
+    let remedy = message![". If that is not its size, give ", Flag::Scale, " or ", Flag::Length];
     if metres < MIN_LENGTH_M {
-        Err(format!("the loop is {} m long, and a car needs {MIN_LENGTH_M} m. {remedy}", figure(metres)))
+        Err(message![
+            format!("the loop is {} m long, and a car needs {MIN_LENGTH_M} m", figure(metres)),
+            remedy
+        ])
     } else if metres.round() <= MAX_LENGTH_M {
         Ok(())
     } else {
-        Err(format!(
-            "the lap is {} km long, past the limit of {} km. {remedy}",
-            figure(metres / 1000.0),
-            MAX_LENGTH_M / 1000.0
-        ))
+        Err(message![
+            format!(
+                "the lap is {} km long, past the limit of {} km",
+                figure(metres / 1000.0),
+                MAX_LENGTH_M / 1000.0
+            ),
+            remedy
+        ])
     }
 }
 
-fn move_near_origin(centerline: &mut [Vec2], report: &mut Report) {
+fn move_near_origin(centerline: &mut [Vec2], notes: &mut Notes) {
     let (min, max) = shape::corners(centerline.iter().copied());
     if min.abs().max(max.abs()).max_element() > MAX_COORDINATE_M {
         let centre = min.midpoint(max).round();
         centerline.iter_mut().for_each(|point| *point -= centre);
-        report.changed.push(format!("Moved the origin to ({}, {}).", centre.x, centre.y));
+        notes.changed(format!("Moved the origin to ({}, {}).", centre.x, centre.y));
     }
 }
 
 /// A table starts at its timing line, but a drawing or a map starts wherever the pen came down.
-fn timing_line(centerline: &[Vec2], unit: Unit, report: &mut Report) -> usize {
+fn timing_line(centerline: &[Vec2], unit: Unit, notes: &mut Notes) -> usize {
     let turns = shape::turns(centerline);
     let grid_turn: f64 = (-GRID_POINTS..=0).map(|offset| shape::at(&turns, 0, offset).abs()).sum();
     if unit == Unit::Drawing || unit == Unit::Degrees && grid_turn > MAX_GRID_TURN {
-        report.assumed.push("The timing line is on the straightest stretch.".into());
+        notes.assumed("The timing line is on the straightest stretch.");
         return shape::straightest(centerline);
     }
-    report.assumed.push("The timing line is at the first point.".into());
+    notes.assumed("The timing line is at the first point.");
     0
 }
 

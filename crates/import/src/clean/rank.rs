@@ -7,6 +7,7 @@ use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{self, path_length};
 
 use super::{earth, extent, join};
+use crate::message::{Flag, Message, message};
 use crate::report::{count, figure, quote};
 use crate::trace::{Path, Unit};
 
@@ -26,7 +27,7 @@ pub struct Candidate {
 }
 
 /// The file's lines joined into paths, with the likeliest circuit first. That is the longest, but for backdrops.
-pub fn candidates(mut paths: Vec<Path>, unit: Unit) -> Result<Vec<Candidate>, String> {
+pub fn candidates(mut paths: Vec<Path>, unit: Unit) -> Result<Vec<Candidate>, Message> {
     if unit == Unit::Degrees {
         // A receiver without a fix reports 0, 0.
         paths.iter_mut().for_each(|path| path.points.retain(|place| *place != Vec2::ZERO));
@@ -34,7 +35,7 @@ pub fn candidates(mut paths: Vec<Path>, unit: Unit) -> Result<Vec<Candidate>, St
     paths.retain(|path| path_length(&path.points) > 0.0);
     let all: Vec<Vec2> = paths.iter().flat_map(|path| path.points.iter().copied()).collect();
     if !all.iter().all(|point| point.abs().cmplt(Vec2::splat(MAX_COORDINATE)).all()) {
-        return Err(format!("a coordinate is over {MAX_COORDINATE:e}"));
+        return Err(format!("a coordinate is over {MAX_COORDINATE:e}").into());
     }
     let touch = if unit == Unit::Degrees { TOUCH_DEGREES } else { TOUCH_SHARE * extent(&all) };
     let candidate = |(path, pieces): (Path, usize)| {
@@ -81,7 +82,7 @@ fn is_upright_box(path: &[Vec2]) -> bool {
     area.abs() > 0.99 * (max - min).element_product()
 }
 
-pub fn listing(candidates: &[Candidate], unit: Unit) -> String {
+pub fn listing(candidates: &[Candidate], unit: Unit) -> Message {
     let entry = |(number, it): (usize, &Candidate)| {
         let name = it.path.name.as_deref().map_or(String::new(), |name| format!("{}, ", quote(name)));
         format!(
@@ -92,5 +93,5 @@ pub fn listing(candidates: &[Candidate], unit: Unit) -> String {
     };
     let entries = Vec::from_iter((1..).zip(candidates).take(MAX_LISTED).map(entry)).join(", ");
     let more = if candidates.len() > MAX_LISTED { " and so on" } else { "" };
-    format!("--path chooses among {}: {entries}{more}", count(candidates.len(), "path"))
+    message![Flag::Path, format!(" chooses among {}: {entries}{more}", count(candidates.len(), "path"))]
 }

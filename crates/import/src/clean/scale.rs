@@ -3,9 +3,10 @@
 use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{self, loop_length};
 
+use crate::message::{Flag, message};
 use crate::report::figure;
 use crate::trace::Unit;
-use crate::{Options, Report};
+use crate::{Notes, Options};
 
 /// A model is narrower than this, or shorter, or fairly short with bends that no car could take.
 const MODEL_HALF_WIDTH_M: f64 = 2.0;
@@ -30,20 +31,22 @@ pub fn factor(
     half_width: Option<f64>,
     unit: Unit,
     options: &Options,
-    report: &mut Report,
+    notes: &mut Notes,
 ) -> f64 {
     let length = loop_length(lap);
     if let Some(scale) = options.scale.or(options.length.map(|wanted| wanted / length)) {
-        report.changed.push(format!("Scaled by {}.", figure(scale)));
+        notes.changed(format!("Scaled by {}.", figure(scale)));
         return scale;
     }
     let turns: Vec<f64> = shape::turns(&shape::spread(lap, STATIONS)).into_iter().map(f64::abs).collect();
     if unit == Unit::Drawing {
         let wanted = (turns.iter().sum::<f64>() * METRES_PER_RADIAN / 100.0).round() * 100.0;
         let wanted = wanted.clamp(DRAWN_LENGTH_M.0, DRAWN_LENGTH_M.1);
-        report
-            .assumed
-            .push(format!("A drawing has no scale, so the lap is about {wanted} m. --length sets another."));
+        notes.assumed(message![
+            format!("A drawing has no scale, so the lap is about {wanted} m. "),
+            Flag::Length,
+            " sets another."
+        ]);
         return wanted / length;
     }
 
@@ -52,6 +55,7 @@ pub fn factor(
     let sharpest = turns.iter().copied().fold(0.0, f64::max);
     let radius = if is_polygon { f64::INFINITY } else { length / STATIONS as f64 / sharpest };
     let is_tight = unit != Unit::Degrees && length < TIGHT_MODEL_LENGTH_M && radius < TIGHT_MODEL_RADIUS_M;
+    let remedy = message![Flag::Scale, " or ", Flag::Length, " sets another size."];
     let sign = match half_width {
         Some(half_width) if half_width < MODEL_HALF_WIDTH_M && length < TIGHT_MODEL_LENGTH_M => {
             format!("{} m wide", figure(2.0 * half_width))
@@ -59,10 +63,9 @@ pub fn factor(
         None if length < MODEL_LENGTH_M => format!("{} m long", figure(length)),
         None if is_tight => format!("{} m long, with a bend of radius {} m", figure(length), figure(radius)),
         _ => {
-            let remedy = "--scale or --length sets another size";
-            report.assumed.push(match unit {
-                Unit::Unnamed => format!("The numbers are metres, at full size. {remedy}."),
-                _ => format!("The circuit is full size. {remedy}."),
+            notes.assumed(match unit {
+                Unit::Unnamed => message!["The numbers are metres, at full size. ", remedy],
+                _ => message!["The circuit is full size. ", remedy],
             });
             return 1.0;
         }
@@ -76,7 +79,7 @@ pub fn factor(
         .into_iter()
         .find(|it| *it >= least)
         .unwrap_or(10.0 * decade);
-    report.assumed.push(format!("It is a model, being {sign}. --scale or --length sets another size."));
-    report.changed.push(format!("Scaled by {} to suit the car.", figure(scale)));
+    notes.assumed(message![format!("It is a model, being {sign}. "), remedy]);
+    notes.changed(format!("Scaled by {} to suit the car.", figure(scale)));
     scale
 }

@@ -4,7 +4,8 @@ use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{at, loop_length, turn};
 
 use super::{extent, steps};
-use crate::Report;
+use crate::message::{Flag, Message, message};
+use crate::report::Notes;
 use crate::report::count;
 use crate::trace::median;
 
@@ -17,14 +18,14 @@ const MAX_STRAY_RUN: usize = 3;
 /// With fewer points, each was put there on purpose.
 const MIN_POINTS_TO_JUDGE: usize = 30;
 
-pub fn drop_repeats(path: &mut Vec<Vec2>, report: &mut Report) {
+pub fn drop_repeats(path: &mut Vec<Vec2>, notes: &mut Notes) {
     let (before, limit) = (path.len(), SAME_POINT_SHARE * median(steps(path)).unwrap_or_default());
     path.dedup_by(|point, last| point.distance(*last) <= limit);
-    note_dropped(before - path.len(), "repeated point", report);
+    note_dropped(before - path.len(), "repeated point", notes);
 }
 
 /// A receiver's glitch or a slip of the keyboard leaps far away for a few points, and then back.
-pub fn drop_outliers(path: &mut Vec<Vec2>, report: &mut Report) {
+pub fn drop_outliers(path: &mut Vec<Vec2>, notes: &mut Notes) {
     let (before, step) = (path.len(), median(steps(path)).unwrap_or_default());
     let mut keep = vec![true; before];
     for start in (0..before).filter(|_| before >= MIN_POINTS_TO_JUDGE) {
@@ -43,24 +44,27 @@ pub fn drop_outliers(path: &mut Vec<Vec2>, report: &mut Report) {
     }
     let mut keep = keep.into_iter();
     path.retain(|_| keep.next().unwrap_or(true));
-    note_dropped(before - path.len(), "stray point", report);
+    note_dropped(before - path.len(), "stray point", notes);
 }
 
 /// Rows that were sorted, or columns that are no coordinates, make a path that leaps to and fro.
-pub fn check_order(path: &[Vec2]) -> Result<(), String> {
+pub fn check_order(path: &[Vec2]) -> Result<(), Message> {
     let leap = 0.05 * extent(path);
     let zigzags = path
         .windows(3)
         .filter(|it| steps(it).all(|step| step > leap) && turn(it[0], it[1], it[2]).abs() > 1.7);
     if path.len() >= MIN_POINTS_TO_JUDGE && 4 * zigzags.count() > path.len() {
-        return Err("the points jump to and fro, and make no loop. They must be in the order of travel; \
-            in a table, --columns names the coordinates"
-            .into());
+        return Err(message![
+            "the points jump to and fro, and make no loop. They must be in the order of travel; \
+            in a table, ",
+            Flag::Columns,
+            " names the coordinates"
+        ]);
     }
     Ok(())
 }
 
-pub fn drop_steps_back(lap: &mut Vec<Vec2>, report: &mut Report) {
+pub fn drop_steps_back(lap: &mut Vec<Vec2>, notes: &mut Notes) {
     let (before, limit) = (lap.len(), MAX_STEP_BACK_SHARE * loop_length(lap));
     let is_tip = |a: Vec2, b: Vec2, c: Vec2| {
         b == c || turn(a, b, c).abs() > REVERSAL && a.distance(b).min(c.distance(b)) < limit
@@ -81,11 +85,11 @@ pub fn drop_steps_back(lap: &mut Vec<Vec2>, report: &mut Report) {
         }
     }
     *lap = rest.to_vec();
-    note_dropped(before - lap.len(), "backward step", report);
+    note_dropped(before - lap.len(), "backward step", notes);
 }
 
-fn note_dropped(dropped: usize, noun: &str, report: &mut Report) {
+fn note_dropped(dropped: usize, noun: &str, notes: &mut Notes) {
     if dropped > 0 {
-        report.changed.push(format!("Dropped {}.", count(dropped, noun)));
+        notes.changed(format!("Dropped {}.", count(dropped, noun)));
     }
 }

@@ -3,8 +3,9 @@
 use botyard_core::race::track::shape::HALF_WIDTH_M;
 use botyard_core::race::track::{Track, TrackFile};
 
+use crate::message::{Flag, Message, message};
 use crate::report::figure;
-use crate::{Options, Report};
+use crate::{Notes, Options};
 
 pub const OUT_AND_BACK: &str = "the path is not a loop: it runs back along itself for most of its length";
 /// That of a Grand Prix circuit.
@@ -19,25 +20,27 @@ pub fn fit(
     file: TrackFile,
     median: Option<f64>,
     options: &Options,
-    report: &mut Report,
-) -> Result<Track, String> {
+    notes: &mut Notes,
+) -> Result<Track, Message> {
     let with = |half_width: f64| Track::try_from(TrackFile { half_width, ..file.clone() });
     let (least, most) = HALF_WIDTH_M.into_inner();
     check_is_road(&with(least)?)?;
     if let Some(half_width) = options.half_width {
-        report.changed.push(format!("Set the half width to {half_width} m."));
-        return with(half_width);
+        notes.changed(format!("Set the half width to {half_width} m."));
+        return Ok(with(half_width)?);
     }
 
     let wanted = (median.unwrap_or(USUAL_HALF_WIDTH_M).clamp(least, most) * 100.0).round() / 100.0;
     match median {
-        None => report
-            .assumed
-            .push(format!("It gives no width, so the half width is {wanted} m. --half-width sets another.")),
+        None => notes.assumed(message![
+            format!("It gives no width, so the half width is {wanted} m. "),
+            Flag::HalfWidth,
+            " sets another."
+        ]),
         Some(median) if HALF_WIDTH_M.contains(&median) => {
-            report.read.push(format!("Widths, whose median makes the half width {wanted} m."))
+            notes.read(format!("Widths, whose median makes the half width {wanted} m."))
         }
-        Some(median) => report.changed.push(format!(
+        Some(median) => notes.changed(format!(
             "Took a half width of {wanted} m for the median's {} m: a track's is from {least} to {most} m.",
             figure(median)
         )),
@@ -47,16 +50,18 @@ pub fn fit(
         return Ok(track);
     };
     let half_width = (((closest.gap - WALL_M) / 2.0 * 20.0).floor() / 20.0).max(least);
-    report.changed.push(format!(
+    notes.changed(format!(
         "Narrowed the half width to {half_width} m, since the road at {:.0} m runs {:.1} m from the road at {:.0} m.",
         closest.s, closest.gap, closest.other_s
     ));
-    with(half_width)
+    Ok(with(half_width)?)
 }
 
-fn check_is_road(narrowest: &Track) -> Result<(), String> {
+fn check_is_road(narrowest: &Track) -> Result<(), Message> {
     if narrowest.crossings().len() > MAX_CROSSINGS {
-        return Err(format!("the path crosses itself over {MAX_CROSSINGS} times, and is no single loop"));
+        return Err(
+            format!("the path crosses itself over {MAX_CROSSINGS} times, and is no single loop").into()
+        );
     }
     if narrowest.survey().shared_road > MAX_SHARED_ROAD { Err(OUT_AND_BACK.into()) } else { Ok(()) }
 }

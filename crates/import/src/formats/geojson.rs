@@ -3,8 +3,9 @@
 use botyard_core::math::Vec2;
 use geojson::{Feature, GeoJson, GeometryValue, JsonObject, Position};
 
-use crate::Report;
 use crate::clean::earth;
+use crate::message::Message;
+use crate::report::Notes;
 use crate::report::count;
 use crate::trace::{Path, Trace, Unit};
 
@@ -14,7 +15,7 @@ struct Found {
     markers: Vec<Vec2>,
 }
 
-pub fn read(text: &str, report: &mut Report) -> Result<Trace, String> {
+pub fn read(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
     let file: GeoJson = serde_json::from_str(text).map_err(|error| format!("not valid GeoJSON: {error}"))?;
     let mut found = Found::default();
     let extras = match &file {
@@ -42,7 +43,7 @@ pub fn read(text: &str, report: &mut Report) -> Result<Trace, String> {
     }
     let in_degrees = paths.iter().flat_map(|path| &path.points).all(|point| earth::is_place(*point));
     let trace = Trace::new(paths, if in_degrees { Unit::Degrees } else { Unit::Unnamed });
-    report.read.push(format!(
+    notes.read(format!(
         "GeoJSON with {} in {}.",
         count(trace.points(), "point"),
         count(trace.paths.len(), "line")

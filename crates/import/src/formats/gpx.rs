@@ -4,8 +4,9 @@
 use botyard_core::math::Vec2;
 use roxmltree::{Document, Node};
 
-use crate::Report;
 use crate::clean::earth;
+use crate::message::Message;
+use crate::report::Notes;
 use crate::report::{count, quote};
 use crate::trace::{Path, Trace, Unit};
 
@@ -13,26 +14,26 @@ use crate::trace::{Path, Trace, Unit};
 const KINDS: [(&str, &str, &str); 3] =
     [("trkseg", "trkpt", "track point"), ("rte", "rtept", "route point"), ("gpx", "wpt", "waypoint")];
 
-pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
+pub fn read(document: &Document, notes: &mut Notes) -> Result<Trace, Message> {
     for (path_tag, point_tag, noun) in KINDS {
         let path = |node: Node| {
             let points = node.children().filter(|child| is(child, point_tag)).map(place);
             let owners = node.ancestors().take(2).filter(|it| is(it, "trk") || is(it, "rte"));
             let name = owners.flat_map(|it| it.children()).find(|it| is(it, "name")).and_then(|it| it.text());
             Ok(Path {
-                points: points.collect::<Result<_, String>>()?,
+                points: points.collect::<Result<_, Message>>()?,
                 name: name.map(String::from),
                 is_road: false,
             })
         };
         let paths = document.descendants().filter(|node| is(node, path_tag)).map(path);
-        let trace = Trace::new(paths.collect::<Result<_, String>>()?, Unit::Degrees);
+        let trace = Trace::new(paths.collect::<Result<_, Message>>()?, Unit::Degrees);
         if !trace.paths.is_empty() {
             let labels =
                 document.root_element().children().filter(|it| is(it, "wpt") && point_tag != "wpt").count();
             let left_out =
                 if labels > 0 { format!(", and {} left out", count(labels, "waypoint")) } else { "".into() };
-            report.read.push(format!("GPX with {}{left_out}.", count(trace.points(), noun)));
+            notes.read(format!("GPX with {}{left_out}.", count(trace.points(), noun)));
             return Ok(trace);
         }
     }
@@ -43,7 +44,7 @@ fn is(node: &Node, tag: &str) -> bool {
     node.tag_name().name().eq_ignore_ascii_case(tag)
 }
 
-fn place(node: Node) -> Result<Vec2, String> {
+fn place(node: Node) -> Result<Vec2, Message> {
     let text = |name: &str| {
         node.attributes().find(|it| it.name().eq_ignore_ascii_case(name)).map_or("", |it| it.value())
     };
@@ -56,5 +57,6 @@ fn place(node: Node) -> Result<Vec2, String> {
             quote(text("lat")),
             quote(text("lon"))
         )
+        .into()
     })
 }

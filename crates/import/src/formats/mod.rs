@@ -13,9 +13,10 @@ use botyard_core::race::track::recipe::Recipe;
 use roxmltree::{Document, ParsingOptions};
 use serde::de::IgnoredAny;
 
+use crate::message::Message;
 use crate::report::quote;
 use crate::trace::Trace;
-use crate::{Options, Report, table};
+use crate::{Notes, Options, table};
 
 const FORMATS: &str = "Botyard reads its own JSON, tables, GeoJSON, GPX, SVG and npy";
 const OTHER_JSON: &str = "this JSON is not GeoJSON, a track with a centerline, or a bare list of [x, y]";
@@ -34,9 +35,9 @@ pub enum Content {
     Foreign(Trace),
 }
 
-pub fn read(bytes: &[u8], options: &Options, report: &mut Report) -> Result<Content, String> {
+pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Content, Message> {
     if bytes.starts_with(b"\x93NUMPY") {
-        return array::read_npy(bytes, options, report).map(Content::Foreign);
+        return array::read_npy(bytes, options, notes).map(Content::Foreign);
     }
     if let Some((_, refusal)) = FOREIGN_SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err((*refusal).into());
@@ -44,25 +45,25 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut Report) -> Result<Cont
     // Stray bytes in a title or a label do no harm to the numbers.
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
-        return Err(format!("it is not UTF-8 text. {FORMATS}"));
+        return Err(format!("it is not UTF-8 text. {FORMATS}").into());
     }
     let start = text.trim_start();
     let trace = match start.chars().next() {
         None => Err("it is empty".into()),
-        Some('<') => read_xml(start, report),
-        Some('{') if is_geojson(&text)? => geojson::read(&text, report),
+        Some('<') => read_xml(start, notes),
+        Some('{') if is_geojson(&text)? => geojson::read(&text, notes),
         Some('{') if malformed => Err("it is not Unicode text: save it as UTF-8".into()),
         Some('`' | '/') if start.lines().take(8).any(|line| line.starts_with('{')) => {
             Err("not valid JSON: there is text before its opening brace".into())
         }
         Some('[') if start[1..].trim_start().starts_with('{') => Err(OTHER_JSON.into()),
-        Some('{') => return own::read(&text, options, report),
-        _ => array::read_json(&text, options, report).unwrap_or_else(|| table::read(&text, options, report)),
+        Some('{') => return own::read(&text, options, notes),
+        _ => array::read_json(&text, options, notes).unwrap_or_else(|| table::read(&text, options, notes)),
     };
     trace.map(Content::Foreign)
 }
 
-fn is_geojson(text: &str) -> Result<bool, String> {
+fn is_geojson(text: &str) -> Result<bool, Message> {
     let keys: BTreeMap<String, IgnoredAny> =
         serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
     let has = |key: &str| keys.keys().any(|it| it.eq_ignore_ascii_case(key));
@@ -74,13 +75,13 @@ fn is_geojson(text: &str) -> Result<bool, String> {
     }
 }
 
-fn read_xml(text: &str, report: &mut Report) -> Result<Trace, String> {
+fn read_xml(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document =
         Document::parse_with_options(text, options).map_err(|error| format!("not valid XML: {error}"))?;
     match document.root_element().tag_name().name().to_lowercase().as_str() {
-        "gpx" => gpx::read(&document, report),
-        "svg" => svg::read(&document, report),
-        other => Err(format!("it is XML of the kind {}. {FORMATS}", quote(other))),
+        "gpx" => gpx::read(&document, notes),
+        "svg" => svg::read(&document, notes),
+        other => Err(format!("it is XML of the kind {}. {FORMATS}", quote(other)).into()),
     }
 }

@@ -5,12 +5,13 @@ use botyard_core::race::track::shape::{HALF_WIDTH_M, loop_length};
 use botyard_core::race::track::{Track, TrackFile};
 
 use super::Content;
+use crate::message::Message;
 use crate::report::{count, figure};
-use crate::{Options, Report};
+use crate::{Notes, Options};
 
-pub fn read(text: &str, options: &Options, report: &mut Report) -> Result<Content, String> {
+pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content, Message> {
     let mut file = TrackFile::from_json(text)?;
-    report.read.push(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
+    notes.read(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
 
     if let Some(scale) = options.scale.or(options.length.map(|length| length / loop_length(&file.centerline)))
     {
@@ -20,7 +21,7 @@ pub fn read(text: &str, options: &Options, report: &mut Report) -> Result<Conten
         file.half_width =
             ((file.half_width * scale * 1000.0).round() / 1000.0).clamp(*HALF_WIDTH_M.start(), widest);
         let width = format!(", which makes the half width {} m", figure(file.half_width));
-        report.changed.push(format!(
+        notes.changed(format!(
             "Scaled by {}{}.",
             figure(scale),
             if options.half_width.is_none() { &width } else { "" }
@@ -28,7 +29,7 @@ pub fn read(text: &str, options: &Options, report: &mut Report) -> Result<Conten
     }
     if let Some(half_width) = options.half_width {
         file.half_width = half_width;
-        report.changed.push(format!("Set the half width to {half_width} m."));
+        notes.changed(format!("Set the half width to {half_width} m."));
     }
     if options.reverse {
         file.centerline.reverse();
@@ -37,12 +38,12 @@ pub fn read(text: &str, options: &Options, report: &mut Report) -> Result<Conten
             .len()
             .checked_sub(file.start_finish.saturating_add(1))
             .unwrap_or(file.start_finish);
-        report.changed.push("Reversed the direction.".into());
+        notes.changed("Reversed the direction.");
     }
-    if report.changed.is_empty() {
-        report.changed.push("Nothing: it is raced exactly as given.".into());
+    if !notes.has_changes() {
+        notes.changed("Nothing: it is raced exactly as given.");
     } else if !std::mem::take(&mut file.grid_slots).is_empty() {
-        report.changed.push("Laid out a new grid behind the line.".into());
+        notes.changed("Laid out a new grid behind the line.");
     }
     file.name = options.name.clone().unwrap_or(file.name);
 

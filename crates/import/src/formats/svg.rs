@@ -6,7 +6,8 @@ use roxmltree::Document;
 use usvg::tiny_skia_path::{PathSegment, Point};
 use usvg::{Group, ImageHrefResolver, Node, Resolvers, Tree};
 
-use crate::Report;
+use crate::message::Message;
+use crate::report::Notes;
 use crate::report::count;
 use crate::trace::{Path, Trace, Unit};
 
@@ -15,7 +16,7 @@ const MAX_DEPTH: u32 = 64;
 /// `use` lets a small file repeat a path without end.
 const MAX_SEGMENTS: usize = 250_000;
 
-pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
+pub fn read(document: &Document, notes: &mut Notes) -> Result<Trace, Message> {
     // By default, a drawing could have any file on the disk read as one of its pictures.
     let image_href = ImageHrefResolver {
         resolve_data: Box::new(|_, _, _, _| None),
@@ -43,8 +44,8 @@ pub fn read(document: &Document, report: &mut Report) -> Result<Trace, String> {
         lines(shape).into_iter().map(move |points| Path { points, name: None, is_road })
     });
     let trace = Trace::new(paths.collect(), Unit::Drawing);
-    report.read.push(format!("An SVG drawing with {}.", count(trace.paths.len(), "line")));
-    report.changed.push("Flipped y, which points down in a drawing.".into());
+    notes.read(format!("An SVG drawing with {}.", count(trace.paths.len(), "line")));
+    notes.changed("Flipped y, which points down in a drawing.");
     Ok(trace)
 }
 

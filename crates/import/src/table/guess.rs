@@ -1,15 +1,16 @@
 //! Works out a table's columns from their numbers, where no header names them.
 
 use super::layout::{Column, Layout, MINOR_SHARE, Measure, Role, look_like_degrees, span};
+use crate::message::{Flag, Message, message};
 use crate::trace::{median, quantile};
-use crate::{Options, Report};
+use crate::{Notes, Options};
 
 /// With fewer rows, a loop's coordinate can rise or stand still all the way.
 const MIN_ROWS_TO_TELL: usize = 12;
 /// Beyond this many unexplained columns the table is a log, and its columns are not widths.
 const MAX_SPARE_COLUMNS: usize = 2;
 
-pub fn layout(table: &[Vec<f64>], options: &Options, report: &mut Report) -> Result<Layout, String> {
+pub fn layout(table: &[Vec<f64>], options: &Options, notes: &mut Notes) -> Result<Layout, Message> {
     let is_filled = |&n: &usize| 2 * table[n].iter().filter(|value| !value.is_nan()).count() > table[n].len();
     let numeric: Vec<usize> = (0..table.len()).filter(is_filled).collect();
     let varying: Vec<usize> = numeric.iter().copied().filter(|&n| span(&table[n]) > 0.0).collect();
@@ -19,11 +20,15 @@ pub fn layout(table: &[Vec<f64>], options: &Options, report: &mut Report) -> Res
     let candidates = candidates.ok_or("the table needs two columns of numbers")?;
 
     let (mut roles, meaning) = coordinates(table, candidates)?;
-    report.assumed.push(format!("No header names the coordinates, so {meaning}. --columns sets others."));
+    notes.assumed(message![
+        format!("No header names the coordinates, so {meaning}. "),
+        Flag::Columns,
+        " sets others."
+    ]);
     let is_spare = |&n: &usize| roles.iter().all(|(taken, _)| *taken != n) && !counts_up(&table[n]);
     let spare: Vec<usize> = numeric.iter().copied().filter(is_spare).collect();
     if matches!(roles[..], [(_, Role::X), _]) {
-        roles.extend(widths(table, &roles, &spare, options, report)?);
+        roles.extend(widths(table, &roles, &spare, options, notes)?);
     }
     let column = |n: usize| {
         roles.iter().find(|it| it.0 == n).map(|&(_, role)| Column { role, measure: Measure::Unnamed })
@@ -43,13 +48,13 @@ fn middle(values: &[f64]) -> f64 {
 }
 
 /// A value for `--columns` that names these columns and skips those between.
-fn flag(names: &[(usize, &str)]) -> String {
+fn flag(names: &[(usize, &str)]) -> Message {
     let last = names.iter().map(|(n, _)| *n).max().unwrap_or(0);
     let name = |n: usize| names.iter().find(|it| it.0 == n).map_or("skip", |it| it.1);
-    format!("--columns {}", Vec::from_iter((0..=last).map(name)).join(","))
+    message![Flag::Columns, " ", Vec::from_iter((0..=last).map(name)).join(",")]
 }
 
-fn coordinates(table: &[Vec<f64>], candidates: &[usize]) -> Result<(Vec<(usize, Role)>, String), String> {
+fn coordinates(table: &[Vec<f64>], candidates: &[usize]) -> Result<(Vec<(usize, Role)>, String), Message> {
     let (a, b) = (candidates[0], candidates[1]);
     if look_like_degrees(&table[a], &table[b]) {
         let (lat, lon) = match [a, b].map(|n| middle(&table[n]).abs() > 90.0) {
@@ -58,11 +63,16 @@ fn coordinates(table: &[Vec<f64>], candidates: &[usize]) -> Result<(Vec<(usize, 
             _ => {
                 let [one, other] =
                     [[(a, "lat"), (b, "lon")], [(a, "lon"), (b, "lat")]].map(|names| flag(&names));
-                return Err(format!(
-                    "columns {} and {} look like degrees, but either may be the latitude. Give {one} or {other}",
-                    a + 1,
-                    b + 1
-                ));
+                return Err(message![
+                    format!(
+                        "columns {} and {} look like degrees, but either may be the latitude. Give ",
+                        a + 1,
+                        b + 1
+                    ),
+                    one,
+                    " or ",
+                    other
+                ]);
             }
         };
         let meaning = format!("column {} is the latitude and {} the longitude", lat + 1, lon + 1);
@@ -100,9 +110,10 @@ fn coordinates(table: &[Vec<f64>], candidates: &[usize]) -> Result<(Vec<(usize, 
         |&(span, n): &(f64, usize)| span > by_span[1].0 * if n > y { 3.0 * MINOR_SHARE } else { MINOR_SHARE };
     if by_span[2..].iter().any(rivals) {
         let example = flag(&[(a, "x"), (b, "y")]);
-        return Err(format!(
-            "no header says which columns are x and y. Name them in order, such as {example}"
-        ));
+        return Err(message![
+            "no header says which columns are x and y. Name them in order, such as ",
+            example
+        ]);
     }
     Ok((vec![(x, Role::X), (y, Role::Y)], format!("column {} is x and {} is y", x + 1, y + 1)))
 }
@@ -112,8 +123,8 @@ fn widths(
     coordinates: &[(usize, Role)],
     spare: &[usize],
     options: &Options,
-    report: &mut Report,
-) -> Result<Vec<(usize, Role)>, String> {
+    notes: &mut Notes,
+) -> Result<Vec<(usize, Role)>, Message> {
     let [x, y] = [coordinates[0].0, coordinates[1].0];
     let room = 0.3 * span(&table[x]).min(span(&table[y]));
     let could_be_width = |&n: &usize| {
@@ -124,18 +135,18 @@ fn widths(
     let alike = |a: usize, b: usize| (0.33..3.0).contains(&(middle(&table[a]) / middle(&table[b])));
     match widths[..] {
         [a, b, ..] if b == a + 1 && alike(a, b) && (a == y + 1 || spare.len() == 2) => {
-            report.assumed.push(format!(
+            notes.assumed(format!(
                 "Columns {} and {} are the widths to the right and the left.",
                 a + 1,
                 b + 1
             ));
             Ok(vec![(a, Role::ToRight), (b, Role::ToLeft)])
         }
-        [n, ..] if spare.len() <= MAX_SPARE_COLUMNS && options.half_width.is_none() => Err(format!(
-            "no header says whether column {} is the road's width. Give {}, or half_width or skip in its place",
-            n + 1,
-            flag(&[(x, "x"), (y, "y"), (n, "width")])
-        )),
+        [n, ..] if spare.len() <= MAX_SPARE_COLUMNS && options.half_width.is_none() => Err(message![
+            format!("no header says whether column {} is the road's width. Give ", n + 1),
+            flag(&[(x, "x"), (y, "y"), (n, "width")]),
+            ", or half_width or skip in its place"
+        ]),
         _ => Ok(Vec::new()),
     }
 }

@@ -2,8 +2,9 @@
 
 use botyard_core::math::Vec2;
 
-use crate::Report;
 use crate::clean::earth;
+use crate::message::{Flag, Message, message};
+use crate::report::Notes;
 use crate::report::count;
 use crate::trace::{Path, Trace, Unit, median, quantile};
 
@@ -69,16 +70,19 @@ pub fn look_like_degrees(one: &[f64], other: &[f64]) -> bool {
 
 impl Layout {
     /// `None` if the columns place no point.
-    pub fn new(columns: Vec<Option<Column>>) -> Result<Option<Self>, String> {
+    pub fn new(columns: Vec<Option<Column>>) -> Result<Option<Self>, Message> {
         let holders = |role: Role| columns.iter().flatten().filter(|it| it.role == role).count();
         let Some(axes) = AXES.into_iter().find(|axes| axes.iter().all(|&role| holders(role) > 0)) else {
             return Ok(None);
         };
         if axes.iter().any(|&role| holders(role) > 1) {
-            return Err(
-                "two columns are the same coordinate. Choose with --columns, such as --columns skip,skip,x,y"
-                    .into(),
-            );
+            return Err(message![
+                "two columns are the same coordinate. Choose with ",
+                Flag::Columns,
+                ", such as ",
+                Flag::Columns,
+                " skip,skip,x,y"
+            ]);
         }
         Ok(Some(Self { columns, axes }))
     }
@@ -100,7 +104,7 @@ impl Layout {
         columns.find_map(|(n, column)| column.filter(|it| it.role == role).map(|it| (n, it.measure)))
     }
 
-    pub fn trace(&self, table: &[Vec<f64>], report: &mut Report) -> Result<Trace, String> {
+    pub fn trace(&self, table: &[Vec<f64>], notes: &mut Notes) -> Result<Trace, Message> {
         let measures = self.axes.into_iter().filter_map(|role| Some(self.find(role)?.1));
         let measure = measures.into_iter().find(|it| *it != Measure::Unnamed).unwrap_or(Measure::Unnamed);
         // A column that names no unit has that of the coordinates.
@@ -117,7 +121,7 @@ impl Layout {
             values(Role::Z).filter(|z| self.axes[1] == Role::Y && span(&y) < MINOR_SHARE * span(z))
             && !look_like_degrees(&x, &y)
         {
-            report.assumed.push("y is the height, since it hardly varies, and z points north.".into());
+            notes.assumed("y is the height, since it hardly varies, and z points north.");
             y = z;
         }
         let mut points = pairs(&x, &y);
@@ -140,14 +144,16 @@ impl Layout {
             _ if self.axes[0] == Role::Longitude => Unit::Degrees,
             Measure::Metres(_) => Unit::Metres,
             Measure::Pixels => {
-                report.changed.push("Flipped y, which points down in a picture.".into());
+                notes.changed("Flipped y, which points down in a picture.");
                 points.iter_mut().for_each(|point| point.y = -point.y);
                 Unit::Drawing
             }
             Measure::Unnamed if look_like_degrees(&x, &y) => {
-                report
-                    .assumed
-                    .push("x and y are longitude and latitude. If they are swapped, give --columns.".into());
+                notes.assumed(message![
+                    "x and y are longitude and latitude. If they are swapped, give ",
+                    Flag::Columns,
+                    "."
+                ]);
                 Unit::Degrees
             }
             Measure::Unnamed => Unit::Unnamed,
@@ -155,15 +161,14 @@ impl Layout {
         let rows = points.len();
         points.retain(|point| !point.is_nan());
         if points.len() < rows {
-            report
-                .changed
-                .push(format!("Skipped {} without coordinates.", count(rows - points.len(), "row")));
+            notes.changed(format!("Skipped {} without coordinates.", count(rows - points.len(), "row")));
         }
         if let Some(point) = points.iter().find(|point| unit == Unit::Degrees && !earth::is_place(**point)) {
-            return Err(format!(
-                "latitude {} and longitude {} are no place on Earth. Name the columns with --columns",
-                point.y, point.x
-            ));
+            return Err(message![
+                format!("latitude {} and longitude {} are no place on Earth. ", point.y, point.x),
+                "Name the columns with ",
+                Flag::Columns
+            ]);
         }
         let half_width =
             halves.and_then(|halves: Vec<f64>| median(halves.into_iter().filter(|half| *half > 0.0)));

@@ -1,11 +1,13 @@
 //! Delimited text as columns of numbers, with whatever stands above them.
 
+use super::check_width;
+use super::names::count_names;
 use super::number::{self, is_missing, is_number};
 use super::separator::{self, Row};
-use super::{check_width, header};
+use crate::message::{Flag, Message, message};
 use crate::report::{count, quote};
 use crate::trace::median;
-use crate::{Decimal, Options, Report};
+use crate::{Decimal, Notes, Options};
 
 const MAX_HEADER_LINES: usize = 100;
 const MAX_HEADER_BYTES: usize = 32 << 10;
@@ -22,14 +24,14 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    pub fn read(text: &str, options: &Options, report: &mut Report) -> Result<Self, String> {
+    pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Self, Message> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let (separator, separators) = separator::find(&text)
             .ok_or("it has no rows of numbers, and is not Botyard's JSON, GeoJSON, GPX, SVG or npy")?;
         let all = separator::split(&text, separator);
         if let Some(row) = all.iter().find(|row| row.cells.as_slice().lines().count() > MAX_LINES_IN_A_CELL) {
             let line = row.line.saturating_sub(row.cells.as_slice().matches('\n').count()).max(1);
-            return Err(format!("near line {line}, a quotation mark is never closed"));
+            return Err(format!("near line {line}, a quotation mark is never closed").into());
         }
         let (rows, skipped) = body(all)?;
         let above = Vec::from_iter(
@@ -64,14 +66,15 @@ impl Sheet {
             .collect();
 
         let commas = if decimal == Decimal::Comma { ", with decimal commas" } else { "" };
-        report.read.push(format!(
+        notes.read(format!(
             "A table of {}, separated by {separators}{commas}.",
             count(sheet.rows.len(), "row")
         ));
         if let Some(first) = skipped.first() {
-            report
-                .changed
-                .push(format!("Skipped {} without a point, from line {first}.", count(skipped.len(), "row")));
+            notes.changed(format!(
+                "Skipped {} without a point, from line {first}.",
+                count(skipped.len(), "row")
+            ));
         }
         Ok(sheet)
     }
@@ -82,25 +85,25 @@ impl Sheet {
     }
 
     /// A column that is used may have gaps, but no words.
-    pub fn check_column(&self, column: usize) -> Result<(), String> {
+    pub fn check_column(&self, column: usize) -> Result<(), Message> {
         let unread = |(row, value): &(&Row, &f64)| value.is_nan() && !is_missing(row.cell(column));
         let Some((row, _)) = self.rows.iter().zip(&self.columns[column]).find(unread) else { return Ok(()) };
         let cell = row.cell(column);
         let cause =
             if is_number(cell) { "has another decimal mark than the rest" } else { "is not a number" };
-        Err(format!("line {}, column {}: {} {cause}", row.line, column + 1, quote(cell)))
+        Err(format!("line {}, column {}: {} {cause}", row.line, column + 1, quote(cell)).into())
     }
 
     /// A row has both coordinates or neither.
-    pub fn check_pairs(&self, x: usize, y: usize) -> Result<(), String> {
+    pub fn check_pairs(&self, x: usize, y: usize) -> Result<(), Message> {
         let half = (0..self.rows.len()).find(|&n| self.columns[x][n].is_nan() != self.columns[y][n].is_nan());
         half.map_or(Ok(()), |n| {
-            Err(format!("line {} has only one of its two coordinates", self.rows[n].line))
+            Err(format!("line {} has only one of its two coordinates", self.rows[n].line).into())
         })
     }
 
     /// With commas for both jobs, "1,5,2,5" is two numbers or four. Only the header or a flag can tell.
-    fn join_decimal_commas(&mut self, options: &Options) -> Result<(), String> {
+    fn join_decimal_commas(&mut self, options: &Options) -> Result<(), Message> {
         let (width, cells) = (self.width(), || self.rows.iter().flat_map(|row| &row.cells));
         if self.separator != ','
             || width < 4
@@ -108,19 +111,21 @@ impl Sheet {
         {
             return Ok(());
         }
-        let own_names = || self.preamble.iter().rev().find_map(|(_, line)| header::count_names(line));
-        let names = options.columns.as_deref().map_or_else(own_names, header::count_names);
+        let own_names = || self.preamble.iter().rev().find_map(|(_, line)| count_names(line));
+        let names = options.columns.as_deref().map_or_else(own_names, count_names);
         let comma = match (options.decimal, names) {
             (_, Some(names)) if names >= width => false,
             (Some(decimal), _) => decimal == Decimal::Comma,
             (None, Some(names)) if 2 * names == width => true,
             (None, _) => {
                 let Row { line, cells } = &self.rows[self.rows.len() / 2];
-                return Err(format!(
-                    "line {line}: the commas in {} may separate whole numbers, or be decimal commas too. \
-                    Give --decimal point or --decimal comma",
-                    quote(&Vec::from_iter(cells).join(","))
-                ));
+                return Err(message![
+                    format!(
+                        "line {line}: the commas in {} may separate whole numbers, or be decimal commas too. ",
+                        quote(&Vec::from_iter(cells).join(","))
+                    ),
+                    ask_for_decimal()
+                ]);
             }
         };
         for row in self.rows.iter_mut().filter(|_| comma) {
@@ -129,7 +134,7 @@ impl Sheet {
                     "line {}: commas both separate the cells and mark decimals, and some numbers have no decimals. \
                     Save the table with semicolons",
                     row.line
-                ));
+                ).into());
             }
             row.cells = Vec::from_iter(&row.cells).chunks(2).map(|halves| halves.join(",")).collect();
         }
@@ -137,22 +142,22 @@ impl Sheet {
     }
 
     /// A stray separator would move the numbers after it to the wrong columns.
-    fn check_row_lengths(&self) -> Result<(), String> {
+    fn check_row_lengths(&self) -> Result<(), Message> {
         let width = self.width();
         check_width(width)?;
-        let named =
-            self.preamble.iter().filter_map(|(_, line)| header::count_names(line)).fold(width, usize::max);
+        let named = self.preamble.iter().filter_map(|(_, line)| count_names(line)).fold(width, usize::max);
         let too_long = |row: &Row| row.cells.iter().skip(named).any(is_number);
         let too_short = |row: &Row| self.separator == ' ' && row.cells.len() < width;
         self.rows.iter().find(|row| too_long(row) || too_short(row)).map_or(Ok(()), |Row { line, cells }| {
             Err(format!(
                 "line {line} has {} cells where most rows have {width}: look at its separators",
                 cells.len()
-            ))
+            )
+            .into())
         })
     }
 
-    fn decimal(&self) -> Result<Decimal, String> {
+    fn decimal(&self) -> Result<Decimal, Message> {
         let width = self.width();
         let (mut points, mut commas, mut either, mut whole) = (0, 0, None, vec![false; width]);
         for (row, column) in self.rows.iter().flat_map(|row| (0..width).map(move |column| (row, column))) {
@@ -172,17 +177,20 @@ impl Sheet {
         match cell.contains(',') {
             false if self.separator == ',' || !whole[column] => Ok(Decimal::Point),
             true if !whole[column] => Ok(Decimal::Comma),
-            _ => Err(format!(
-                "line {}: {} may be a fraction or thousands. Give --decimal point or --decimal comma",
-                row.line,
-                quote(cell)
-            )),
+            _ => Err(message![
+                format!("line {}: {} may be a fraction or thousands. ", row.line, quote(cell)),
+                ask_for_decimal()
+            ]),
         }
     }
 }
 
+fn ask_for_decimal() -> Message {
+    message!["Give ", Flag::Decimal, " point or ", Flag::Decimal, " comma"]
+}
+
 /// The rows from the first point to the last, and the lines of the others, but for a header or title.
-fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), String> {
+fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), Message> {
     let filled: Vec<&Row> = rows.iter().filter(|row| row.numbers() >= 2).collect();
     let sample: Vec<&Row> = filled.iter().copied().step_by(filled.len() / 100 + 1).collect();
     let width = median(sample.iter().map(|row| row.cells.len() as f64)).unwrap_or_default() as usize;

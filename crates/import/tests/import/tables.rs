@@ -1,6 +1,7 @@
 //! Tables as people save them.
 
 use botyard_core::math::Vec2;
+use botyard_import::{Flag, Options};
 
 use crate::support::*;
 
@@ -199,4 +200,13 @@ fn degrees_in_a_table_are_read_whatever_stands_beside_them() {
             &table[..80]
         );
     }
+}
+
+#[test]
+fn a_flag_in_the_files_own_text_is_not_taken_for_an_option() {
+    let mut options = Options::default();
+    options.set_flag(Flag::Columns, "x,--close").unwrap();
+    let refusal = botyard_import::read(b"1,2\n3,4\n5,7", "a.csv", &options).unwrap_err();
+    assert_eq!(Vec::from_iter(refusal.flags()), [Flag::Columns]);
+    assert!(refusal.worded(|flag| flag.name().to_uppercase()).starts_with("COLUMNS does not know “--close”"));
 }

@@ -1,6 +1,6 @@
 //! The importer, for the page's import worker.
 
-use botyard_import::{Options, import};
+use botyard_import::{Flag, Message, Options};
 use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
@@ -12,17 +12,52 @@ pub struct Imported {
     notes: Vec<(&'static str, String)>,
 }
 
-/// `options` are pairs of a flag's name and what was typed for it. Throws the cause of a refusal.
-#[wasm_bindgen(js_name = importTrack, unchecked_return_type = "Imported")]
-pub fn import_track(
+/// One of `imported` and `refusal` is there.
+#[derive(Default, Serialize, Tsify)]
+pub struct ImportOutcome {
+    #[tsify(optional)]
+    imported: Option<Imported>,
+    #[tsify(optional)]
+    refusal: Option<String>,
+    /// The names of the form's fields that the refusal points to.
+    fields: Vec<&'static str>,
+}
+
+/// The form labels its first fields in words, and has the flag beside each of the rarer ones.
+fn in_forms_words(message: &Message) -> String {
+    message.worded(|flag| match flag {
+        Flag::Scale => "Scale".into(),
+        Flag::Length => "Length".into(),
+        Flag::HalfWidth => "Half width".into(),
+        _ => flag.to_string(),
+    })
+}
+
+fn import(bytes: &[u8], file_name: &str, typed: &[(String, String)]) -> Result<Imported, Message> {
+    let mut options = Options::default();
+    for (name, value) in typed {
+        options.set_flag(Flag::named(name).ok_or_else(|| format!("there is no option {name}"))?, value)?;
+    }
+    let done = botyard_import::read(bytes, file_name, &options)?;
+    let notes = done.notes.iter().map(|(heading, note)| (heading, in_forms_words(note))).collect();
+    Ok(Imported { json: done.track.to_json(done.recipe.as_ref()), notes })
+}
+
+/// `options` are pairs of a flag's name and what was typed for it.
+#[wasm_bindgen(js_name = importFile, unchecked_return_type = "ImportOutcome")]
+pub fn import_file(
     bytes: &[u8],
     file_name: &str,
     #[wasm_bindgen(unchecked_param_type = "[string, string][]")] options: JsValue,
 ) -> Result<JsValue, JsError> {
     let typed: Vec<(String, String)> = serde_wasm_bindgen::from_value(options)?;
-    let mut options = Options::default();
-    let set = typed.iter().try_for_each(|(flag, value)| options.set(flag, value));
-    let done = set.and_then(|()| import(bytes, file_name, &options)).map_err(|cause| JsError::new(&cause))?;
-    let notes = done.report.notes().map(|(heading, text)| (heading, text.into())).collect();
-    Ok(serde_wasm_bindgen::to_value(&Imported { json: done.track.to_json(done.recipe.as_ref()), notes })?)
+    let outcome = match import(bytes, file_name, &typed) {
+        Ok(imported) => ImportOutcome { imported: Some(imported), ..Default::default() },
+        Err(cause) => ImportOutcome {
+            imported: None,
+            refusal: Some(in_forms_words(&cause)),
+            fields: cause.flags().map(Flag::name).collect(),
+        },
+    };
+    Ok(serde_wasm_bindgen::to_value(&outcome)?)
 }

@@ -3,7 +3,7 @@
 use botyard_core::link::Class;
 use serde_json::{Value, json};
 
-use crate::desk::Letter;
+use crate::turn_clock::SeatMessage;
 
 const MAX_QUOTED_CHARS: usize = 200;
 
@@ -20,20 +20,20 @@ pub fn quote(frame: Option<&str>) -> String {
     cut.map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-pub fn letter(message: &str) -> Letter {
-    Letter { seat: 0, class: Class::Reliable, bytes: message.into() }
+pub fn to_candidate(message: &str) -> SeatMessage {
+    SeatMessage { seat: 0, class: Class::Reliable, bytes: message.into() }
 }
 
 /// The same message, with two more fields in it and in each object at these JSON pointers.
-pub fn with_unknown_fields(letter: Letter, pointers: &[&str]) -> Letter {
-    let mut message: Value = serde_json::from_slice(&letter.bytes).expect("the venue writes JSON");
+pub fn with_unknown_fields(original: SeatMessage, pointers: &[&str]) -> SeatMessage {
+    let mut message: Value = serde_json::from_slice(&original.bytes).expect("the venue writes JSON");
     for pointer in [""].iter().chain(pointers) {
         if let Some(Value::Object(fields)) = message.pointer_mut(pointer) {
             fields.insert("humidity".into(), json!(0.4));
             fields.insert("sponsor".into(), json!({"name": "Botyard", "colours": [1, 2]}));
         }
     }
-    Letter { bytes: message.to_string().into(), ..letter }
+    SeatMessage { bytes: message.to_string().into(), ..original }
 }
 
 impl Flaw {

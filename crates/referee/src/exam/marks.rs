@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Duty, Exam, Failure, Findings, Trial, add_note};
-use crate::desk::{Exit, Limits};
+use crate::turn_clock::{Exit, Limits};
 
 pub struct Marks {
     exam: &'static Exam,

@@ -5,10 +5,12 @@ mod examiner;
 mod frames;
 mod marks;
 
-pub(crate) use self::examiner::{Examiner, Suspect};
-pub(crate) use self::frames::{Flaw, letter, quote, with_unknown_fields};
+pub(crate) use self::examiner::{Examiner, LikelyCause};
+pub(crate) use self::frames::{Flaw, quote, to_candidate, with_unknown_fields};
 pub use self::marks::{Mark, Marks, Verdict};
-use crate::desk::{Game, Limits};
+#[allow(deprecated)]
+pub use crate::deprecated::Sitting;
+use crate::turn_clock::{Limits, RefereedGame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duty {
@@ -35,11 +37,11 @@ pub struct Trial {
     pub name: &'static str,
     /// What it is there to test. Any duty can fail in any trial.
     pub duties: &'static [Duty],
-    pub begin: fn(&Marks) -> Box<dyn Sitting>,
+    pub begin: fn(&Marks) -> Box<dyn RunningTrial>,
 }
 
 /// A trial in progress, with the bot in seat 0.
-pub trait Sitting: Game {
+pub trait RunningTrial: RefereedGame {
     fn finish(self: Box<Self>) -> Findings;
 }
 

@@ -10,9 +10,9 @@ use xxhash_rust::xxh64::xxh64;
 
 use super::heat::Heat;
 use super::rotation::Rotation;
-use crate::post::Player;
+use crate::seating::Player;
 use crate::tournament::{
-    Files, Fixture, Format, MAX_REPEATS, Mistake, Pairing, Section, Sport, rounds_and_places,
+    Files, Format, MAX_REPEATS, Mistake, Pairing, Section, Sport, TournamentGame, rounds_and_places,
 };
 
 const HEAT_SIZE: usize = 8;
@@ -78,7 +78,7 @@ impl Format for Heats {
         json!([track.fingerprint(), track.file().grid_slots, setup.laps, setup.mode, self.venue_file])
     }
 
-    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn Fixture> {
+    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame> {
         let mut settings = self.settings.clone();
         settings.setup.track = self.tracks[pairing.place].clone();
         Box::new(Heat::new(settings, players))

@@ -6,13 +6,13 @@ use botyard_core::race::venue::{Outgoing, Request};
 use botyard_core::race::world::Status;
 use serde_json::json;
 
-use super::paddock::{self, Paddock, car_of};
-use crate::desk::{Desk, Game, Seat};
-use crate::post::{Player, conn_of, seat_of};
-use crate::tournament::{Fixture, Placing};
+use super::seats::{self, RaceSeats, car_of};
+use crate::seating::{Player, conn_of, seat_of};
+use crate::tournament::{Placing, TournamentGame};
+use crate::turn_clock::{RefereedGame, Seat, TurnClock};
 
 pub struct Heat {
-    paddock: Paddock,
+    seats: RaceSeats,
     names: Vec<String>,
     forfeits: Vec<Option<String>>,
     results: Option<Vec<RaceResult>>,
@@ -23,15 +23,15 @@ impl Heat {
     pub fn new(settings: Settings, players: &[Player]) -> Self {
         let names = players.iter().map(|player| player.name.into()).collect();
         let forfeits = vec![None; players.len()];
-        Self { paddock: Paddock::new(settings, players), names, forfeits, results: None }
+        Self { seats: RaceSeats::new(settings, players), names, forfeits, results: None }
     }
 
-    fn withdraw_lapsed_cars(&mut self, desk: &mut Desk) {
-        let venue = &mut self.paddock.venue;
+    fn withdraw_lapsed_cars(&mut self, clock: &mut TurnClock) {
+        let venue = &mut self.seats.venue;
         for (seat, forfeit) in self.forfeits.iter_mut().enumerate() {
-            let Some(lapse) = desk.lapse(seat) else { continue };
-            let reason = format!("It {}", lapse.told(&format!("tick {}", venue.tick())));
-            desk.dismiss(seat, &reason);
+            let Some(dropout) = clock.dropout(seat) else { continue };
+            let reason = format!("It {}", dropout.told(&format!("tick {}", venue.tick())));
+            clock.dismiss(seat, &reason);
             // A driver may go home once its own race is over.
             let racing = venue.world().car(car_of(seat)).is_some_and(|car| car.status == Status::Racing);
             *forfeit = racing.then_some(reason);
@@ -39,12 +39,12 @@ impl Heat {
         }
     }
 
-    fn send_all(&mut self, desk: &mut Desk) {
-        while let Some((outgoing, letters)) = self.paddock.poll() {
-            if let (Outgoing::Leaderboard { .. }, Some(letter)) = (&outgoing, letters.first()) {
-                desk.sign_of_life = Some(letter.bytes.clone());
+    fn send_all(&mut self, clock: &mut TurnClock) {
+        while let Some((outgoing, messages)) = self.seats.poll() {
+            if let (Outgoing::Leaderboard { .. }, Some(message)) = (&outgoing, messages.first()) {
+                clock.sign_of_life = Some(message.bytes.clone());
             }
-            letters.into_iter().for_each(|letter| desk.send(letter));
+            messages.into_iter().for_each(|message| clock.send(message));
             if let Outgoing::Event { event: Event::Finish { results }, .. } = outgoing {
                 self.results = Some(results);
             }
@@ -52,33 +52,33 @@ impl Heat {
     }
 }
 
-impl Game for Heat {
-    fn greet(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk) -> Result<(), String> {
-        self.paddock.greet(seat, frame).map(|_| self.send_all(desk))
+impl RefereedGame for Heat {
+    fn greet(&mut self, seat: Seat, frame: Option<&str>, clock: &mut TurnClock) -> Result<(), String> {
+        self.seats.greet(seat, frame).map(|_| self.send_all(clock))
     }
 
-    fn hear(&mut self, seat: Seat, frame: Option<&str>, desk: &mut Desk) {
-        let (request, now) = (paddock::read(frame), self.paddock.venue.tick());
+    fn hear(&mut self, seat: Seat, frame: Option<&str>, clock: &mut TurnClock) {
+        let (request, now) = (seats::read(frame), self.seats.venue.tick());
         // Any other control would come before the step in one run, and after it in the next.
         let counts = match request {
-            Request::Control { tick, .. } => tick == Some(now) && desk.take_answer(seat),
+            Request::Control { tick, .. } => tick == Some(now) && clock.take_answer(seat),
             _ => true,
         };
         if counts {
-            self.paddock.venue.handle_request(conn_of(seat), request);
-            self.send_all(desk);
+            self.seats.venue.handle_request(conn_of(seat), request);
+            self.send_all(clock);
         }
     }
 
-    fn advance(&mut self, desk: &mut Desk) {
+    fn advance(&mut self, clock: &mut TurnClock) {
         // Before anyone is withdrawn, so that no grid slot depends on who came.
-        if self.paddock.venue.phase() == Phase::Open {
-            self.paddock.start_race();
+        if self.seats.venue.phase() == Phase::Open {
+            self.seats.start_race();
         }
-        self.withdraw_lapsed_cars(desk);
-        self.paddock.venue.step();
-        self.send_all(desk);
-        self.paddock.venue.awaited().for_each(|conn| desk.ask(seat_of(conn)));
+        self.withdraw_lapsed_cars(clock);
+        self.seats.venue.step();
+        self.send_all(clock);
+        self.seats.venue.awaited().for_each(|conn| clock.ask(seat_of(conn)));
     }
 
     fn is_over(&self) -> bool {
@@ -86,11 +86,11 @@ impl Game for Heat {
     }
 }
 
-impl Fixture for Heat {
+impl TournamentGame for Heat {
     fn placings(&self) -> Vec<Placing> {
         let stayed = |result: &&RaceResult| self.forfeits[result.car_id as Seat].is_none();
         let order = Vec::from_iter(self.results.iter().flatten().filter(stayed));
-        let is_sprint = self.paddock.venue.settings().setup.mode == Mode::Sprint;
+        let is_sprint = self.seats.venue.settings().setup.mode == Mode::Sprint;
         let ties = |a: &RaceResult, b: &RaceResult| a.pos == b.pos || is_sprint && a.best_lap == b.best_lap;
         let placing = |(seat, name): (Seat, &String)| match order.iter().find(|it| it.car_id == car_of(seat))
         {
@@ -105,7 +105,7 @@ impl Fixture for Heat {
     }
 
     fn take_replay(&mut self) -> Vec<u8> {
-        self.paddock.take_replay()
+        self.seats.take_replay()
     }
 }
 

@@ -3,8 +3,8 @@
 mod exam;
 mod format;
 mod heat;
-mod paddock;
 mod rotation;
+mod seats;
 
 pub use self::exam::EXAM;
 pub use self::format::SPORT;

@@ -4,11 +4,11 @@ use botyard_core::tag::config::Config;
 use botyard_core::tag::map::Map;
 use serde_json::{Value, json};
 
-use super::bout::Bout;
-use super::ring::Ring;
-use crate::post::Player;
+use super::seats::TagSeats;
+use super::tournament_match::TournamentMatch;
+use crate::seating::Player;
 use crate::tournament::{
-    Files, Fixture, Format, MAX_REPEATS, Mistake, Pairing, Section, Sport, rounds_and_places,
+    Files, Format, MAX_REPEATS, Mistake, Pairing, Section, Sport, TournamentGame, rounds_and_places,
 };
 
 pub const SPORT: Sport = Sport {
@@ -87,8 +87,8 @@ impl Format for RoundRobin {
         ])
     }
 
-    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn Fixture> {
+    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame> {
         let (map, seed) = (self.maps[pairing.place].clone(), pairing.round as u64);
-        Box::new(Bout::new(Ring::new(self.config, map, [players[0], players[1]], seed)))
+        Box::new(TournamentMatch::new(TagSeats::new(self.config, map, [players[0], players[1]], seed)))
     }
 }

@@ -1,9 +1,9 @@
 //! Laser tag: an agent's exam, and the matches of a tournament.
 
-mod bout;
 mod exam;
 mod format;
-mod ring;
+mod seats;
+mod tournament_match;
 
 pub use self::exam::EXAM;
 pub use self::format::SPORT;

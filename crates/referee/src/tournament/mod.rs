@@ -13,12 +13,14 @@ use serde_json::Value;
 
 pub use self::entrants::{Bot, Entrant, Program};
 pub use self::outcome::{Outcome, Placing, REPLAY_FILE, output_file};
-pub use self::plan::{Booking, Plan};
+pub use self::plan::{Plan, ScheduledGame};
 pub use self::section::Mistake;
 pub(crate) use self::section::Section;
 pub use self::standings::{Row, Standings};
-use crate::desk::Game;
-use crate::post::Player;
+#[allow(deprecated)]
+pub use crate::deprecated::{Booking, Fixture};
+use crate::seating::Player;
+use crate::turn_clock::RefereedGame;
 
 /// Of heats on a track, or of meetings on a map.
 pub(crate) const MAX_REPEATS: usize = 1000;
@@ -54,7 +56,7 @@ pub(crate) trait Format: Sync {
     /// All that the file says about a game in this place. Stored results are found by its hash.
     fn terms(&self, place: usize) -> Value;
 
-    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn Fixture>;
+    fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame>;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +69,7 @@ pub struct Pairing {
 }
 
 /// One game of a tournament, in progress.
-pub trait Fixture: Game {
+pub trait TournamentGame: RefereedGame {
     /// By seat, once it is over.
     fn placings(&self) -> Vec<Placing>;
 

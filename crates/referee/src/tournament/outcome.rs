@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Entrant;
-use crate::desk::Seat;
+use crate::turn_clock::Seat;
 
 const VERSION: u32 = 1;
 pub const REPLAY_FILE: &str = "replay.botyard";

@@ -6,13 +6,12 @@ use botyard_core::names::file_stem;
 use serde_json::json;
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Bot, Entrant, Files, Fixture, Format, Mistake, Pairing, Section, Sport, entrants};
-use crate::desk::Limits;
-use crate::post::Player;
-use crate::{race, tag};
+use super::{Bot, Entrant, Files, Format, Mistake, Pairing, Section, Sport, TournamentGame, entrants};
+use crate::SPORTS;
+use crate::seating::Player;
+use crate::turn_clock::Limits;
 
 const VERSION: u32 = 1;
-const SPORTS: [&Sport; 2] = [&race::SPORT, &tag::SPORT];
 const MAX_GAMES: usize = 100_000;
 const MAX_LIMIT_MS: u32 = 3_600_000;
 
@@ -22,18 +21,18 @@ pub struct Plan {
     pub entrants: Vec<Entrant>,
     pub limits: Limits,
     /// Ratings are computed in this order.
-    pub schedule: Vec<Booking>,
+    pub schedule: Vec<ScheduledGame>,
     format: Box<dyn Format>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Booking {
+pub struct ScheduledGame {
     /// A folder's name. It ends in a hash of what the game is, so an edit of the file keeps the other results.
     pub id: String,
     pub pairing: Pairing,
 }
 
-impl Booking {
+impl ScheduledGame {
     /// Of one of this game's files, from the folder of the results.
     pub fn path(&self, file: &str) -> String {
         format!("games/{}/{file}", self.id)
@@ -88,7 +87,7 @@ impl Plan {
         self.format.place_name(pairing.place)
     }
 
-    pub fn begin(&self, pairing: &Pairing) -> Box<dyn Fixture> {
+    pub fn begin(&self, pairing: &Pairing) -> Box<dyn TournamentGame> {
         let players = self.field(pairing).into_iter().map(|Entrant { name, bot }| Player {
             name,
             house: if let &Bot::House(house) = bot { Some(house) } else { None },
@@ -96,7 +95,7 @@ impl Plan {
         self.format.begin(pairing, &Vec::from_iter(players))
     }
 
-    fn book(&self, pairings: Vec<Pairing>) -> Vec<Booking> {
+    fn book(&self, pairings: Vec<Pairing>) -> Vec<ScheduledGame> {
         let hash = |value: serde_json::Value| xxh64(value.to_string().as_bytes(), 0);
         let (mut terms, mut repeats) = (BTreeMap::new(), BTreeMap::new());
         let book = |pairing: Pairing| {
@@ -105,7 +104,7 @@ impl Plan {
             let game = hash(json!([self.sport.name, terms, pairing.round, field]));
             let repeat = *repeats.entry(game).and_modify(|repeat| *repeat += 1).or_insert(0_u64);
             let stem = file_stem(&format!("{place} {} {}", field[0].name, field[1].name), "game");
-            Booking { id: format!("{stem}-{:016x}", game.wrapping_add(repeat)), pairing }
+            ScheduledGame { id: format!("{stem}-{:016x}", game.wrapping_add(repeat)), pairing }
         };
         pairings.into_iter().map(book).collect()
     }

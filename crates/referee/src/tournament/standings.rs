@@ -6,7 +6,7 @@ use serde_json::json;
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 
-use super::{Booking, Outcome, Plan, REPLAY_FILE, report};
+use super::{Outcome, Plan, REPLAY_FILE, ScheduledGame, report};
 
 const VERSION: u32 = 1;
 
@@ -46,9 +46,9 @@ impl<'a> Standings<'a> {
             let (name, duels) = (it.name.clone(), vec![(0.0, 0); plan.entrants.len()]);
             Row { name, entrant, rating, uncertainty, ratings: vec![rating], duels, ..Row::default() }
         }));
-        for (booking, outcome) in plan.schedule.iter().zip(outcomes) {
-            award_points(&mut rows, &booking.pairing.entrants, outcome);
-            update_ratings(&mut rows, &booking.pairing.entrants, outcome);
+        for (scheduled, outcome) in plan.schedule.iter().zip(outcomes) {
+            award_points(&mut rows, &scheduled.pairing.entrants, outcome);
+            update_ratings(&mut rows, &scheduled.pairing.entrants, outcome);
         }
         rank(&mut rows);
         Self { rows, plan, outcomes }
@@ -76,11 +76,11 @@ impl<'a> Standings<'a> {
     }
 
     pub fn to_json(&self) -> String {
-        let games = self.games().map(|(number, booking, outcome)| {
+        let games = self.games().map(|(number, scheduled, outcome)| {
             json!({
                 "number": number,
-                "place": self.plan.place_name(&booking.pairing),
-                "replay": booking.path(REPLAY_FILE),
+                "place": self.plan.place_name(&scheduled.pairing),
+                "replay": scheduled.path(REPLAY_FILE),
                 "placings": outcome.placings,
             })
         });
@@ -96,11 +96,11 @@ impl<'a> Standings<'a> {
     }
 
     /// Numbered from 1.
-    pub(super) fn games(&self) -> impl Iterator<Item = (usize, &Booking, &Outcome)> {
+    pub(super) fn games(&self) -> impl Iterator<Item = (usize, &ScheduledGame, &Outcome)> {
         (1..)
             .zip(&self.plan.schedule)
             .zip(self.outcomes)
-            .map(|((number, booking), outcome)| (number, booking, outcome))
+            .map(|((number, scheduled), outcome)| (number, scheduled, outcome))
     }
 }
 

@@ -3,17 +3,17 @@
 use botyard_core::math::{Vec2, angle_of, wrap_angle};
 use botyard_core::race::car::{pursuit_curvature, steer_for};
 use botyard_core::race::track::Track;
-use botyard_referee::desk::{Exit, Happening};
+use botyard_referee::turn_clock::{BotEvent, Exit};
 use serde_json::{Value, json};
 
 use crate::support::Bot;
 
-fn start(fault: &str, first_message: Value) -> Vec<Happening> {
-    let sent = |text: String| vec![Happening::Connected, Happening::Sent(Some(text))];
+fn start(fault: &str, first_message: Value) -> Vec<BotEvent> {
+    let sent = |text: String| vec![BotEvent::Connected, BotEvent::Sent(Some(text))];
     match fault {
         "absent" => vec![],
-        "exits at once" => vec![Happening::Exited],
-        "mute" => vec![Happening::Connected],
+        "exits at once" => vec![BotEvent::Exited],
+        "mute" => vec![BotEvent::Connected],
         "wrong greeting" => sent(r#"{"type":"hi"}"#.into()),
         _ => sent(first_message.to_string()),
     }
@@ -118,7 +118,7 @@ impl Driver {
 }
 
 impl Bot for Driver {
-    fn start(&mut self) -> Vec<Happening> {
+    fn start(&mut self) -> Vec<BotEvent> {
         start(&self.fault, json!({"type": "hello", "protocol": 0, "role": "driver", "name": "Candidate"}))
     }
 
@@ -197,7 +197,7 @@ impl Agent {
 }
 
 impl Bot for Agent {
-    fn start(&mut self) -> Vec<Happening> {
+    fn start(&mut self) -> Vec<BotEvent> {
         start(&self.0, json!({"type": "register", "name": "Candidate"}))
     }
 

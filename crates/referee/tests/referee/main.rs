@@ -5,6 +5,7 @@ mod bots;
 mod drivers;
 mod files;
 mod games;
+mod released_names;
 mod schedules;
 mod standings;
 mod support;

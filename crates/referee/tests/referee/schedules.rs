@@ -22,7 +22,7 @@ fn seats(plan: &Plan, entrant: usize, place: usize) -> Vec<usize> {
 }
 
 fn ids(plan: &Plan) -> BTreeSet<String> {
-    plan.schedule.iter().map(|booking| booking.id.clone()).collect()
+    plan.schedule.iter().map(|scheduled| scheduled.id.clone()).collect()
 }
 
 proptest! {

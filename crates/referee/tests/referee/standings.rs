@@ -18,7 +18,7 @@ fn outcomes(plan: &Plan, forfeiting: usize) -> Vec<Outcome> {
         };
         Outcome::new(entrants.iter().map(placing).collect())
     };
-    plan.schedule.iter().map(|booking| outcome(&booking.pairing.entrants)).collect()
+    plan.schedule.iter().map(|scheduled| outcome(&scheduled.pairing.entrants)).collect()
 }
 
 #[test]

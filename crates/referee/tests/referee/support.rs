@@ -1,19 +1,19 @@
-//! Joins bots in memory to a desk, and stands in for the disk.
+//! Joins bots in memory to a turn clock, and stands in for the disk.
 
 use botyard_core::link::Class;
 use botyard_core::race::track::{Track, circuits};
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::replay::file::Replay;
-use botyard_core::replay::{Playback, Tape};
+use botyard_core::replay::{Playback, Timeline};
 use botyard_core::tag::map::Map;
 use botyard_core::tag::venue::TagPlayback;
-use botyard_referee::desk::{Desk, Exit, Game, Happening, Limits};
 use botyard_referee::exam::{Exam, Marks, Verdict};
 use botyard_referee::tournament::{Files, Mistake, Plan, Program};
+use botyard_referee::turn_clock::{BotEvent, Exit, Limits, RefereedGame, TurnClock};
 use serde_json::Value;
 
 pub trait Bot {
-    fn start(&mut self) -> Vec<Happening>;
+    fn start(&mut self) -> Vec<BotEvent>;
 
     /// `Err` is a crash.
     fn receive(&mut self, message: &Value) -> Result<Vec<String>, ()>;
@@ -38,29 +38,29 @@ pub trait Bot {
 }
 
 /// Plays a game to its end, and tells how each bot's program ended.
-pub fn play(game: &mut dyn Game, bots: &mut [Option<Box<dyn Bot>>], limits: Limits) -> Vec<Exit> {
-    let (mut desk, mut now_ms) = (Desk::new(bots.iter().map(Option::is_some), limits), 0.0);
+pub fn play(game: &mut dyn RefereedGame, bots: &mut [Option<Box<dyn Bot>>], limits: Limits) -> Vec<Exit> {
+    let (mut clock, mut now_ms) = (TurnClock::new(bots.iter().map(Option::is_some), limits), 0.0);
     let (mut exits, mut heard_at_ms) = (vec![None; bots.len()], vec![0.0; bots.len()]);
     // Last seat first, since seats must not depend on who comes first.
     for (seat, bot) in bots.iter_mut().enumerate().rev() {
-        bot.iter_mut().flat_map(|bot| bot.start()).for_each(|it| desk.handle(game, seat, it, now_ms));
+        bot.iter_mut().flat_map(|bot| bot.start()).for_each(|it| clock.handle(game, seat, it, now_ms));
     }
     while !game.is_over() {
-        let (went_on, letters) = (desk.poll(game, now_ms), desk.take_letters());
-        if !went_on && letters.is_empty() {
-            now_ms = desk.deadline_ms().unwrap();
+        let (went_on, messages) = (clock.poll(game, now_ms), clock.take_messages());
+        if !went_on && messages.is_empty() {
+            now_ms = clock.deadline_ms().unwrap();
         }
-        let mut happenings = Vec::new();
-        for letter in letters.into_iter().filter(|letter| !matches!(letter.class, Class::Close(_))) {
-            let (seat, bot) = (letter.seat, bots[letter.seat].as_mut().unwrap());
+        let mut events = Vec::new();
+        for message in messages.into_iter().filter(|message| !matches!(message.class, Class::Close(_))) {
+            let (seat, bot) = (message.seat, bots[message.seat].as_mut().unwrap());
             if exits[seat].is_some() {
                 continue;
             }
             let silence_ms = now_ms - std::mem::replace(&mut heard_at_ms[seat], now_ms);
-            match if silence_ms > bot.patience_ms() { Err(()) } else { bot.receive(&parse(&letter.bytes)) } {
+            match if silence_ms > bot.patience_ms() { Err(()) } else { bot.receive(&parse(&message.bytes)) } {
                 Ok(frames) => {
                     let at_ms = now_ms + bot.thinks_ms();
-                    happenings.extend(frames.into_iter().map(|it| (at_ms, seat, Happening::Sent(Some(it)))));
+                    events.extend(frames.into_iter().map(|it| (at_ms, seat, BotEvent::Sent(Some(it)))));
                 }
                 Err(()) => {
                     exits[seat] = Some(if bot.quits_cleanly() {
@@ -68,17 +68,17 @@ pub fn play(game: &mut dyn Game, bots: &mut [Option<Box<dyn Bot>>], limits: Limi
                     } else {
                         Exit::Failed("exit code 1".into())
                     });
-                    happenings.push((now_ms + bot.thinks_ms(), seat, Happening::Left));
+                    events.push((now_ms + bot.thinks_ms(), seat, BotEvent::Left));
                 }
             }
         }
-        happenings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (at_ms, seat, happening) in happenings {
-            while let Some(due_ms) = desk.deadline_ms().filter(|&due_ms| due_ms < at_ms) {
-                desk.poll(game, due_ms);
+        events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (at_ms, seat, event) in events {
+            while let Some(due_ms) = clock.deadline_ms().filter(|&due_ms| due_ms < at_ms) {
+                clock.poll(game, due_ms);
             }
             now_ms = at_ms;
-            desk.handle(game, seat, happening, now_ms);
+            clock.handle(game, seat, event, now_ms);
         }
     }
     let exit =
@@ -111,14 +111,14 @@ pub fn sit(exam: &'static Exam, words: &[&str], bot: impl Fn() -> Box<dyn Bot>) 
     marks
 }
 
-/// A letter for each duty: `.` for a pass, `F` for a failure and `?` for untested.
+/// A message for each duty: `.` for a pass, `F` for a failure and `?` for untested.
 pub fn verdicts(marks: &Marks) -> String {
-    let letter = |verdict| match verdict {
+    let message = |verdict| match verdict {
         Verdict::Pass => '.',
         Verdict::Fail => 'F',
         Verdict::Untested => '?',
     };
-    marks.marks().iter().map(|mark| letter(mark.verdict)).collect()
+    marks.marks().iter().map(|mark| message(mark.verdict)).collect()
 }
 
 #[track_caller]
@@ -132,9 +132,9 @@ pub fn assert_marks(fault: &str, marks: &Marks, expected: &str, cause: &str) {
 #[track_caller]
 pub fn verify(bytes: &[u8]) -> u64 {
     fn ticks<G: Playback>(replay: &Replay) -> u64 {
-        let (tape, fault) = Tape::<G>::from_replay(replay).unwrap();
+        let (timeline, fault) = Timeline::<G>::from_replay(replay).unwrap();
         assert_eq!(fault.map(|fault| fault.to_string()), None);
-        tape.head().tick() - tape.first_tick()
+        timeline.head().tick() - timeline.first_tick()
     }
     let replay = Replay::read(bytes).unwrap();
     if replay.label.game == "race" { ticks::<RacePlayback>(&replay) } else { ticks::<TagPlayback>(&replay) }

@@ -2,7 +2,7 @@
 
 use botyard_core::pace::Pace;
 use botyard_core::race::event::Phase;
-use botyard_core::race::feed::{CarFrame, Frame, Stage, Standing, lap_time};
+use botyard_core::race::feed::{CarFrame, Frame, Standing, VenueSetup, lap_time};
 use botyard_core::race::settings::{Mode, Sensors, Setup};
 use botyard_core::race::venue::{DriverKind, Gap, Lab};
 use botyard_core::race::view::Flag;
@@ -10,7 +10,7 @@ use botyard_core::race::{CarId, TICK_RATE_HZ, Tick, seconds};
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::director::{CameraMode, Director};
+use crate::camera_control::{CameraControl, CameraMode};
 use crate::incident::IncidentCard;
 use botyard_web::livery::Livery;
 
@@ -75,14 +75,14 @@ impl RacePanels {
     /// `live` is `None` in a review.
     pub fn of(
         setup: &Setup,
-        live: Option<(&Stage, Pace)>,
+        live: Option<(&VenueSetup, Pace)>,
         frame: &Frame,
-        director: &Director,
+        camera_control: &CameraControl,
         own: Option<&CarFrame>,
     ) -> Self {
         let (headline, detail) = status(setup, live, frame);
         let fastest = frame.cars.iter().filter_map(|car| car.you.best_lap).reduce(f64::min);
-        let row = |(car, position)| TowerRow::of(car, position, frame.phase, fastest, director.chosen);
+        let row = |(car, position)| TowerRow::of(car, position, frame.phase, fastest, camera_control.chosen);
         Self {
             phase: frame.phase,
             live: live.is_some(),
@@ -95,13 +95,13 @@ impl RacePanels {
                 }
                 _ => frame.race_ticks.filter(|&ticks| ticks < TICK_RATE_HZ).map(|_| 0),
             },
-            camera: director.mode,
+            camera: camera_control.mode,
             driving: own.is_some(),
             connected: 0,
             ghost: None,
             incident: None,
             tower: frame.cars.iter().zip(1..).map(row).collect(),
-            telemetry: director
+            telemetry: camera_control
                 .chosen
                 .and_then(|car| frame.car(car))
                 .map(|car| Telemetry::of(car, frame, &setup.sensors)),
@@ -113,7 +113,7 @@ pub fn connected(frame: &Frame) -> usize {
     frame.spectators + frame.cars.iter().filter(|car| car.driver == DriverKind::Connected).count()
 }
 
-fn status(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame) -> (String, String) {
+fn status(setup: &Setup, live: Option<(&VenueSetup, Pace)>, frame: &Frame) -> (String, String) {
     let (laps, left) = (setup.laps as i32, frame.ticks_left.map(|ticks| ticks.div_ceil(TICK_RATE_HZ)));
     let contest = if setup.mode == Mode::Race { "race" } else { "sprint" };
     let (headline, detail) = match (frame.phase, left) {
@@ -121,8 +121,10 @@ fn status(setup: &Setup, live: Option<(&Stage, Pace)>, frame: &Frame) -> (String
             let outlook = match (live, left) {
                 (None, _) => String::new(),
                 (_, Some(left)) => format!("{contest} in {left} s"),
-                (Some((stage, _)), _) if stage.min_drivers > stage.capacity => "no race planned".into(),
-                (Some((stage, _)), _) => match (frame.cars.len(), stage.min_drivers.max(1)) {
+                (Some((live_setup, _)), _) if live_setup.min_drivers > live_setup.capacity => {
+                    "no race planned".into()
+                }
+                (Some((live_setup, _)), _) => match (frame.cars.len(), live_setup.min_drivers.max(1)) {
                     (cars, wanted) if cars < wanted => format!("{cars} of {wanted} cars to start"),
                     _ => "ready to start".into(),
                 },

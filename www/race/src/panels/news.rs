@@ -7,7 +7,7 @@ use botyard_core::sheet::{Sheet, inert};
 use serde::Serialize;
 use tsify::Tsify;
 
-use botyard_web::deck::{FeedLine, Game};
+use botyard_web::debugger::{Debuggable, FeedLine};
 use botyard_web::livery::Livery;
 
 #[derive(Serialize, Tsify)]
@@ -25,6 +25,8 @@ pub enum RaceNews {
     Refusal {
         text: String,
     },
+    /// The new setup has closed every bot's connection, and they may join again.
+    Reconnect,
 }
 
 #[derive(Serialize, Tsify)]

@@ -1,7 +1,7 @@
 //! The cards of the track picker.
 
 use botyard_core::math::Vec2;
-use botyard_core::race::feed::Stage;
+use botyard_core::race::feed::VenueSetup;
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::{Track, circuits};
 use serde::Serialize;
@@ -26,11 +26,11 @@ pub struct TrackChoice {
 }
 
 /// The built-in circuits, and the venue's own tracks if they are others.
-pub fn choices(stage: &Stage) -> Vec<TrackChoice> {
+pub fn choices(live_setup: &VenueSetup) -> Vec<TrackChoice> {
     let built_in = circuits::ALL.iter().map(|circuit| (circuit.track(), circuit.character));
     let venues = [
-        (stage.opening_track.clone(), "From the command line"),
-        (stage.setup.track.clone(), "In use, not kept"),
+        (live_setup.opening_track.clone(), "From the command line"),
+        (live_setup.setup.track.clone(), "In use, not kept"),
     ];
     let mut choices: Vec<TrackChoice> = Vec::new();
     for (track, character) in built_in.chain(venues) {

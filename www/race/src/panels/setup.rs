@@ -1,6 +1,6 @@
 //! The setup dialog: its choices, and its form to and from a setup.
 
-use botyard_core::race::feed::{Frame, Stage};
+use botyard_core::race::feed::{Frame, VenueSetup};
 use botyard_core::race::settings::{LAPS, Mode, Noise, Raycast, Sensors, Setup, V2v};
 use botyard_core::race::track::Track;
 use serde::{Deserialize, Serialize};
@@ -38,8 +38,8 @@ pub struct SetupChoices {
 }
 
 impl SetupForm {
-    pub fn of(stage: &Stage) -> (Self, SetupChoices) {
-        let setup = &stage.setup;
+    pub fn of(live_setup: &VenueSetup) -> (Self, SetupChoices) {
+        let setup = &live_setup.setup;
         let (Sensors { v2v, raycast }, noise) = (&setup.sensors, setup.sensors.v2v.noise.unwrap_or_default());
         let angles: Vec<String> = raycast.iter().flat_map(|it| &it.angles_deg).map(f64::to_string).collect();
         let form = Self {
@@ -54,12 +54,12 @@ impl SetupForm {
             ray_angles: angles.join(", "),
             ray_range: raycast.as_ref().map_or(SUGGESTED_RAY_RANGE_M, |raycast| raycast.range),
         };
-        let (tracks, chosen) = (picker::choices(stage), setup.track.id());
-        (form, SetupChoices { tracks, chosen, max_laps: *LAPS.end(), max_house_cars: stage.capacity })
+        let (tracks, chosen) = (picker::choices(live_setup), setup.track.id());
+        (form, SetupChoices { tracks, chosen, max_laps: *LAPS.end(), max_house_cars: live_setup.capacity })
     }
 
-    pub fn setup(&self, stage: &Stage) -> Result<Setup, String> {
-        let mut setup = stage.setup.clone();
+    pub fn setup(&self, live_setup: &VenueSetup) -> Result<Setup, String> {
+        let mut setup = live_setup.setup.clone();
         setup.track = Track::from_json(&self.track)?.into();
         (setup.laps, setup.mode, setup.house_cars) = (self.laps, self.mode, self.house_cars);
         let (noise, old_noise) =
@@ -74,7 +74,7 @@ impl SetupForm {
             v2v: V2v { range: self.beacon_range, rate_hz: self.beacon_rate, noise },
             raycast: (!angles_deg.is_empty()).then_some(Raycast { angles_deg, range: self.ray_range }),
         };
-        setup.check(stage.capacity).map(|()| setup)
+        setup.check(live_setup.capacity).map(|()| setup)
     }
 }
 

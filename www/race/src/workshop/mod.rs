@@ -1,10 +1,10 @@
 //! The track workshop: shows one imported, random, shared or drawn track, and edits the drawn one.
 
-mod board;
 mod draft;
 mod editor;
 mod freehand;
 mod panel;
+mod preview;
 #[cfg(test)]
 mod tests;
 
@@ -16,16 +16,16 @@ use botyard_core::race::track::{MAX_FILE_BYTES, Track, TrackFile};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, ImageBitmap};
 
-use self::board::Board;
 use self::draft::{Draft, Step};
 use self::editor::{Edit, Editor};
 use self::panel::WorkshopPanel;
-use super::scene::Ground;
+use self::preview::Preview;
+use super::picture::Ground;
 use botyard_web::camera::{Bounds, Shot};
 use botyard_web::surface::Surface;
 use botyard_web::to_js;
 
-/// What an empty board shows, in metres each way from the origin.
+/// What an empty preview shows, in metres each way from the origin.
 const EMPTY_REACH_M: f64 = 170.0;
 /// Pixels a metre.
 const SCALES: (f64, f64) = (0.005, 40.0);
@@ -135,7 +135,7 @@ impl Workshop {
         Ok(())
     }
 
-    /// `is_new` lays the picture over what the board shows now, where a stored one has its place already.
+    /// `is_new` lays the picture over what the preview shows now, where a stored one has its place already.
     #[wasm_bindgen(js_name = setPicture)]
     pub fn set_picture(&mut self, picture: Option<ImageBitmap>, is_new: bool) {
         if is_new {
@@ -221,19 +221,19 @@ impl Workshop {
         if self.surface.is_hidden() {
             return;
         }
-        let board = Board { surface: &self.surface, shot: self.shot(), rem };
+        let preview = Preview { surface: &self.surface, shot: self.shot(), rem };
         let picture = self.picture.as_ref().zip(self.editor.draft.now.picture).filter(|_| self.editing);
-        board.grass();
-        picture.into_iter().for_each(|(picture, place)| board.picture(picture, place));
+        preview.grass();
+        picture.into_iter().for_each(|(picture, place)| preview.picture(picture, place));
         if let Some(exhibit) = &self.exhibit {
-            board.road(exhibit, picture.is_some());
-            board.direction(exhibit);
-            board.problems(exhibit);
+            preview.road(exhibit, picture.is_some());
+            preview.direction(exhibit);
+            preview.problems(exhibit);
         }
         if self.editing {
-            board.handles(&self.editor, self.exhibit.is_some());
+            preview.handles(&self.editor, self.exhibit.is_some());
         }
-        board.scale_bar();
+        preview.scale_bar();
     }
 
     fn show_recipe(&mut self, recipe: Result<Recipe, String>) -> Result<(), JsError> {

@@ -1,15 +1,15 @@
 //! A driver's exam: the six duties of the protocol's first section, and the trials that test them.
 
+mod causes;
 mod controls;
 mod courses;
 mod diagnosis;
-mod drive;
 mod script;
-mod suspects;
+mod trial;
 
 use self::courses::Course;
-use self::drive::Drive;
 use self::script::Script;
+use self::trial::DriverTrial;
 use crate::exam::Duty::{Answers, Exit, Handshake, Play, Sessions, Tolerance};
 use crate::exam::{Exam, Trial};
 
@@ -18,7 +18,7 @@ macro_rules! trial {
         Trial {
             name: $name,
             duties: &$duties,
-            begin: |marks| Box::new(Drive::new(Course::$course, Script::$script, marks)),
+            begin: |marks| Box::new(DriverTrial::new(Course::$course, Script::$script, marks)),
         }
     };
 }

@@ -2,8 +2,8 @@
 
 use botyard_core::race::{TICK_RATE_HZ, Tick};
 
-use super::suspects::{self, ERROR, GREEN_FLAG, PENALTY, UNKNOWN_EVENT, UNKNOWN_TYPE};
-use crate::exam::Suspect;
+use super::causes::{self, ERROR, GREEN_FLAG, PENALTY, UNKNOWN_EVENT, UNKNOWN_TYPE};
+use crate::exam::LikelyCause;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
@@ -15,19 +15,19 @@ pub enum Script {
     Strange,
 }
 
-/// Each lasts until what its name says is done. A [`Suspect`] takes the blame if the car crashes or stops.
+/// Each lasts until what its name says is done. A [`LikelyCause`] takes the blame if the car crashes or stops.
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     Lap,
     /// Nothing is asked of the car.
     Idle(Tick),
     Countdown,
-    DriveMetres(f64, Suspect),
+    DriveMetres(f64, LikelyCause),
     /// The examiner takes the wheel, since no driver can be made to earn a penalty.
     BrushWall,
     LeaveWall,
-    DriveToFlag(Suspect),
-    Send(&'static str, Suspect),
+    DriveToFlag(LikelyCause),
+    Send(&'static str, LikelyCause),
     AddUnknownFields,
     RivalLeaves,
 }
@@ -48,14 +48,14 @@ impl Script {
                 Countdown,
                 DriveMetres(
                     40.0,
-                    Suspect { when: "after the green flag of a second race", ..suspects::FINISH },
+                    LikelyCause { when: "after the green flag of a second race", ..causes::FINISH },
                 ),
             ],
             Self::Sprint => vec![
                 Countdown,
-                DriveMetres(120.0, suspects::RIVALS),
+                DriveMetres(120.0, causes::RIVALS),
                 RivalLeaves,
-                DriveMetres(120.0, suspects::RIVAL_LEFT),
+                DriveMetres(120.0, causes::RIVAL_LEFT),
             ],
             Self::Strange => vec![
                 Idle(20),
@@ -67,7 +67,7 @@ impl Script {
                 Idle(20),
                 AddUnknownFields,
                 Idle(20),
-                DriveMetres(40.0, Suspect { when: "after unknown messages and an error", ..ERROR }),
+                DriveMetres(40.0, LikelyCause { when: "after unknown messages and an error", ..ERROR }),
             ],
         }
     }

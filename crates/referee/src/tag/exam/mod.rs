@@ -1,16 +1,20 @@
 //! An agent's exam. Laser tag's protocol lists no duties, so these are racing's six in its terms.
 
+mod causes;
 mod commands;
-mod spar;
-mod suspects;
+mod trial;
 
-use self::spar::{Script, Spar};
+use self::trial::{AgentTrial, Script};
 use crate::exam::Duty::{Answers, Exit, Handshake, Play, Sessions, Tolerance};
 use crate::exam::{Exam, Trial};
 
 macro_rules! trial {
     ($name:literal, $duties:expr, $script:ident) => {
-        Trial { name: $name, duties: &$duties, begin: |marks| Box::new(Spar::new(Script::$script, marks)) }
+        Trial {
+            name: $name,
+            duties: &$duties,
+            begin: |marks| Box::new(AgentTrial::new(Script::$script, marks)),
+        }
     };
 }
 

@@ -4,12 +4,12 @@ mod plots;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Booking, Bot, Outcome, REPLAY_FILE, Standings, output_file};
+use super::{Bot, Outcome, REPLAY_FILE, ScheduledGame, Standings, output_file};
 
 pub fn page(standings: &Standings) -> Markup {
     let plan = standings.plan;
     let mut places = Vec::new();
-    for place in plan.schedule.iter().map(|booking| plan.place_name(&booking.pairing)) {
+    for place in plan.schedule.iter().map(|scheduled| plan.place_name(&scheduled.pairing)) {
         places.extend((!places.contains(&place)).then_some(place));
     }
     html! {
@@ -75,9 +75,9 @@ fn table(standings: &Standings) -> Markup {
 /// The first of each entrant, since the rest are mostly the same.
 fn forfeits(standings: &Standings) -> Markup {
     let first = |name: &str| {
-        standings.games().find_map(|(number, booking, outcome)| {
+        standings.games().find_map(|(number, scheduled, outcome)| {
             let seat = outcome.placings.iter().position(|it| it.forfeit && it.name == name)?;
-            Some((number, booking.path(&output_file(seat, name)), &outcome.placings[seat].summary))
+            Some((number, scheduled.path(&output_file(seat, name)), &outcome.placings[seat].summary))
         })
     };
     html! {
@@ -98,23 +98,23 @@ fn games(standings: &Standings) -> Markup {
     html! {
         h2 { "Games" }
         p.muted { "To watch a game, drop its replay on Botyard's page. The links lead to the folder beside this file." }
-        @for (number, booking, outcome) in standings.games() {
+        @for (number, scheduled, outcome) in standings.games() {
             @let mut order = Vec::from_iter(outcome.placings.iter());
             @let () = order.sort_by_key(|placing| placing.place);
             details {
                 summary {
                     span.number { (number) }
-                    span.muted { bdi { (standings.plan.place_name(&booking.pairing)) } }
+                    span.muted { bdi { (standings.plan.place_name(&scheduled.pairing)) } }
                     span.order { @for placing in order { bdi.alert[placing.forfeit] { (placing.name) } } }
                 }
-                (game(standings, booking, outcome))
+                (game(standings, scheduled, outcome))
             }
         }
     }
 }
 
-fn game(standings: &Standings, booking: &Booking, outcome: &Outcome) -> Markup {
-    let (sport, field) = (standings.plan.sport, standings.plan.field(&booking.pairing));
+fn game(standings: &Standings, scheduled: &ScheduledGame, outcome: &Outcome) -> Markup {
+    let (sport, field) = (standings.plan.sport, standings.plan.field(&scheduled.pairing));
     let mut seats = Vec::from_iter(outcome.placings.iter().enumerate());
     seats.sort_by_key(|(_, placing)| placing.place);
     html! {
@@ -129,13 +129,13 @@ fn game(standings: &Standings, booking: &Booking, outcome: &Outcome) -> Markup {
                         td.text.alert[placing.forfeit] { @if placing.forfeit { "Forfeit: " } (placing.summary) }
                         td {
                             @if let Bot::Program(_) = field[seat].bot {
-                                a href=(booking.path(&output_file(seat, &placing.name))) { "Output" }
+                                a href=(scheduled.path(&output_file(seat, &placing.name))) { "Output" }
                             }
                         }
                     }
                 }
             }
         }
-        p { a href=(booking.path(REPLAY_FILE)) { "Replay" } }
+        p { a href=(scheduled.path(REPLAY_FILE)) { "Replay" } }
     }
 }

@@ -1,0 +1,58 @@
+//! Finds what a tournament file names, from the file's own folder.
+
+use std::path::{Path, PathBuf};
+
+use botyard_core::race::track::Track;
+use botyard_core::tag::map::Map;
+use botyard_import::{Message, Options};
+use botyard_referee::tournament::{Files, Program};
+
+use crate::entrants::Launch;
+use crate::tracks::KeptTracks;
+use crate::{files, tracks};
+
+pub struct NamedFiles<'a> {
+    folder: PathBuf,
+    kept: Option<&'a KeptTracks>,
+}
+
+impl<'a> NamedFiles<'a> {
+    pub fn new(file: &Path, kept: Option<&'a KeptTracks>) -> Self {
+        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        Self { folder: folder.into(), kept }
+    }
+
+    pub fn launch(&self, name: &str, program: &Program) -> Launch {
+        let words = program.words.iter().map(Into::into).collect();
+        Launch { words, folder: self.folder.join(&program.folder), name: name.into() }
+    }
+}
+
+impl Files for NamedFiles<'_> {
+    fn text(&self, path: &str) -> Result<String, String> {
+        files::read_text(&self.folder.join(path)).map_err(|error| format!("{path} {error:#}"))
+    }
+
+    fn track(&self, name: &str) -> Result<Track, String> {
+        let opened = tracks::open_in(&self.folder, name.trim().as_ref(), &Options::default(), self.kept);
+        opened.map(|(import, _)| import.track).map_err(|error| {
+            match error.downcast_ref::<Message>().and_then(|cause| cause.flags().next()) {
+                Some(_) => format!("{error:#}; botyard track import takes such options"),
+                None => format!("{error:#}"),
+            }
+        })
+    }
+
+    fn map(&self, name: &str) -> Result<Map, String> {
+        files::read_map(&self.folder, name.trim().as_ref()).map_err(|error| format!("{error:#}"))
+    }
+
+    fn check_folder(&self, folder: &str) -> Result<(), String> {
+        let path = self.folder.join(folder);
+        path.is_dir().then_some(()).ok_or(format!("there is no folder {}", path.display()))
+    }
+
+    fn check_program(&self, program: &Program) -> Result<(), String> {
+        self.launch("", program).check().map_err(|error| format!("{error:#}"))
+    }
+}

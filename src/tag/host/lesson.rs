@@ -1,0 +1,70 @@
+//! A match from a lesson's setup, and that setup from a match.
+
+use serde::Deserialize;
+use serde_json::json;
+
+use super::Host;
+use crate::lesson::{Grader, LessonHost, LessonSetup};
+use crate::link::Hosting;
+use crate::tag::Arena;
+use crate::tag::config::Config;
+use crate::tag::feed::Command;
+use crate::tag::goal::{Goal, GoalTracker};
+use crate::tag::map::Map;
+use crate::tag::venue::Settings;
+
+const KEYS: &[&str] = &["map", "config", "goal"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SetupFile {
+    /// A built-in map's name, or the text of a map file.
+    map: Option<String>,
+    config: Config,
+    goal: Option<Goal>,
+}
+
+impl LessonHost for Host {
+    type Command = Command;
+
+    fn start_lesson(lesson: &LessonSetup, now_ms: f64) -> Result<(Self, Option<Grader<Self>>), String> {
+        let SetupFile { map, mut config, goal } = lesson.read(&[KEYS, Goal::KEYS, &Config::keys()])?;
+        goal.iter().try_for_each(Goal::check)?;
+        if goal.is_some() {
+            config.rounds_per_match = 1;
+        }
+        let map = map.as_deref().map(read_map).transpose().map_err(|cause| format!("map: {cause}"))?;
+        let maps = map.map_or_else(Map::built_in, |map| vec![map]);
+        let settings = Settings { config, maps, house: lesson.bots.len() == 1, saves_replays: false };
+        let mut host = Self::resume(&Self::opening(settings, lesson.pace(true))?, false, now_ms)?;
+        lesson.seat_bots(&mut host, "register");
+        let seat_of =
+            |bot| host.venue().seat_of(LessonSetup::conn(bot)).map(|(room, team)| (room.number(), team));
+        if lesson.bots.len() > 2 || (0..lesson.bots.len()).any(|bot| seat_of(bot).is_none()) {
+            return Err("a match takes two teams at most, with names of up to 64 characters".into());
+        }
+        let Some(goal) = goal else { return Ok((host, None)) };
+        let (room, team) = seat_of(lesson.pupil).ok_or("a goal needs code to grade")?;
+        lesson.mark_goal(&mut host, goal.marks());
+        let mut tracker = GoalTracker::new(goal, team);
+        // The grading ends with the match at the latest, and a room outlives its match.
+        Ok((
+            host,
+            Some(Box::new(move |host| tracker.grade(host.venue().room(room).expect("its room is there")))),
+        ))
+    }
+}
+
+fn read_map(text: &str) -> Result<Map, String> {
+    if text.trim().contains('\n') {
+        return Map::from_text("lesson", text);
+    }
+    Map::named(text).ok_or_else(|| format!("{text:?} is none of urban, industrial and a map of 48 rows"))
+}
+
+/// The setup of a lesson that gives this arena again.
+pub fn describe(Arena { config, map }: &Arena) -> String {
+    let built_in = read_map(map.id()).is_ok_and(|named| named == *map);
+    let map = if built_in { map.id().into() } else { map.to_rows().join("\n") };
+    json!({"version": 1, "game": "tag", "map": map, "config": config}).to_string()
+}

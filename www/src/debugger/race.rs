@@ -1,0 +1,84 @@
+//! Racing, as the debugger knows it.
+
+use botyard_core::console::ConsoleCommand;
+use botyard_core::draw::DrawingLayers;
+use botyard_core::link::{self, ConnId};
+use botyard_core::race::car::Controls;
+use botyard_core::race::feed::{Command, Frame, Line, Topic};
+use botyard_core::race::venue::{Branch, RacePlayback, Venue};
+use botyard_core::replay::Player;
+
+use crate::debugger::{Debuggable, FeedLine, Mark, Moment};
+use crate::livery::Livery;
+
+pub struct Reading {
+    pub speed: f64,
+    pub applied: Controls,
+    pub d: f64,
+}
+
+impl Debuggable for RacePlayback {
+    type State = Venue;
+    type Frame = Frame;
+    type Branch = Branch;
+    type Reading = Reading;
+
+    fn state(&self) -> &Venue {
+        self.venue()
+    }
+
+    fn frame(&self) -> Frame {
+        RacePlayback::frame(self)
+    }
+
+    fn branch(&self, car: Player, page: Option<ConnId>) -> Result<Branch, String> {
+        Branch::new(self, car, page)
+    }
+
+    fn step_branch(branch: &mut Branch, recorded: Option<&Self>, lines: &mut Vec<Line>) {
+        branch.step(recorded, lines);
+    }
+
+    fn branch_state(branch: &Branch) -> &Venue {
+        &branch.venue
+    }
+
+    fn branch_frame(branch: &Branch) -> Frame {
+        Frame::of(&branch.venue)
+    }
+
+    fn tick_in(venue: &Venue) -> u64 {
+        venue.tick()
+    }
+
+    fn readings(venue: &Venue) -> impl Iterator<Item = (Player, Reading, &DrawingLayers)> {
+        venue.seats().iter().map(|seat| {
+            let you = seat.you();
+            (seat.car, Reading { speed: you.speed, applied: you.applied, d: you.d }, seat.layers())
+        })
+    }
+
+    fn describe(line: &Line) -> FeedLine {
+        let incident = matches!(line.topic, Topic::Contact | Topic::Penalty);
+        FeedLine {
+            topic: FeedLine::topic(line.topic),
+            livery: line.livery.map(Livery::of),
+            text: line.text.clone(),
+            cue: Moment { tick: line.tick, player: line.car, incident },
+        }
+    }
+
+    fn mark(line: &Line) -> Option<Mark> {
+        match line.topic {
+            Topic::Lap => Some(Mark::Lap),
+            Topic::Session | Topic::Results => Some(Mark::Boundary),
+            Topic::Contact => Some(Mark::Contact),
+            Topic::Penalty => Some(Mark::Penalty),
+            _ => None,
+        }
+    }
+
+    fn encode(command: ConsoleCommand) -> Vec<u8> {
+        link::encode(&Command::Console(command))
+    }
+}

@@ -1,0 +1,59 @@
+// What the page says about a game's link: its role, and notices.
+import { buttons, find, setText } from "./dom.js";
+
+/** @typedef {import("./pkg/botyard_race_web.js").LinkStatus} LinkStatus */
+
+const NOTICE_MS = 5000;
+const ROLES = {
+  connecting: "Connecting",
+  hosting: "Running in this page",
+  watching: "Watching",
+  unhosted: "Watching",
+  alone: "Running in this page, without a bridge",
+  lesson: "",
+  lost: "Disconnected",
+};
+const UNHOSTED = "Paused. It goes on when this page is open on the computer that runs the bridge.";
+
+export class LinkStatusView {
+  #game;
+  #standing = "";
+  #passing = "";
+  #timer = 0;
+
+  /** @param {string} game The id of its part of the page. */
+  constructor(game) {
+    this.#game = game;
+  }
+
+  /** @param {LinkStatus} status */
+  showStatus(status) {
+    const role = find(`#${this.#game} .role`);
+    const host = status.headless ? "the bridge" : "another page";
+    setText(role, status.role === "watching" ? `Watching: ${host} hosts` : ROLES[status.role]);
+    role.classList.toggle("watching", status.role === "watching");
+    for (const button of buttons(`#${this.#game} .control`)) {
+      button.disabled = !status.mayControl;
+      button.title = status.mayControl ? "" : "Only a page on the bridge's own computer has the controls";
+    }
+    this.#standing = status.role === "unhosted" ? UNHOSTED : (status.warning ?? "");
+    this.#showNotice();
+  }
+
+  /**
+   * Shows a message for a few seconds.
+   * @param {string} text
+   */
+  notify(text) {
+    this.#passing = text;
+    clearTimeout(this.#timer);
+    if (text) this.#timer = window.setTimeout(() => this.notify(""), NOTICE_MS);
+    this.#showNotice();
+  }
+
+  #showNotice() {
+    const notice = find(`#${this.#game} .notice`);
+    setText(notice, this.#passing || this.#standing);
+    notice.hidden = !notice.textContent;
+  }
+}
