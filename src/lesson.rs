@@ -45,6 +45,7 @@ pub trait LessonHost: Hosting {
     }
 }
 
+/// How a bot stands against a lesson's goal.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Grade {
@@ -64,6 +65,7 @@ pub struct Aim {
     pub state: AimState,
 }
 
+/// How one part of a goal stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AimState {

@@ -258,6 +258,7 @@ pub struct Greeting {
     pub headless: bool,
 }
 
+/// A message from the bridge to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ToPage {
     Greeting(Greeting),
@@ -273,6 +274,7 @@ pub enum ToPage {
     Warning(Option<String>),
 }
 
+/// A message from a page to the bridge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum FromPage {
     /// From the hosting page.

@@ -1,5 +1,6 @@
 //! CSV files for spreadsheets.
 
+/// A CSV file that is being written.
 pub struct Sheet(csv::Writer<Vec<u8>>);
 
 impl Sheet {

@@ -12,6 +12,7 @@ const MAX_ROOMS: usize = 1024;
 const MAX_UNUSED_ROOMS_PER_OTHER_MACHINE: usize = 64;
 const MAX_ROOM_ID_CHARS: usize = 64;
 
+/// Why a matchmaking request is turned down.
 #[derive(Debug, PartialEq)]
 pub enum Refusal {
     BadRequest(String),
@@ -19,6 +20,7 @@ pub enum Refusal {
     Full(String),
 }
 
+/// Where an API key stands in the queue.
 #[derive(Debug, PartialEq)]
 pub enum Status {
     Queued(String),
@@ -26,6 +28,7 @@ pub enum Status {
     None,
 }
 
+/// The queue, and the rooms that matchmaking has handed out.
 pub struct Lobby {
     keys: Vec<String>,
     /// The first is the default.

@@ -14,6 +14,7 @@ const KEPT_FINDINGS: usize = 16;
 const KEPT_EXAMPLE_BYTES: usize = 1000;
 const KEPT_CLOSED_WIRES: usize = 16;
 
+/// What the host did with a message that was not quite right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -22,12 +23,14 @@ pub enum Verdict {
     Late,
 }
 
+/// The wire inspector's remark on one message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Note {
     pub verdict: Verdict,
     pub why: String,
 }
 
+/// One message as the wire inspector lists it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     /// Counts both directions of one socket.
@@ -47,6 +50,7 @@ pub struct Finding {
     pub example: String,
 }
 
+/// What the wire inspector shows for one bot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WireReport {
     /// Each bot's name, and whether its socket is open.
@@ -58,6 +62,7 @@ pub struct WireReport {
     pub findings: Vec<Finding>,
 }
 
+/// The latest messages of every bot.
 #[derive(Clone, Debug, Default)]
 pub struct MessageLog {
     wires: BTreeMap<ConnId, Wire>,

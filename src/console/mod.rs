@@ -10,6 +10,7 @@ pub use self::message_log::{Finding, Message, Note, Verdict, WireReport};
 use crate::link::ConnId;
 use crate::pace::{MIN_SPEED, Pace};
 
+/// What a page's debugger asks of the host.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ConsoleCommand {
@@ -21,6 +22,7 @@ pub enum ConsoleCommand {
     Inspect(Option<ConnId>),
 }
 
+/// What the host sends to a page's debugger.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum ConsoleFeed {

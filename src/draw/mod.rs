@@ -32,6 +32,7 @@ pub struct Drawing {
     pub plots: Vec<(String, f32)>,
 }
 
+/// One shape of a `draw` message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Shape {
     Line(Vec<Point>),
@@ -39,9 +40,11 @@ pub enum Shape {
     Text { at: Point, text: String },
 }
 
+/// A distance in the game's own unit, rounded so that it is short to store.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Length(i64);
 
+/// A place in the game's own coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point(Length, Length);
 

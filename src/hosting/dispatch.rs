@@ -13,6 +13,7 @@ pub enum Input<Due> {
     Due(Due),
 }
 
+/// A game and its console, which together are a host's snapshot.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Dispatcher<G> {
     pub game: G,

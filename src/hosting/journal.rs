@@ -12,6 +12,7 @@ const SNAPSHOT_EVERY_BYTES: usize = 2 << 20;
 /// Inputs that pile up while lockstep waits go out in a batch of their own.
 const MAX_UNSENT_INPUTS: usize = 256;
 
+/// A game, and the inputs that have changed it since the last batch.
 #[derive(Debug)]
 pub struct Journal<G: HostedGame> {
     state: Dispatcher<G>,

@@ -33,6 +33,7 @@ pub const CAR: CarSpec = CarSpec {
 
 pub const STEER_MAX_RAD: f64 = CAR.steer_max_deg.to_radians();
 
+/// Throttle, brake and steer, as a driver sends them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Controls {
     pub throttle: f64,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::CarId;
 
+/// Where the session is in its lifecycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
@@ -15,6 +16,7 @@ pub enum Phase {
     Finished,
 }
 
+/// The body of an `event` message.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "event", rename_all = "snake_case", rename_all_fields = "camelCase")]
 #[non_exhaustive]
@@ -58,6 +60,7 @@ pub enum Event {
     },
 }
 
+/// What a car collided with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     Wall,
@@ -73,6 +76,7 @@ impl Serialize for Obstacle {
     }
 }
 
+/// The reason for a penalty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Offence {

@@ -8,6 +8,7 @@ use super::{CarId, DT_S, Tick};
 use crate::math::{Vec2, wrap_angle};
 use crate::replay::Timeline;
 
+/// One car's lap, tick by tick.
 #[derive(Clone, Debug)]
 pub struct LapTrace {
     pub track: Arc<Track>,
@@ -15,6 +16,7 @@ pub struct LapTrace {
     samples: Vec<Sample>,
 }
 
+/// One tick of a [`LapTrace`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     /// Since the lap began.

@@ -117,7 +117,7 @@ impl GoalTracker {
         Some(Aim::rule(text, format!("worst {:.2} m", self.worst_offset), self.worst_offset > limit))
     }
 
-    /// The first touch ends the tracker, so only this tick's count.
+    /// The first touch ends the attempt, so only this tick's count.
     fn clean(&self, venue: &Venue) -> Option<Aim> {
         let touched = venue.world().events().iter().find_map(|event| match *event {
             Event::Collision { car_id, with: Obstacle::Wall } if car_id == self.car => Some("hit the wall"),

@@ -14,6 +14,7 @@ pub const LAPS: RangeInclusive<u32> = 1..=9999;
 pub const MAX_CAPACITY: usize = 64;
 const MAX_RAYS: usize = 1440;
 
+/// Whether cars race each other, or the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -25,6 +26,7 @@ impl Mode {
     pub const NAMED: [(&str, Self); 2] = [("race", Self::Race), ("sprint", Self::Sprint)];
 }
 
+/// All the choices for one venue.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
@@ -168,6 +170,7 @@ pub struct Sensors {
     pub raycast: Option<Raycast>,
 }
 
+/// The range, rate and noise of the cars' beacons.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct V2v {
@@ -191,6 +194,7 @@ pub struct Noise {
     pub vel: f64,
 }
 
+/// The directions and the range of a car's wall sensors.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Raycast {

@@ -28,6 +28,7 @@ pub struct You {
     pub flags: Vec<Flag>,
 }
 
+/// One of the words in `you.flags`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Flag {

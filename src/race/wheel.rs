@@ -13,6 +13,7 @@ const LOCK_S: f64 = 0.3;
 /// The turn rate at full lock, in rad/s, at rest and at 60 m/s. The raw car turns at 15 rad/s there.
 const YAW_RATE: [f64; 2] = [1.5, 0.75];
 
+/// What a person is pressing, and whether their steering is assisted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct WheelInput {
     pub controls: Controls,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 const STEPS: f64 = 4096.0;
 
+/// One number as a replay stores it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exact {
     Zero,

@@ -23,6 +23,7 @@ pub enum Record<'a> {
     End(End),
 }
 
+/// What a replay is of, which can be read without playing it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Label {
@@ -35,6 +36,7 @@ pub struct Label {
     pub players: String,
 }
 
+/// How a replay file ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Finished,

@@ -25,6 +25,7 @@ use crate::draw::DrawingLayers;
 /// A car's id, or a robot's.
 pub type Player = u32;
 
+/// A game that runs on recorded entries. Each game implements this to get replays and a timeline.
 pub trait Playback: Clone + Serialize + DeserializeOwned {
     /// As a file's label names it.
     const GAME: &str;
@@ -52,7 +53,6 @@ pub trait Playback: Clone + Serialize + DeserializeOwned {
     /// Each with a name for people.
     fn players(&self) -> Vec<(Player, String)>;
 
-    /// What the player's bot has drawn.
     /// What this player's bot has drawn. An implementation gives this or its earlier name.
     fn layers(&self, player: Player) -> Option<&DrawingLayers> {
         #[allow(deprecated)]
@@ -80,6 +80,7 @@ pub enum Played {
     Other,
 }
 
+/// Why an entry cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The state is not the recorded one, at this [`Playback::moment`].
@@ -105,6 +106,7 @@ impl fmt::Display for Fault {
     }
 }
 
+/// A checksum of a game's state, which a recording has for every tick.
 pub type StateHash = [u8; 4];
 
 /// Hashes one row of numbers for each player. Files store the result, so it must never change.

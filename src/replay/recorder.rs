@@ -10,6 +10,7 @@ const TICKS_PER_RECORD: u32 = 50;
 /// Leaves room for one last record.
 const STOP_AT_BYTES: usize = file::MAX_BYTES - (10 << 20);
 
+/// How much of a game goes into replay files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Saving {
     #[default]
@@ -35,6 +36,7 @@ pub struct FilePart {
     pub bytes: ByteBuf,
 }
 
+/// The entries that have not yet gone to a page or to a file.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Recorder {
     pub saving: Saving,

@@ -19,6 +19,7 @@ pub struct Cursor<G> {
     offset: u64,
 }
 
+/// A game's entries, with copies of its state to start a seek from.
 pub struct Timeline<G: Playback> {
     entries: Vec<u8>,
     /// The first is at the start of `entries`.

@@ -7,6 +7,7 @@ use super::sensors::{GRID_SIZE, SENSOR_RANGE};
 use super::{TEAM_SIZE, TICK_RATE_HZ, Tick};
 use crate::json::{check_range, check_version, read_file};
 
+/// The constants of one match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]

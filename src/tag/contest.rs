@@ -9,6 +9,7 @@ use super::sensors::{Scanner, Sensors};
 use super::shop::{Item, KILL_REWARD, Order, ROUND_REWARD, WIN_REWARD};
 use super::{Arena, ROBOTS, Team, robots_of, team_of};
 
+/// What a match is doing now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     Buying,
@@ -16,6 +17,7 @@ pub enum Phase {
     Over,
 }
 
+/// The teams' money and score.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tally {
     pub money: [u32; 2],
@@ -36,6 +38,7 @@ impl Tally {
     }
 }
 
+/// One match's arena, its current round and its score.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contest {
     arena: Arc<Arena>,

@@ -13,6 +13,7 @@ use crate::link::ConnId;
 /// Shorter than the ids that matchmaking hands out.
 const MAX_LABEL_CHARS: usize = 24;
 
+/// A message from the host to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Feed {
@@ -54,6 +55,7 @@ pub struct Frame {
     pub steered: Vec<(ConnId, RobotId)>,
 }
 
+/// A message from a page to the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {

@@ -24,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use self::config::Config;
 use self::map::Map;
 
+/// A number of steps of the simulation.
 pub type Tick = u32;
 /// 0 or 1: the wire's `slot`.
 pub type Team = usize;

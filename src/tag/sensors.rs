@@ -22,6 +22,7 @@ pub enum Seen {
 /// Row by row, from the north-west.
 pub type Grid = [Seen; GRID_CELLS];
 
+/// One team's view of one tick.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sensors {
     pub team: Team,
@@ -31,6 +32,7 @@ pub struct Sensors {
     pub robots: [Reading; TEAM_SIZE],
 }
 
+/// What one robot knows of itself, and its grid.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
     pub id: RobotId,

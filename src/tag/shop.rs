@@ -9,6 +9,7 @@ pub const WIN_REWARD: u32 = 100;
 pub const ROUND_REWARD: u32 = 25;
 pub const KILL_REWARD: u32 = 10;
 
+/// A utility item that a robot can carry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Item {
@@ -18,6 +19,7 @@ pub enum Item {
     LaserTrack,
 }
 
+/// One item to buy for one robot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Order {
     pub robot: RobotId,

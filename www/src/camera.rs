@@ -6,6 +6,7 @@ use glam::DAffine2;
 
 const GLIDE_MS: f64 = 450.0;
 
+/// A rectangle of the world, along its axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub min: Vec2,
@@ -31,6 +32,7 @@ impl Bounds {
     }
 }
 
+/// Where a camera points, how close it is, and how it is turned.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
     pub centre: Vec2,

@@ -10,6 +10,7 @@ const GRID: &str = "#8088944d";
 /// Points whose x runs from 0 to 1, and their colour.
 pub type Series<'a> = (Vec<(f64, f64)>, &'a str);
 
+/// A canvas with a scale, on which lines are plotted.
 pub struct Chart<'a> {
     surface: &'a Surface,
     range: [f64; 2],

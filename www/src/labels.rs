@@ -19,6 +19,7 @@ const SPOTS: [(f64, f64); 10] = [
 /// A tag stays in a worse spot for this long, so that tags do not flicker.
 const SETTLE_MS: f64 = 1200.0;
 
+/// What is to be written beside one car or robot.
 pub struct Label<'a> {
     pub id: u32,
     /// The centre of what is labelled, and its radius, in pixels.

@@ -18,6 +18,7 @@ const PAINTS: [(&str, &str); 8] = [
     ("#e6e8eb", DARK),
 ];
 
+/// The number and colours of one car or robot.
 #[derive(Clone, Copy, PartialEq, Serialize, Tsify)]
 pub struct Livery {
     pub number: usize,

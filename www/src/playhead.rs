@@ -15,6 +15,7 @@ struct Arrival<T> {
     at_ms: f64,
 }
 
+/// The latest frames, and the moment between them that is on screen.
 pub struct Playhead<T> {
     frames: VecDeque<Arrival<T>>,
     tick: f64,

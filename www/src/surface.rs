@@ -19,6 +19,7 @@ impl<T> Drawn<T> for Result<T, wasm_bindgen::JsValue> {
     }
 }
 
+/// A canvas and its 2D context, measured in CSS pixels.
 pub struct Surface {
     canvas: HtmlCanvasElement,
     context: CanvasRenderingContext2d,

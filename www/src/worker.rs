@@ -51,6 +51,7 @@ pub struct LinkStatus {
     warning: Option<String>,
 }
 
+/// This page's part in running the game.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 
+/// The bot to check, and the form of its report.
 #[derive(Args)]
 #[command(next_help_heading = "Check options")]
 pub struct Check {
@@ -17,6 +18,7 @@ pub struct Check {
     pub command: Vec<OsString>,
 }
 
+/// The tournament to play, and how to play it.
 #[derive(Args)]
 #[command(next_help_heading = "Tournament options")]
 pub struct Tournament {

@@ -93,6 +93,7 @@ pub enum Tool {
     Completions { shell: clap_complete::Shell },
 }
 
+/// What the command line asks for: to host games, or to run one tool and exit.
 pub enum Job {
     Host(Box<Games>),
     Tool(Box<Tool>),

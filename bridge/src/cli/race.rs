@@ -12,6 +12,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::track::ImportFlags;
 use crate::{files, track_names};
 
+/// The flags that set up a racing venue.
 #[derive(Parser)]
 #[command(allow_negative_numbers = true, next_help_heading = "Race options")]
 pub struct Race {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Subcommand;
 
+/// What to do with a replay file.
 #[derive(Subcommand)]
 pub enum ReplayCommand {
     /// Simulate a replay again, and name the first tick that differs

@@ -11,6 +11,7 @@ use crate::files;
 
 const KEYS_VARIABLE: &str = "BOTYARD_API_KEYS";
 
+/// The flags that set up a laser tag venue.
 #[derive(Parser)]
 #[command(allow_negative_numbers = true, next_help_heading = "Laser tag options")]
 pub struct Tag {

@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 
 use crate::track_names;
 
+/// What to do with a track.
 #[derive(Subcommand)]
 pub enum TrackCommand {
     /// Turn a table, GeoJSON, GPX, SVG or npy file into a track file
@@ -21,6 +22,7 @@ pub enum TrackCommand {
     Check(Source),
 }
 
+/// A track as the command line names it, with the flags for importing it.
 #[derive(Args)]
 pub struct Source {
     #[arg(value_name = "FILE", help = track_names::help())]
@@ -29,6 +31,7 @@ pub struct Source {
     pub flags: ImportFlags,
 }
 
+/// The importer's options, as flags.
 #[derive(Args)]
 #[command(next_help_heading = "Import options")]
 pub struct ImportFlags {

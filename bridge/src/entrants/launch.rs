@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 /// An interpreter's first argument that ends in one of these must be a file.
 const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "jl", "lua"];
 
+/// An entrant's command, and the folder that it runs in.
 pub struct Launch {
     /// Never empty.
     pub words: Vec<OsString>,

@@ -12,6 +12,7 @@ const KEPT_BYTES: usize = 32 << 10;
 const BYTES_PER_REST: u64 = 64 << 10;
 const REST: Duration = Duration::from_millis(2);
 
+/// A program's printed text, which a thread collects while the program runs.
 pub struct Output {
     kept: Arc<Mutex<Kept>>,
     reader: JoinHandle<()>,

@@ -12,6 +12,7 @@ use tokio::sync::mpsc::UnboundedReceiver;
 use crate::net::{PrivatePort, Protocol};
 use crate::relay::{DiskWriters, Expulsion, Relay};
 
+/// The loopback port that one entrant is told to connect to, and what arrives there.
 pub struct EntrantPort {
     pub url: String,
     port: PrivatePort,
@@ -19,6 +20,7 @@ pub struct EntrantPort {
     sender: Rc<EntrantSender>,
 }
 
+/// Sends the referee's messages to the socket that has an entrant's seat.
 pub struct EntrantSender {
     relay: Arc<Relay>,
     speaker: Cell<Option<ConnId>>,

@@ -18,6 +18,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// Between the request to end and the kill. A container's client needs it, to pass the request on.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// A running entrant and its output.
 pub struct Process {
     child: Box<dyn ChildWrapper>,
     output: Output,

@@ -26,6 +26,7 @@ const FRAMING: Framing = Framing {
     too_big: "a message may be 64 KiB at most",
 };
 
+/// A request for a WebSocket, or the reason why it is not one.
 pub type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
 
 /// All that the bridge knows of a game's protocol.

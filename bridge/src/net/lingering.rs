@@ -12,6 +12,7 @@ use tokio::net::TcpStream;
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_DISCARDED_BYTES: u64 = 64 << 20;
 
+/// A TCP stream that reads what the peer still sends before it closes.
 pub struct LingeringStream(Option<(TcpStream, Box<dyn Send + Sync>)>);
 
 impl LingeringStream {

@@ -9,6 +9,7 @@ use tokio::net::TcpListener;
 
 const LOOPBACK: [IpAddr; 2] = [IpAddr::V4(Ipv4Addr::LOCALHOST), IpAddr::V6(Ipv6Addr::LOCALHOST)];
 
+/// A port number, with a listener for each address.
 pub struct Port {
     pub number: u16,
     pub listeners: Vec<TcpListener>,

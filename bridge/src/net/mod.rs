@@ -35,6 +35,7 @@ const MAX_BOT_SOCKETS: usize = 256;
 const MAX_PAGE_SOCKETS: usize = 512;
 const SHUTDOWN_WAIT: Duration = Duration::from_secs(1);
 
+/// The bound ports, before any of them is served.
 pub struct Server {
     pages: Port,
     games: Vec<(Arc<BotEndpoint>, Port, Router)>,
@@ -43,6 +44,7 @@ pub struct Server {
     open: OpenSockets,
 }
 
+/// The ports while they are served, until the bridge shuts them down.
 pub struct Serving {
     accepting: JoinSet<()>,
     relays: Vec<Arc<Relay>>,

@@ -9,6 +9,7 @@ const MAX_WAITING_PER_SOCKET: usize = 16;
 /// A rough size of an entry without its text.
 const ENTRY_BYTES: usize = 64;
 
+/// Messages for the host, oldest first.
 #[derive(Default)]
 pub struct Backlog {
     messages: VecDeque<Inbound>,

@@ -14,6 +14,7 @@ const BYTES_PER_MESSAGE: usize = 4096;
 
 pub const REFUSAL: &str = "too many messages: send about one for each state or tick";
 
+/// How many more messages one socket may send.
 pub struct FloodMeter {
     answers_due: f64,
     extra: f64,

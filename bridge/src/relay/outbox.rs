@@ -13,6 +13,7 @@ pub struct QueueLimit {
     pub bytes: usize,
 }
 
+/// One socket's queue, which the relay fills and the socket's task empties.
 #[derive(Default)]
 pub struct Outbox {
     queue: Mutex<Queue>,

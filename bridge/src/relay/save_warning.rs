@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Relay;
 use crate::terminal;
 
+/// Whether one kind of file is failing to be saved, and why.
 pub struct SaveWarning {
     /// What is saved, in the plural.
     subject: &'static str,

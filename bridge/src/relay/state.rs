@@ -20,12 +20,14 @@ const DROPPED_MESSAGE: &str =
     "one of your messages made the simulation fail, and was dropped; this is a fault of Botyard";
 const DROPPED_COMMAND: &str = "A command from this page made the simulation fail, and was dropped.";
 
+/// Who is at the other end of a socket.
 pub enum Peer {
     Bot(FloodMeter),
     LocalPage,
     RemotePage(FloodMeter),
 }
 
+/// Who runs the game.
 pub enum Host {
     Page(ConnId),
     Bridge(UnboundedSender<Inbound>),
@@ -46,6 +48,7 @@ pub struct DiskWriters {
     pub replays: Option<mpsc::Sender<FilePart>>,
 }
 
+/// All that one game's relay keeps behind its lock.
 pub struct RelayState {
     pub host: Option<Host>,
     pub checkpoint: Checkpoint,

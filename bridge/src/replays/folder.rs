@@ -15,11 +15,13 @@ use crate::files;
 const MAX_LISTED: usize = 200;
 const MAX_FOLDER_BYTES: u64 = 2_000_000_000;
 
+/// The folder of replays in the data folder.
 #[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
 }
 
+/// One replay, as the page's list shows it.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Listed {

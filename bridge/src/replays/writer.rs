@@ -15,6 +15,7 @@ use super::Folder;
 use crate::relay::{Relay, SaveWarning};
 use crate::terminal;
 
+/// Appends the parts that a host sends to their replay files.
 pub struct Writer {
     parts: Receiver<FilePart>,
     folder: Folder,

@@ -18,6 +18,7 @@ const SCHEMA: &str = "CREATE TABLE records (
     PRIMARY KEY (board, name)
 ) STRICT";
 
+/// An open connection to the records' file.
 pub struct Database {
     connection: Connection,
     /// SQLite's count of other processes' changes, as of the last load.

@@ -19,6 +19,7 @@ const FILE_NAME: &str = "records.sqlite3";
 /// How often it looks for another bridge's records, and tries again after a fault.
 const POLL: Duration = Duration::from_secs(1);
 
+/// Writes a host's new records to the database, and hands it those that it lacks.
 pub struct Store {
     records: Receiver<Record>,
     folder: PathBuf,

@@ -10,6 +10,7 @@ use crate::files;
 
 const RESULT_FILE: &str = "result.json";
 
+/// A tournament's output folder, locked against a second run.
 pub struct Folder {
     path: PathBuf,
     _lock: File,

@@ -11,6 +11,7 @@ use crate::entrants::Launch;
 use crate::tracks::KeptTracks;
 use crate::{files, tracks};
 
+/// Reads the tracks, maps and venue files that a tournament file names.
 pub struct NamedFiles<'a> {
     folder: PathBuf,
     kept: Option<&'a KeptTracks>,

@@ -12,6 +12,7 @@ use crate::files;
 
 const MAX_TRACKS: usize = 500;
 
+/// The folder of tracks in the data folder.
 #[derive(Clone)]
 pub struct KeptTracks {
     folder: PathBuf,

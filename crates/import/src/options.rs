@@ -7,6 +7,7 @@ use botyard_core::race::track::shape::HALF_WIDTH_M;
 
 use crate::message::{Flag, Message, message};
 
+/// The choices for one import. The importer works out each that is left unset.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -26,6 +27,7 @@ pub struct Options {
     pub name: Option<String>,
 }
 
+/// The decimal mark of a table's numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decimal {
     Point,

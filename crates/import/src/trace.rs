@@ -2,6 +2,7 @@
 
 use botyard_core::math::Vec2;
 
+/// A file's paths in the file's own unit.
 #[derive(Debug)]
 pub struct Trace {
     pub paths: Vec<Path>,
@@ -19,6 +20,7 @@ pub struct Path {
     pub is_road: bool,
 }
 
+/// What a trace's coordinates measure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     Metres,

@@ -1,4 +1,4 @@
-//! Games with a fixed field, in lockstep: a bot's [`exam`], and the games of a [`tournament`]. A [`turn_clock`] seats
+//! Lockstep games among known bots: a bot's [`exam`], and the games of a [`tournament`]. A [`turn_clock`] seats
 //! the bots and keeps their time. The bridge supplies the clock, the sockets, the files and the processes.
 
 mod deprecated;

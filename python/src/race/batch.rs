@@ -26,6 +26,7 @@ type Column<'py, T> = Bound<'py, PyArray1<T>>;
 type Outcomes<'py> =
     (Bound<'py, PyArray2<f32>>, Column<'py, f64>, Column<'py, bool>, Column<'py, bool>, Bound<'py, PyDict>);
 
+/// The native half of the vector environment.
 #[pyclass(module = "botyard._native")]
 #[derive(Clone)]
 pub struct Races {

@@ -33,6 +33,7 @@ impl Key {
     }
 }
 
+/// A venue with the policies' cars in it.
 #[derive(Clone)]
 pub struct Episode {
     pub key: Key,
@@ -42,6 +43,7 @@ pub struct Episode {
     green_at: Tick,
 }
 
+/// One policy's car, and how its episode is going.
 #[derive(Clone, Copy, Default)]
 pub struct Driver {
     /// Also its index, since no car leaves.
@@ -54,6 +56,7 @@ pub struct Driver {
     pub truncated: bool,
 }
 
+/// The `info` that a step returns for one driver.
 #[derive(Clone, Copy, Default, IntoPyObject)]
 pub struct Info {
     pub time: f64,

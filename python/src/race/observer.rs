@@ -17,6 +17,7 @@ const MAX_RAYS: u32 = 4096;
 const OWN_VALUES: usize = 3;
 const VALUES_PER_RIVAL: usize = 5;
 
+/// The fields of `you` that an observation uses.
 #[derive(Clone, Copy)]
 pub struct Telemetry {
     pub pos: Vec2,
@@ -26,12 +27,14 @@ pub struct Telemetry {
     pub d: f64,
 }
 
+/// The fields of another car's beacon that an observation uses.
 #[derive(Clone, Copy)]
 pub struct Rival {
     pub pos: Vec2,
     pub vel: Vec2,
 }
 
+/// The shape of an observation: its rays, and how many rivals it lists.
 #[pyclass(frozen, module = "botyard._native")]
 pub struct Observer {
     /// For a car that faces +x.

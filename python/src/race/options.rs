@@ -11,6 +11,7 @@ use crate::arguments::{number, option, optional_number, whole, within};
 
 const TICK_MS: u32 = 1000 / TICK_RATE_HZ as u32;
 
+/// All that each episode of an environment is started from.
 pub struct Options {
     pub observer: Observer,
     pub tracks: Vec<Choice>,

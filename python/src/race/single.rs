@@ -15,6 +15,7 @@ use crate::arguments::{action, no_episode};
 /// An observation, the reward, terminated, truncated and the info.
 type Outcome<'py> = (Bound<'py, PyArray1<f32>>, f64, bool, bool, Info);
 
+/// The native half of the Gymnasium and PettingZoo racing environments.
 #[pyclass(module = "botyard._native")]
 #[derive(Clone)]
 pub struct Race {

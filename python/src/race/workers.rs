@@ -4,6 +4,7 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+/// The threads of one vector environment.
 pub struct Workers {
     threads: usize,
     /// With the process that started it.

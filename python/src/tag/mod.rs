@@ -30,6 +30,7 @@ const SHOT_SHOWN_TICKS: u32 = 6;
 /// Each robot's grid and state.
 type Observations<'py> = (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray2<f32>>);
 
+/// The native half of the PettingZoo laser tag environment.
 #[pyclass(module = "botyard._native")]
 #[derive(Clone)]
 pub struct Round {

@@ -15,6 +15,7 @@ use crate::files;
 /// In the order of [`Item::ALL`].
 const ITEMS: [&str; 4] = ["decoy", "smoke", "invisibility", "laser_track"];
 
+/// All that each episode of an environment is started from.
 #[derive(Clone)]
 pub struct Setup {
     pub settings: Settings,

@@ -12,6 +12,7 @@ const CONTACT_RULE: &str = "A car is at fault if it is moving toward the other, 
 const WALL_RULE: &str = "A car leaves the track when any part of it would cross the edge. It is penalised once for each \
     excursion, and in a race that lap gets no time.";
 
+/// The debugger's account of one collision.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Explanation {

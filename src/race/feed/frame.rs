@@ -12,6 +12,7 @@ use crate::race::view::You;
 use crate::race::world::Car;
 use crate::race::{CarId, Tick};
 
+/// The session and all its cars at one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Frame {
@@ -28,6 +29,7 @@ pub struct Frame {
     pub cars: Vec<CarFrame>,
 }
 
+/// One car in a [`Frame`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CarFrame {
@@ -49,6 +51,7 @@ pub struct CarFrame {
     pub heard: Option<Heard>,
 }
 
+/// Where a car stands in the current race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Standing {
     Running,
@@ -58,6 +61,7 @@ pub enum Standing {
     Unclassified,
 }
 
+/// A car's beacon as other drivers get it, noise included, and which cars it hears.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Heard {
     pub pos: Vec2,

@@ -21,6 +21,7 @@ use crate::console::{ConsoleCommand, ConsoleFeed};
 pub use crate::deprecated::Stage;
 use crate::hosting::PageFeed;
 
+/// A message from the host to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Feed {
@@ -35,6 +36,7 @@ pub enum Feed {
     Console(ConsoleFeed),
 }
 
+/// The setup in force, and the limits within which a page may change it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct VenueSetup {
@@ -45,6 +47,7 @@ pub struct VenueSetup {
     pub min_drivers: usize,
 }
 
+/// The last race's results, each with its car's colours.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Results {
@@ -53,6 +56,7 @@ pub struct Results {
     pub rows: Vec<(RaceResult, usize)>,
 }
 
+/// A message from a page to the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {

@@ -17,6 +17,7 @@ use crate::pace::{self, GameClock, Pace, Stepper, TickTimer};
 const REMINDER_MS: f64 = 1500.0;
 const HURRIED_SPEED: f64 = 6.0;
 
+/// A racing venue, and the clock that decides when it steps.
 #[derive(Debug)]
 pub struct Host {
     journal: Journal<HostedRace>,

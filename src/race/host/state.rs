@@ -21,6 +21,7 @@ const LINES_FOR_A_NEW_PAGE: usize = 20;
 /// A page simulates the race again for its timeline, and could not keep up with a faster one.
 const MAX_FOLLOWED_SPEED: f64 = 100.0;
 
+/// What the host's clock makes happen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Due {
     Step,
@@ -34,6 +35,7 @@ pub enum Due {
     },
 }
 
+/// All of a racing host that another host needs in order to go on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HostedRace {
     pub venue: Venue,

@@ -22,6 +22,7 @@ const PATIENCE_TICKS: Tick = 20 * TICK_RATE_HZ;
 const PLAN_POINTS: u8 = 5;
 const QUIET_TICKS: Tick = 9 * TICK_RATE_HZ;
 
+/// What one house car remembers from tick to tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HouseDriver {
     /// Counts the house cars; the styles take turns.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// How boldly a house driver drives, and what it says.
 #[derive(Debug)]
 pub struct Style {
     pub name: &'static str,
@@ -18,6 +19,7 @@ pub struct Style {
     lines: [&'static [&'static str]; 5],
 }
 
+/// A moment at which a house driver may speak.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Occasion {
     Grid,

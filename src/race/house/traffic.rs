@@ -19,6 +19,7 @@ const HORIZON_M: f64 = 170.0;
 const MAX_CURVATURE: f64 = 0.25;
 pub const CREEP_SPEED: f64 = 2.5;
 
+/// What the cars around a house driver allow it to do.
 pub struct Traffic {
     pub lane: f64,
     pub safe_speed: f64,

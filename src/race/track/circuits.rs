@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Track;
 
+/// A built-in track, and the words that describe it in the picker.
 #[derive(Clone, Copy, Debug)]
 pub struct Circuit {
     pub name: &'static str,

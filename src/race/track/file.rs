@@ -17,6 +17,7 @@ const MAX_GIVEN_SLOTS: usize = 256;
 /// Closer points give no usable direction.
 const SAME_POINT_M: f64 = 1e-6;
 
+/// A track as JSON has it, before it is checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TrackFile {

@@ -17,6 +17,7 @@ const MIN_MAIN_STRAIGHT_M: f64 = 130.0;
 const MIN_VERGE_M: f64 = 6.0;
 const ARC_STEPS: u32 = 256;
 
+/// How long, narrow and winding a random circuit is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Difficulty {

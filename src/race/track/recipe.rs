@@ -14,6 +14,7 @@ use crate::math::Vec2;
 const VERSION: &str = "1";
 const MAX_CODE_CHARS: usize = 16_000;
 
+/// A sketch or a seed, from which the same track can be made again.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Recipe {

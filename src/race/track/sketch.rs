@@ -14,6 +14,7 @@ pub const PER_METRE: f64 = 10.0;
 const CURVE_STEP_M: f64 = 0.5;
 const FIRST_FIT_POINTS: usize = 4;
 
+/// The points that a person placed, and the road's width.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Sketch {

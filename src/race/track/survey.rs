@@ -15,6 +15,7 @@ const PARALLEL_SINE: f64 = 0.342;
 /// Bounds the work on a scribble.
 const MAX_NEIGHBOURS: usize = 128;
 
+/// The findings about one track.
 #[derive(Clone, Debug)]
 pub struct Survey<'a> {
     track: &'a Track,
@@ -28,6 +29,7 @@ pub struct Survey<'a> {
     pub shared_road: f64,
 }
 
+/// One bend: where it is, and how tight.
 #[derive(Clone, Debug)]
 pub struct Bend {
     pub s: f64,

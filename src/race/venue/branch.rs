@@ -8,6 +8,7 @@ use crate::race::CarId;
 use crate::race::house::HouseDriver;
 use crate::race::wheel::Wheel;
 
+/// A copy of a recorded venue in which a person drives one car.
 #[derive(Clone, Debug)]
 pub struct Branch {
     /// For the wheel and the latency lab. Only [`Self::step`] may step it.

@@ -7,6 +7,7 @@ use crate::race::event::{Event, Obstacle, Offence, Phase, RaceResult};
 use crate::race::settings::Mode;
 use crate::race::{CarId, Tick, seconds};
 
+/// One line of commentary.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Line {
@@ -20,6 +21,7 @@ pub struct Line {
     pub text: String,
 }
 
+/// What a line is about, which decides how the page marks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

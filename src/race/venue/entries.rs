@@ -8,6 +8,7 @@ use crate::draw::Drawing;
 use crate::race::{CarId, Tick};
 use crate::replay::{Exact, StateHash};
 
+/// One thing that a venue applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     /// Each car's inputs in id order, and the state that they led to.
@@ -23,6 +24,7 @@ pub enum Entry {
     Reopened,
 }
 
+/// What one car was given on one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub throttle: Exact,
@@ -32,6 +34,7 @@ pub struct Input {
     pub latency: Tick,
 }
 
+/// Who drove a recorded car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {

@@ -14,6 +14,7 @@ use crate::race::{CarId, Tick, ticks};
 const JITTER_STREAM: u64 = 8;
 const DROP_STREAM: u64 = 9;
 
+/// The faults that the latency lab adds to one car's connection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Lab {

@@ -10,6 +10,7 @@ use crate::race::event::{Event, Phase};
 use crate::race::settings::{Rules, Setup};
 use crate::race::{CarId, Tick};
 
+/// A message from a driver or a spectator.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Request {
@@ -38,6 +39,7 @@ impl Request {
     }
 }
 
+/// The fields of `hello`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Hello {
     pub role: Role,
@@ -45,6 +47,7 @@ pub struct Hello {
     pub token: Option<String>,
 }
 
+/// Whether a connection wants a car.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
@@ -52,6 +55,7 @@ pub enum Role {
     Spectator,
 }
 
+/// What goes into `welcome`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Welcome {
@@ -62,6 +66,7 @@ pub struct Welcome {
     pub rules: Rules,
 }
 
+/// A message for connections, or news for the host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Outgoing {

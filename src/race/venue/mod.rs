@@ -39,6 +39,7 @@ use super::view::Transmission;
 use super::world::World;
 use crate::replay::Recorder;
 
+/// One track's world, with everyone who drives or watches there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Venue {
     settings: Settings,

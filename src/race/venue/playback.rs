@@ -22,6 +22,7 @@ use crate::replay::{Fault, Playback, Played, Player, Recorder, StateHash};
 const MAX_TICK: f64 = 1e12;
 const MAX_CAR_ID: f64 = 2e9;
 
+/// A race that is played again from its recording.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RacePlayback(pub(super) Venue);
 

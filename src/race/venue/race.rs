@@ -23,6 +23,7 @@ const PROGRESS_M: f64 = 10.0;
 /// Gaps are timed at this many points of a lap.
 const TIMING_POINTS: i64 = 64;
 
+/// The entrants of one race, from the countdown to the results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Race {
     laps: u32,

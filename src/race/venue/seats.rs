@@ -21,6 +21,7 @@ const REMOVE_AFTER_DROP: Tick = 30 * TICK_RATE_HZ;
 /// The page of a person in a playback, which is no page's own.
 const NO_PAGE: ConnId = ConnId(u64::MAX);
 
+/// One car's driver, name and connection.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Seat {
     pub car: CarId,
@@ -58,6 +59,7 @@ pub(super) enum Driver {
     Recorded(Kind),
 }
 
+/// Who is driving a car now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DriverKind {
     Connected,
@@ -203,7 +205,7 @@ impl Venue {
         let (easel, link, you, rays) = Default::default();
         #[allow(deprecated)]
         self.seats.push(Seat { car, name, livery, easel, driver, link, echo: None, said: None, you, rays });
-        self.put_newcomer_on_air();
+        self.send_newcomers_beacon();
         car
     }
 

@@ -56,7 +56,7 @@ impl Venue {
     }
 
     /// A driver always hears itself, so a newcomer cannot wait for the next refresh.
-    pub(super) fn put_newcomer_on_air(&mut self) {
+    pub(super) fn send_newcomers_beacon(&mut self) {
         self.read_sensors(self.seats.len() - 1);
     }
 

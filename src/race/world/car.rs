@@ -23,6 +23,7 @@ pub enum Status {
     Disqualified,
 }
 
+/// A car's body, its place on the track, its laps and its penalties.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Car {
     pub id: CarId,

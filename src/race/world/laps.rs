@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::race::Tick;
 
+/// One car's lap count and lap times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LapTimer {
     laps_driven: i32,

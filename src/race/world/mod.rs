@@ -25,6 +25,7 @@ use super::track::{Slot, Track};
 use super::{CarId, Tick, seconds};
 use crate::math::Vec2;
 
+/// The track and its cars at one tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct World {
     track: Arc<Track>,

@@ -13,6 +13,7 @@ pub const PENALTY_SPEED_CAP: f64 = 15.0;
 const CONTACT_PENALTY: Tick = 5 * TICK_RATE_HZ;
 const OFF_TRACK_PENALTY: Tick = 3 * TICK_RATE_HZ;
 
+/// The penalty time that one car has been given, and what it still owes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Penalties {
     /// Ticks still to serve.

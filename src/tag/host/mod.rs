@@ -20,6 +20,7 @@ const RESULT_MS: f64 = 20_000.0;
 /// A demonstration's buy phase is a pause in which to see how the last round ended.
 const DEMONSTRATION_PAUSE_MS: f64 = 2500.0;
 
+/// A laser tag venue, and the clocks that decide when its rooms go on.
 #[derive(Debug)]
 pub struct Host {
     journal: Journal<HostedRooms>,

@@ -10,6 +10,7 @@ use crate::tag::feed::{Command, Feed};
 use crate::tag::venue::{Outgoing, Request, RoomNumber, Topic, Venue};
 use crate::tag::wire;
 
+/// What the host's clocks make happen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Due {
     /// This room's wait is up.
@@ -18,6 +19,7 @@ pub enum Due {
     Frame(RoomNumber),
 }
 
+/// All of a laser tag host that another host needs in order to go on.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HostedRooms {
     pub venue: Venue,

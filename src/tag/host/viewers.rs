@@ -12,6 +12,7 @@ use crate::tag::venue::{Line, Room, RoomNumber, Venue, Wait};
 
 const LINES_FOR_A_NEW_VIEWER: usize = 30;
 
+/// The open pages, and what they have been shown so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Viewers {
     /// No room has the number 0.

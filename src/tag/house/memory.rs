@@ -32,6 +32,7 @@ impl Contact {
     }
 }
 
+/// The house team's sightings in this round.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Memory {
     pub contacts: Vec<Contact>,

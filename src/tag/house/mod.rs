@@ -19,6 +19,7 @@ const PLAN_POINTS: usize = 8;
 /// It saves up for each of these in turn.
 const SHOPPING_LIST: [Item; 4] = [Item::Decoy, Item::Smoke, Item::Invisibility, Item::LaserTrack];
 
+/// What the house team remembers from tick to tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HouseTeam {
     /// Varies its routes; it changes with each round.

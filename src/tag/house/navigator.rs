@@ -14,6 +14,7 @@ const LOOK_AHEAD_CELLS: usize = 6;
 /// A robot that gets nowhere for this long backs off for half as long.
 const STUCK_TICKS: Tick = 50;
 
+/// One robot's goal, and its route there.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Navigator {
     pub goal: Option<Cell>,

@@ -30,6 +30,7 @@ pub fn opening(Arena { map, .. }: &Arena, sensors: &Sensors, seed: u64) -> [Opti
     })
 }
 
+/// All that one robot knows when it chooses.
 pub struct Situation<'a> {
     pub arena: &'a Arena,
     pub sensors: &'a Sensors,

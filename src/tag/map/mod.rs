@@ -32,6 +32,7 @@ pub enum Terrain {
     Thin = 2,
 }
 
+/// An arena's walls, and where each robot starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Map {
     id: String,

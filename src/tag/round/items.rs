@@ -8,6 +8,7 @@ use crate::tag::map::cell_of;
 use crate::tag::shop::Item;
 use crate::tag::{Arena, RobotId, Tick};
 
+/// An order to put an item at a place.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Deploy {
     pub item: Item,

@@ -8,6 +8,7 @@ use crate::tag::map::MIDDLE;
 use crate::tag::shop::Item;
 use crate::tag::{Arena, ROBOTS, RobotId, Tick, team_of};
 
+/// One laser shot, from the turret to where it stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shot {
     pub tick: Tick,
@@ -16,6 +17,7 @@ pub struct Shot {
     pub hit: Option<Target>,
 }
 
+/// What a shot hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
     Robot(RobotId),

@@ -18,6 +18,7 @@ use super::{Arena, ROBOTS, RobotId, Team, Tick, robots_of};
 /// By robot id.
 pub type Commands = [Command; ROBOTS];
 
+/// The robots, smoke and decoys at one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     /// The steps taken so far.
@@ -34,6 +35,7 @@ pub struct Verdict {
     pub ground: Ground,
 }
 
+/// The rule by which a round was decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ground {
     WipeOut,

@@ -9,6 +9,7 @@ use crate::tag::{ROBOTS, RobotId, TICK_RATE_HZ, Team, Tick, robots_of, team_of};
 /// Long enough to see how the last round ended.
 const BUY_PHASE_TICKS: Tick = 2 * TICK_RATE_HZ;
 
+/// A copy of a recorded room in which a person steers one robot.
 #[derive(Clone, Debug)]
 pub struct Branch {
     room: Room,

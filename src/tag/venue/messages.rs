@@ -54,6 +54,7 @@ pub enum Message {
     Error(String),
 }
 
+/// A message for agents, or news for the host.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Outgoing {
@@ -67,6 +68,7 @@ pub enum Outgoing {
     Replay(FilePart),
 }
 
+/// One line of commentary.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Line {
@@ -78,6 +80,7 @@ pub struct Line {
     pub text: String,
 }
 
+/// What a line is about, which decides how the page marks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

@@ -36,6 +36,7 @@ pub type RoomNumber = u32;
 /// Older results are dropped from the list of rooms.
 const MAX_ENDED_ROOMS: usize = 8;
 
+/// All the choices for one venue.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
@@ -54,6 +55,7 @@ impl Default for Settings {
     }
 }
 
+/// Every room, and the agents who are in one or waiting for one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Venue {
     /// For the rooms that open from now on.

@@ -17,6 +17,7 @@ use crate::tag::{Arena, ROBOTS, RobotId, TICK_RATE_HZ, team_of};
 
 const MAX_ENDING_BYTES: usize = 2000;
 
+/// A match that is played again from its recording.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TagPlayback(pub(super) Room);
 

@@ -16,6 +16,7 @@ use crate::tag::round::{Command, Deploy};
 use crate::tag::shop::Item;
 use crate::tag::{ROBOTS, Team};
 
+/// One thing that a room applied.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Entry {
     /// Each robot's command, unless it had none, and the state that they led to.
@@ -30,6 +31,7 @@ pub enum Entry {
     Aborted(String),
 }
 
+/// What one robot was told on one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub drive: Exact,

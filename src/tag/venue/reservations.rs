@@ -5,6 +5,7 @@ use super::{Peer, RoomNumber, Venue, Wait};
 use crate::link::ConnId;
 use crate::tag::Arena;
 
+/// Who is to play one team.
 #[derive(Clone, Copy, Debug)]
 pub enum Side {
     Agent(ConnId),

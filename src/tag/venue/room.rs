@@ -16,6 +16,7 @@ use crate::tag::contest::{Contest, Phase};
 use crate::tag::round::Commands;
 use crate::tag::{Arena, RobotId, Team};
 
+/// Two teams and their match.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Room {
     pub(super) number: RoomNumber,

@@ -11,6 +11,7 @@ use crate::tag::house::HouseTeam;
 use crate::tag::round::{Command, Deploy, Robot};
 use crate::tag::{RobotId, TEAM_SIZE};
 
+/// One team's name, player and drawings.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Seat {
     pub name: String,
@@ -18,6 +19,7 @@ pub struct Seat {
     pub layers: DrawingLayers,
 }
 
+/// Who gives a team's commands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Player {
     Agent(Agent),
@@ -28,6 +30,7 @@ pub enum Player {
     },
 }
 
+/// A connected agent, and its answer to the current tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Agent {
     pub conn: ConnId,

@@ -10,6 +10,7 @@ const CLEARLY: f64 = 0.12;
 /// A rival this far away is half as interesting as one alongside.
 const DUEL_M: f64 = 25.0;
 
+/// The car that the action camera is following.
 #[derive(Default)]
 pub struct ActionCamera {
     /// With the tick from which it has been on.

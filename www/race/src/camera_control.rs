@@ -19,6 +19,7 @@ const MAX_SCALE: f64 = 80.0;
 /// How far the camera's heading lags behind the car's.
 const SWING_MS: f64 = 350.0;
 
+/// How the camera moves.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum CameraMode {
@@ -32,6 +33,7 @@ pub enum CameraMode {
     Free,
 }
 
+/// The camera's mode and its subject.
 #[derive(Default)]
 pub struct CameraControl {
     pub mode: CameraMode,

@@ -12,9 +12,11 @@ use botyard_web::debugger::{Debugger, Moment};
 /// An explanation stays up while the picture is this near to its tick.
 const STAYS_TICKS: Tick = 3 * TICK_RATE_HZ;
 
+/// The collision that is being explained, if there is one.
 #[derive(Default)]
 pub struct Incident(Option<(Moment, Explanation)>);
 
+/// The words of an explanation, for its card.
 #[derive(Serialize, Tsify)]
 pub struct IncidentCard {
     cue: Moment,
@@ -24,7 +26,7 @@ pub struct IncidentCard {
 }
 
 impl Incident {
-    /// Takes the debugger's cue, and ends an explanation that the picture has left behind.
+    /// Takes the moment that the debugger asks to explain, and ends an explanation that the picture has left behind.
     pub fn follow(&mut self, debugger: &mut Debugger<RacePlayback>, camera_control: &mut CameraControl) {
         if let Some(cue) = debugger.cue.take() {
             cue.player.into_iter().for_each(|car| camera_control.choose(car));

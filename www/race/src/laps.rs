@@ -27,6 +27,7 @@ const RULES: [(&str, &str); 3] = [
 const LISTED: usize = 15;
 const CHART_POINTS: u32 = 300;
 
+/// The two laps that the visitor has picked.
 pub struct Laps {
     pub shows_ghost: bool,
     /// Whether the comparison is on show.
@@ -47,6 +48,7 @@ struct Lap {
     trace: LapTrace,
 }
 
+/// What the tab for comparing laps shows.
 #[derive(Serialize, Tsify)]
 pub struct LapsPanel {
     /// Each with its key.

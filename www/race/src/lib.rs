@@ -36,6 +36,7 @@ use botyard_web::simulation::{Simulation, ToBot};
 use botyard_web::surface::Surface;
 use botyard_web::to_js;
 
+/// Racing on the page's main thread: it takes the host's feed, draws it, and fills the panels.
 #[wasm_bindgen]
 pub struct RaceView {
     debugger: Shared<RacePlayback>,
@@ -355,7 +356,7 @@ pub fn golden_race() -> JsValue {
 
 botyard_web::export_debugger!(RacePlayback);
 
-/// Starts the game in a worker. Throws what is wrong with the lesson. `to_bot` must not call back.
+/// Starts the game in a worker. A fault in the lesson reaches the page as a refusal. `to_bot` must not call back.
 #[wasm_bindgen]
 pub fn simulate(link_url: Option<String>, lesson: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
     Simulation::start::<botyard_core::race::host::Host>(link_url, lesson, to_bot)

@@ -15,6 +15,7 @@ const STEER_RANGES: [f64; 4] = [0.1, 0.25, 0.5, 1.0];
 
 type Series = (fn(&Reading) -> f64, Themed);
 
+/// The canvases of the telemetry plots.
 pub struct Plots {
     surfaces: Vec<Surface>,
     /// The car and the tick on show.

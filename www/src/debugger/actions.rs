@@ -13,6 +13,7 @@ pub const SPEEDS: [f64; 8] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const LEAD_UP_S: u64 = 2;
 const LEAD_UP_SPEED: f64 = 0.25;
 
+/// One use of the time controls.
 #[derive(Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum DebuggerAction {

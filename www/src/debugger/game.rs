@@ -9,6 +9,7 @@ use tsify::Tsify;
 
 use crate::livery::Livery;
 
+/// A recorded game that the debugger can show, plot and branch from.
 pub trait Debuggable: Playback + 'static {
     /// What a playback and a branch both run.
     type State;
@@ -34,6 +35,7 @@ pub trait Debuggable: Playback + 'static {
     fn encode(command: ConsoleCommand) -> Vec<u8>;
 }
 
+/// One line of the event feed, and the moment that a click on it goes to.
 #[derive(Serialize, Tsify)]
 pub struct FeedLine {
     pub topic: String,

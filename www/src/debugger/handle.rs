@@ -99,6 +99,7 @@ macro_rules! export_debugger {
     };
 }
 
+/// What the list of replays says about one file.
 #[derive(serde::Serialize, tsify::Tsify)]
 pub struct ReplayLabel {
     game: String,

@@ -7,6 +7,7 @@ use botyard_core::replay::Player;
 
 use super::Debuggable;
 
+/// One player's reading and drawings at one tick.
 pub struct Step<G: Debuggable> {
     pub tick: u64,
     pub reading: G::Reading,
@@ -14,6 +15,7 @@ pub struct Step<G: Debuggable> {
     pub easel: DrawingLayers,
 }
 
+/// Each player's latest steps.
 pub struct History<G: Debuggable>(BTreeMap<Player, VecDeque<Step<G>>>);
 
 /// In ticks.

@@ -26,6 +26,7 @@ pub use self::race::Reading;
 use self::review::Review;
 use crate::playhead::Playhead;
 
+/// The live game's timeline, and the moment of it that the page shows.
 pub struct Debugger<G: Debuggable> {
     send: Function,
     pub page: Option<ConnId>,

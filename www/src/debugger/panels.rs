@@ -9,6 +9,7 @@ use super::{Debuggable, Debugger, FeedLine, Held, Shown};
 
 const LINES_SHOWN: usize = 60;
 
+/// What the time bar shows.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct TimePanel {
@@ -29,6 +30,7 @@ pub struct TimePanel {
     players: Vec<(Player, String)>,
 }
 
+/// What the page is showing: the live game, its past, a replay file or a branch.
 #[derive(Clone, Copy, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
@@ -38,6 +40,7 @@ pub enum Mode {
     Branch,
 }
 
+/// What the wire inspector shows.
 #[derive(Serialize, Tsify)]
 pub struct WirePanel {
     /// Each bot's id and name.
@@ -47,6 +50,7 @@ pub struct WirePanel {
     messages: Vec<WireRow>,
 }
 
+/// One message or finding in the wire inspector.
 #[derive(Serialize, Tsify)]
 pub struct WireRow {
     /// Which way it went and when, or how often it happened.
@@ -124,7 +128,7 @@ impl<G: Debuggable> Debugger<G> {
         let describe = |(line, branched)| {
             let mut line = G::describe(line);
             if branched {
-                // The timeline has none of the branch, so its lines lead back to the open_branch.
+                // The timeline has none of the branch, so its lines lead back to where it began.
                 (line.cue.tick, line.cue.incident) = (self.tick(), false);
             }
             line

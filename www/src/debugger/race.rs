@@ -11,6 +11,7 @@ use botyard_core::replay::Player;
 use crate::debugger::{Debuggable, FeedLine, Mark, Moment};
 use crate::livery::Livery;
 
+/// What the plots show of one car at one tick.
 pub struct Reading {
     pub speed: f64,
     pub applied: Controls,

@@ -10,6 +10,7 @@ use super::history::{self, History};
 const MAX_ELAPSED_MS: f64 = 100.0;
 const MAX_BRANCH_LINES: usize = 100;
 
+/// The moment that a page is looking back at, and how it is being played.
 pub struct Review<G: Debuggable> {
     pub cursor: Cursor<G>,
     pub open_branch: Option<OpenBranch<G>>,
@@ -20,6 +21,7 @@ pub struct Review<G: Debuggable> {
     frames: (G::Frame, G::Frame, f64),
 }
 
+/// A branch, and the tick and the player that it took over.
 pub struct OpenBranch<G: Debuggable> {
     pub branch: G::Branch,
     pub tick: u64,

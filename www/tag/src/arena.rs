@@ -34,6 +34,7 @@ pub fn legend() -> [(char, &'static str, &'static str); 6] {
     ]
 }
 
+/// One map's shapes, ready to be drawn.
 pub struct ArenaPicture {
     lines: Path2d,
     solid: Path2d,

@@ -41,6 +41,7 @@ pub enum Viewpoint {
     Robot(#[tsify(type = "number")] RobotId),
 }
 
+/// Laser tag on the page's main thread: it takes the host's feed, draws it, and fills the panels.
 #[wasm_bindgen]
 pub struct TagView {
     debugger: Shared<TagPlayback>,
@@ -274,7 +275,7 @@ pub fn golden_match() -> JsValue {
 
 botyard_web::export_debugger!(TagPlayback);
 
-/// Starts the game in a worker. Throws what is wrong with the lesson. `to_bot` must not call back.
+/// Starts the game in a worker. A fault in the lesson reaches the page as a refusal. `to_bot` must not call back.
 #[wasm_bindgen]
 pub fn simulate(link_url: Option<String>, lesson: JsValue, to_bot: ToBot) -> Result<Simulation, JsError> {
     Simulation::start::<botyard_core::tag::host::Host>(link_url, lesson, to_bot)

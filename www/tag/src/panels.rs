@@ -16,6 +16,7 @@ use botyard_web::livery::Livery;
 /// After this long without a tick, the page says that it is waiting for an agent.
 const STALLED_MS: f64 = 1500.0;
 
+/// Something that the page's scripts must show or do once.
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum TagNews {
@@ -32,6 +33,7 @@ pub enum TagNews {
     },
 }
 
+/// One room in the list of rooms.
 #[derive(Serialize, Tsify)]
 pub struct RoomRow {
     number: u32,
@@ -41,6 +43,7 @@ pub struct RoomRow {
     teams: Vec<(String, u32)>,
 }
 
+/// The text of every panel for one frame.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct TagPanels {
@@ -57,6 +60,7 @@ pub struct TagPanels {
     may_steer: bool,
 }
 
+/// The card over the arena while no round is being played.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Card {
@@ -65,6 +69,7 @@ pub struct Card {
     offers_house: bool,
 }
 
+/// One team's half of the scoreboard.
 #[derive(Serialize, Tsify)]
 pub struct TeamPanel {
     name: String,
@@ -74,6 +79,7 @@ pub struct TeamPanel {
     robots: Vec<RobotRow>,
 }
 
+/// One robot's line on the scoreboard.
 #[derive(Serialize, Tsify)]
 pub struct RobotRow {
     livery: Livery,

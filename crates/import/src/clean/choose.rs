@@ -14,6 +14,7 @@ const MIN_LENGTH_SHARE: f64 = 0.3;
 const MAX_TRIED: usize = 10;
 const MAX_PARTNERS: usize = 3;
 
+/// The loop that was chosen, with the width that its edges give, if it has any.
 pub struct Circuit {
     /// In metres where the file has degrees, and otherwise in the file's unit.
     pub lap: Vec<Vec2>,

@@ -20,6 +20,7 @@ const MAX_COMPARED: usize = 10;
 const MAX_LISTED: usize = 6;
 const MAX_COORDINATE: f64 = 1e12;
 
+/// One of a file's paths that may be the circuit.
 pub struct Candidate {
     pub path: Path,
     pub pieces: usize,

@@ -30,6 +30,7 @@ const FOREIGN_SIGNATURES: [(&[u8], &str); 6] = [
     (b"%PDF", "it is a PDF: save the drawing as SVG"),
 ];
 
+/// What a file holds: a track of Botyard's own, or lines that still need cleaning up.
 pub enum Content {
     Own(Track, Option<Recipe>),
     Foreign(Trace),

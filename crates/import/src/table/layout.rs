@@ -13,6 +13,7 @@ const MAX_SPAN_DEGREES: f64 = 0.5;
 /// A column that varies by less than this share of another is not the other's partner.
 pub const MINOR_SHARE: f64 = 0.2;
 
+/// What a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     X,
@@ -31,6 +32,7 @@ pub enum Role {
     OtherEdgeY,
 }
 
+/// The unit that a column's header names.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Measure {
     Unnamed,
@@ -39,6 +41,7 @@ pub enum Measure {
     Metres(f64),
 }
 
+/// What one column holds, and in which unit.
 #[derive(Clone, Copy, Debug)]
 pub struct Column {
     pub role: Role,

@@ -9,6 +9,7 @@ pub const SEPARATORS: [(char, &str); 5] =
     [(';', "semicolons"), ('\t', "tabs"), ('|', "bars"), (',', "commas"), (' ', "spaces")];
 const SAMPLE_LINES: usize = 100;
 
+/// One line's cells, with the line's number for messages.
 pub struct Row {
     /// Counted from 1.
     pub line: usize,

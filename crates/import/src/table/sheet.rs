@@ -14,6 +14,7 @@ const MAX_HEADER_BYTES: usize = 32 << 10;
 const MIN_ROWS_FROM_A_PROGRAM: usize = 20;
 const MAX_LINES_IN_A_CELL: usize = 8;
 
+/// A table's numbers, by column.
 pub struct Sheet {
     /// The last lines above the first point, with their numbers.
     pub preamble: Vec<(usize, String)>,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
+/// A track file, and what the importer has to say about it.
 #[derive(Serialize, Tsify)]
 pub struct Imported {
     json: String,

@@ -16,6 +16,7 @@ pub struct LikelyCause {
     pub cause: &'static str,
 }
 
+/// The findings of a trial that is still running.
 #[derive(Debug, Default)]
 pub struct Examiner {
     findings: Findings,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Duty, Exam, Failure, Findings, Trial, add_note};
 use crate::turn_clock::{Exit, Limits};
 
+/// What an exam has found so far, for each duty.
 pub struct Marks {
     exam: &'static Exam,
     /// Each duty's first failure, and its trial.
@@ -15,6 +16,7 @@ pub struct Marks {
     halted: bool,
 }
 
+/// Whether a bot does its duty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -24,6 +26,7 @@ pub enum Verdict {
     Untested,
 }
 
+/// One duty's line in the report.
 #[derive(Clone, Debug, Serialize)]
 pub struct Mark {
     /// From 1.

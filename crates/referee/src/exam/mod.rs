@@ -12,6 +12,7 @@ pub use self::marks::{Mark, Marks, Verdict};
 pub use crate::deprecated::Sitting;
 use crate::turn_clock::{Limits, RefereedGame};
 
+/// One of the six things that a conforming bot must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Duty {
     Handshake,
@@ -22,6 +23,7 @@ pub enum Duty {
     Exit,
 }
 
+/// A game's duties, and the trials that test them.
 pub struct Exam {
     /// What the game calls a bot.
     pub bot: &'static str,
@@ -33,6 +35,7 @@ pub struct Exam {
     pub real_time_ms: Option<f64>,
 }
 
+/// One run of a bot's program, and the duties that it tests.
 pub struct Trial {
     pub name: &'static str,
     /// What it is there to test. Any duty can fail in any trial.
@@ -45,6 +48,7 @@ pub trait RunningTrial: RefereedGame {
     fn finish(self: Box<Self>) -> Findings;
 }
 
+/// A duty that a bot failed: what was seen, and the likely cause.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub duty: Duty,
@@ -52,6 +56,7 @@ pub struct Failure {
     pub cause: String,
 }
 
+/// All that one trial found.
 #[derive(Debug, Default)]
 pub struct Findings {
     pub replay: Vec<u8>,

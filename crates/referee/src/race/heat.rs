@@ -11,6 +11,7 @@ use crate::seating::{Player, conn_of, seat_of};
 use crate::tournament::{Placing, TournamentGame};
 use crate::turn_clock::{RefereedGame, Seat, TurnClock};
 
+/// A tournament's race while it runs, and who has forfeited it.
 pub struct Heat {
     seats: RaceSeats,
     names: Vec<String>,

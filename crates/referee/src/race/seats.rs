@@ -12,6 +12,7 @@ use botyard_core::replay::file::End;
 use crate::seating::{self, Player, conn_of, seat_of};
 use crate::turn_clock::{Seat, SeatMessage};
 
+/// A racing venue that a referee addresses by seat, and not by socket.
 pub struct RaceSeats {
     pub venue: Venue,
     /// The venue takes a reserved car's driver for one that resumes, and would not tell it that it has joined.
@@ -78,7 +79,7 @@ impl RaceSeats {
         }
     }
 
-    /// The venue's next message, and the messages that it makes.
+    /// The venue's next output, and what the seats are sent for it.
     pub fn poll(&mut self) -> Option<(Outgoing, Vec<SeatMessage>)> {
         let (outgoing, mut batch) = (self.venue.poll().or_else(|| self.arrival.take())?, Batch::default());
         wire::write_outgoing(&outgoing, &self.venue, &mut batch);

@@ -10,6 +10,7 @@ use botyard_core::tag::wire;
 use crate::seating::{self, Player, conn_of, seat_of};
 use crate::turn_clock::{Seat, SeatMessage};
 
+/// A laser tag venue that a referee addresses by seat, and not by socket.
 pub struct TagSeats {
     venue: Venue,
     number: RoomNumber,
@@ -58,7 +59,7 @@ impl TagSeats {
         self.venue.abort_match(self.number, error);
     }
 
-    /// The venue's next message, and the message that it makes.
+    /// The venue's next output, and what a seat is sent for it.
     pub fn poll(&mut self) -> Option<(Outgoing, Option<SeatMessage>)> {
         let outgoing = self.venue.poll()?;
         let message = match &outgoing {

@@ -8,6 +8,7 @@ use crate::seating::seat_of;
 use crate::tournament::{Placing, TournamentGame};
 use crate::turn_clock::{RefereedGame, Seat, TurnClock};
 
+/// A tournament's match while it runs, and who has forfeited it.
 pub struct TournamentMatch {
     seats: TagSeats,
     welcomed: bool,

@@ -15,6 +15,7 @@ pub struct Entrant {
     pub bot: Bot,
 }
 
+/// Who plays for an entrant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Bot {
     /// Indexes the game's house bots.
@@ -22,6 +23,7 @@ pub enum Bot {
     Program(Program),
 }
 
+/// An entrant's command, split into words, and the folder that it runs in.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Program {
     /// Never empty.

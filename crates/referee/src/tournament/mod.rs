@@ -59,6 +59,7 @@ pub(crate) trait Format: Sync {
     fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame>;
 }
 
+/// Who plays one game, and where.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pairing {
     /// Indexes the tracks or the maps.

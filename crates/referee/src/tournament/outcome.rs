@@ -10,6 +10,7 @@ use crate::turn_clock::Seat;
 const VERSION: u32 = 1;
 pub const REPLAY_FILE: &str = "replay.botyard";
 
+/// The placings of one game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
     version: u32,
@@ -17,6 +18,7 @@ pub struct Outcome {
     pub placings: Vec<Placing>,
 }
 
+/// How one entrant did in one game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Placing {
     pub name: String,

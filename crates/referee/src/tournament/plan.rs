@@ -15,6 +15,7 @@ const VERSION: u32 = 1;
 const MAX_GAMES: usize = 100_000;
 const MAX_LIMIT_MS: u32 = 3_600_000;
 
+/// A tournament's entrants and limits, and every game that they are to play.
 pub struct Plan {
     pub title: String,
     pub sport: &'static Sport,
@@ -25,6 +26,7 @@ pub struct Plan {
     format: Box<dyn Format>,
 }
 
+/// One game of the schedule. Its id names its files in the output folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ScheduledGame {
     /// A folder's name. It ends in a hash of what the game is, so an edit of the file keeps the other results.

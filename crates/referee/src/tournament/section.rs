@@ -8,6 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 const MAX_LIST_ENTRIES: usize = 100;
 
+/// What is wrong in a tournament file, and on which line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
     /// From 1.
@@ -17,6 +18,7 @@ pub struct Mistake {
 
 type Entry<'a> = (Spanned<String>, Spanned<DeValue<'a>>);
 
+/// A TOML table that remembers which keys were read, so that it can refuse the others.
 pub struct Section<'a> {
     file: &'a str,
     start: usize,

@@ -10,6 +10,7 @@ use super::{Outcome, Plan, REPLAY_FILE, ScheduledGame, report};
 
 const VERSION: u32 = 1;
 
+/// The entrants in rank order.
 pub struct Standings<'a> {
     /// The best first.
     pub rows: Vec<Row>,
@@ -17,6 +18,7 @@ pub struct Standings<'a> {
     outcomes: &'a [Outcome],
 }
 
+/// One entrant's line in the standings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Row {
     pub rank: usize,

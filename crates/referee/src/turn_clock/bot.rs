@@ -5,6 +5,7 @@ use super::{Dropout, Limits};
 /// On top of the mean, a bot has this many whole timeouts in hand, for its slow spells.
 const TIMEOUTS_IN_HAND: f64 = 10.0;
 
+/// One seat's connection, and the answer that it owes.
 #[derive(Debug, Default)]
 pub struct Bot {
     pub connected: bool,
@@ -19,6 +20,7 @@ pub struct Bot {
     pub thought_ms: f64,
 }
 
+/// Whether the game waits for a bot's answer.
 #[derive(Clone, Copy, Debug)]
 pub enum Question {
     Required { since_ms: f64 },

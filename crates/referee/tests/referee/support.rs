@@ -111,7 +111,7 @@ pub fn sit(exam: &'static Exam, words: &[&str], bot: impl Fn() -> Box<dyn Bot>) 
     marks
 }
 
-/// A message for each duty: `.` for a pass, `F` for a failure and `?` for untested.
+/// A character for each duty: `.` for a pass, `F` for a failure and `?` for untested.
 pub fn verdicts(marks: &Marks) -> String {
     let message = |verdict| match verdict {
         Verdict::Pass => '.',

@@ -16,6 +16,7 @@ use botyard_web::livery::Livery;
 
 const LIGHTS: Tick = 3;
 
+/// The text of every panel for one frame.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct RacePanels {
@@ -39,6 +40,7 @@ pub struct RacePanels {
     telemetry: Option<Telemetry>,
 }
 
+/// One car's line in the timing tower.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct TowerRow {
@@ -59,6 +61,7 @@ pub struct TowerRow {
     chosen: bool,
 }
 
+/// The figures of the chosen car.
 #[derive(Serialize, Tsify)]
 pub struct Telemetry {
     livery: Livery,

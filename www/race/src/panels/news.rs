@@ -10,6 +10,7 @@ use tsify::Tsify;
 use botyard_web::debugger::{Debuggable, FeedLine};
 use botyard_web::livery::Livery;
 
+/// Something that the page's scripts must show or do once.
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum RaceNews {
@@ -29,6 +30,7 @@ pub enum RaceNews {
     Reconnect,
 }
 
+/// One car's line on the results card.
 #[derive(Serialize, Tsify)]
 pub struct ResultRow {
     position: usize,

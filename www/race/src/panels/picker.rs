@@ -14,6 +14,7 @@ use botyard_web::camera::{Bounds, Shot};
 const THUMBNAIL: Vec2 = Vec2::new(160.0, 90.0);
 const THUMBNAIL_POINTS: u32 = 240;
 
+/// One track's card.
 #[derive(Serialize, Tsify)]
 pub struct TrackChoice {
     id: String,

@@ -10,6 +10,7 @@ use super::picker::{self, TrackChoice};
 
 const SUGGESTED_RAY_RANGE_M: f64 = 100.0;
 
+/// The values of the setup dialog's fields.
 #[derive(Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SetupForm {
@@ -27,6 +28,7 @@ pub struct SetupForm {
     ray_range: f64,
 }
 
+/// What the setup dialog offers, and what is chosen now.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SetupChoices {

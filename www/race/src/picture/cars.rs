@@ -14,6 +14,7 @@ use botyard_web::surface::{Surface, pose, svg_path};
 
 const TYRE: &str = "#0b0d10";
 
+/// A car at the place where it is drawn.
 pub struct Sprite<'a> {
     pub car: &'a CarFrame,
     pub pos: Vec2,

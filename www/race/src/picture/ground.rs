@@ -24,6 +24,7 @@ const KERB_RADIUS_M: f64 = 100.0;
 const MIN_ROAD_PIXELS: f64 = 6.0;
 const GRID_BOXES: usize = 16;
 
+/// One track's shapes, ready to be drawn.
 pub struct Ground {
     pub track: Arc<Track>,
     /// Everything is drawn relative to this, since a canvas has too few digits for map coordinates.

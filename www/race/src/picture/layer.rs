@@ -10,6 +10,7 @@ use botyard_web::surface::{add_circle, add_polyline, empty_path};
 
 const TILE_M: f64 = 60.0;
 
+/// The paths of one colour, by tile.
 #[derive(Default)]
 pub struct Layer(BTreeMap<[i64; 2], (Bounds, Path2d)>);
 

@@ -33,6 +33,7 @@ use botyard_web::surface::Surface;
 /// From afar, cars are drawn larger than life: at least this many rem long.
 const MIN_CAR_REM: f64 = 1.5;
 
+/// The race's canvases, and what is kept between frames to draw them.
 pub struct Picture {
     below: Surface,
     above: Surface,

@@ -15,6 +15,7 @@ use botyard_web::surface::{Surface, add_polyline, empty_path};
 const ARROW_S: f64 = 0.22;
 const ARROW_M: [f64; 2] = [0.8, 7.0];
 
+/// All that is drawn over the race in one frame.
 #[derive(Default)]
 pub struct Overlay<'a> {
     /// Each with its livery.

@@ -14,6 +14,7 @@ const STRIPE_M: f64 = 16.0;
 const TREE_EVERY_M: f64 = 9.0;
 const CELL_M: f64 = 6.0;
 
+/// The trees around one track.
 #[derive(Default)]
 pub struct Scenery {
     shadows: Layer,

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 const MAX_STEPS: usize = 100;
 const VERSION: u32 = 1;
 
+/// One state of a drawing, to which Undo can return.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     pub sketch: Sketch,
@@ -17,6 +18,7 @@ pub struct Step {
     pub kept_as: Option<String>,
 }
 
+/// A drawing and its earlier states.
 #[derive(Debug, PartialEq)]
 pub struct Draft {
     /// It may be in the middle of a change, which `commit` ends.
@@ -25,6 +27,7 @@ pub struct Draft {
     at: usize,
 }
 
+/// A draft as the browser's storage holds it.
 #[derive(Serialize, Deserialize)]
 pub struct StoredDraft {
     version: u32,

@@ -15,6 +15,7 @@ const REACH_PIXELS: f64 = 16.0;
 const COPY_TOLERANCE_M: f64 = 0.75;
 const MIN_LENGTH_M: f64 = 100.0;
 
+/// What the pointer does in the editor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Tool {
@@ -24,6 +25,7 @@ pub enum Tool {
     Line,
 }
 
+/// One use of the editor's controls.
 #[derive(Debug, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Edit {
@@ -43,6 +45,7 @@ pub enum Edit {
     Commit,
 }
 
+/// A draft, with the tool in hand and the selected point.
 #[derive(Default)]
 pub struct Editor {
     pub draft: Draft,

@@ -36,6 +36,7 @@ struct Exhibit {
     findings: Vec<Finding>,
 }
 
+/// The workshop as the page's scripts reach it.
 #[wasm_bindgen]
 pub struct Workshop {
     surface: Surface,

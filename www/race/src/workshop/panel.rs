@@ -11,6 +11,7 @@ use super::editor::{Editor, Tool};
 
 const MAX_LISTED: usize = 50;
 
+/// The whole side panel.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct WorkshopPanel {
@@ -22,6 +23,7 @@ pub struct WorkshopPanel {
     difficulties: Vec<&'static str>,
 }
 
+/// The facts and problems of the track in the preview.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ShownTrack {
@@ -35,6 +37,7 @@ pub struct ShownTrack {
     code: Option<String>,
 }
 
+/// The state of the editor's controls.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct EditorPanel {

@@ -18,6 +18,7 @@ const MIN_GRID_REM: f64 = 3.5;
 const ARROW_EVERY_REM: f64 = 14.0;
 const MAX_ARROWS: f64 = 400.0;
 
+/// The workshop's canvas, and the part of the world that it shows.
 pub struct Preview<'a> {
     pub surface: &'a Surface,
     pub shot: Shot,

@@ -12,6 +12,7 @@ const SAMPLES: u32 = 2000;
 /// In half metres, for so many points each.
 const UNEVEN_STEPS: [(usize, usize); 3] = [(3, 40), (5, 8), (10, 20)];
 
+/// The track of one trial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Course {
     Plain,

@@ -10,6 +10,7 @@ const MOVING_M_PER_S: f64 = 0.5;
 /// The ticks before a mishap in which its cause is looked for.
 const RECENT_TICKS: usize = 150;
 
+/// A car's latest controls, each beside what a plain driver would have done.
 #[derive(Debug, Default)]
 pub struct Diagnosis {
     samples: Vec<Sample>,

@@ -5,6 +5,7 @@ use botyard_core::race::{TICK_RATE_HZ, Tick};
 use super::causes::{self, ERROR, GREEN_FLAG, PENALTY, UNKNOWN_EVENT, UNKNOWN_TYPE};
 use crate::exam::LikelyCause;
 
+/// The kind of session that a trial puts a driver through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
     FirstLap,

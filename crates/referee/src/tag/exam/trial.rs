@@ -25,6 +25,7 @@ const UNKNOWN_TYPE_AT: Tick = 20;
 const UNKNOWN_FIELDS_FROM: Tick = 40;
 const ABORT_AT: Tick = 60;
 
+/// The kind of match that a trial puts an agent through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Script {
     FirstRound,
@@ -33,6 +34,7 @@ pub enum Script {
     Strange,
 }
 
+/// A trial of `check-agent` while it runs.
 pub struct AgentTrial {
     seats: TagSeats,
     examiner: Examiner,

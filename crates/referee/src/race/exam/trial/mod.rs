@@ -30,9 +30,10 @@ const SKIPPING: (Tick, Tick) = (40, 3);
 /// The messages that follow a welcome come so many answers apart, so that a crash tells which one it was.
 const HELD_FOR: u64 = 6;
 
+/// A trial of `check-driver` while it runs.
 pub struct DriverTrial {
     seats: RaceSeats,
-    /// In the seats, where it is the last. At the turn clock it is the only one.
+    /// The driver's seat in the venue, which is the last one. To the turn clock it is the only seat.
     seat: Seat,
     examiner: Examiner,
     diagnosis: Diagnosis,
