@@ -15,9 +15,9 @@ run: node
 # speak only if they fail.
 test: node
 	$(MAKE) --jobs 2 tools debug
-	$(MAKE) test-rust test-python
-	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & lint=$$!; $(PLAYWRIGHT); page=$$?; \
-	wait $$lint || { cat target/lint.log; exit 1; }; exit $$page
+	nice -n 19 $(MAKE) lint > target/lint.log 2>&1 & lint=$$!; \
+	$(MAKE) --jobs 2 --output-sync test-rust test-python && $(PLAYWRIGHT); tests=$$?; \
+	wait $$lint || { cat target/lint.log; exit 1; }; exit $$tests
 
 lint: tools debug
 	$(CARGO) fmt --all --check

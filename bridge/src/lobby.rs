@@ -20,7 +20,7 @@ pub enum Refusal {
     Full(String),
 }
 
-/// Where an API key stands in the queue.
+/// Where an entrant stands in the queue.
 #[derive(Debug, PartialEq)]
 pub enum Status {
     Queued(String),

@@ -123,7 +123,7 @@ impl Shape {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct DrawingLayers {
     layers: [Option<Arc<Drawing>>; LAYERS],
-    /// For each layer, the allowance that it has used since tick 0, or let lapse.
+    /// For each layer, the allowance that it has used since tick 0, or let expire.
     spent: [u64; LAYERS],
 }
 

@@ -172,10 +172,15 @@ test("a version 1 draft opens, and racing it again replaces its kept track and n
   await visit(page, (await bridge("race")).page);
   await page.evaluate(
     async (draft) => {
-      const { target } = await new Promise((onsuccess) => Object.assign(indexedDB.open("botyard"), { onsuccess }));
+      // The page makes its stores when it first needs them, which may be later than this.
+      const onupgradeneeded = ({ target }) => target.result.createObjectStore("drafts");
+      const { target } = await new Promise((onsuccess) => {
+        Object.assign(indexedDB.open("botyard"), { onupgradeneeded, onsuccess });
+      });
       const transaction = target.result.transaction("drafts", "readwrite");
       transaction.objectStore("drafts").put(draft, "track");
       await new Promise((oncomplete) => Object.assign(transaction, { oncomplete }));
+      target.result.close();
     },
     JSON.parse(readFileSync("tests/fixtures/draft-v1.json", "utf8")),
   );

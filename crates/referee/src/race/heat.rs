@@ -27,7 +27,7 @@ impl Heat {
         Self { seats: RaceSeats::new(settings, players), names, forfeits, results: None }
     }
 
-    fn withdraw_lapsed_cars(&mut self, clock: &mut TurnClock) {
+    fn withdraw_dropped_out_cars(&mut self, clock: &mut TurnClock) {
         let venue = &mut self.seats.venue;
         for (seat, forfeit) in self.forfeits.iter_mut().enumerate() {
             let Some(dropout) = clock.dropout(seat) else { continue };
@@ -76,7 +76,7 @@ impl RefereedGame for Heat {
         if self.seats.venue.phase() == Phase::Open {
             self.seats.start_race();
         }
-        self.withdraw_lapsed_cars(clock);
+        self.withdraw_dropped_out_cars(clock);
         self.seats.venue.step();
         self.send_all(clock);
         self.seats.venue.awaited().for_each(|conn| clock.ask(seat_of(conn)));

@@ -22,7 +22,7 @@ fn places(placings: &[Placing]) -> Vec<(usize, bool)> {
 }
 
 #[test]
-fn a_driver_that_lapses_forfeits_and_the_others_race_as_if_it_had_never_come() {
+fn a_driver_that_drops_out_forfeits_and_the_others_race_as_if_it_had_never_come() {
     let race = |fault| run(&plan(RACE, &["Rocket", "impatient", fault]), driver);
     let (alone, _) = race("absent");
     assert_eq!(alone[2].summary, "It did not connect within 30 s");
@@ -76,7 +76,7 @@ fn a_game_that_nobody_comes_to_still_has_a_replay() {
 }
 
 #[test]
-fn an_agent_that_lapses_loses_that_match_from_either_side() {
+fn an_agent_that_drops_out_loses_that_match_from_either_side() {
     for fault in ["absent", "crashes on welcome", "crashes", "hangs"] {
         for (names, expected) in
             [([fault, "never buys"], [(2, true), (1, false)]), (["House", fault], [(1, false), (2, true)])]

@@ -160,7 +160,7 @@ impl AgentTrial {
         true
     }
 
-    fn judge_lapse(&mut self, dropout: &Dropout, clock: &TurnClock) {
+    fn judge_dropout(&mut self, dropout: &Dropout, clock: &TurnClock) {
         let usual = match dropout {
             _ if self.answers == 0 => causes::FIRST_TICK,
             Dropout::Silent { .. } => causes::SILENCE,
@@ -225,7 +225,7 @@ impl RefereedGame for AgentTrial {
 
     fn advance(&mut self, clock: &mut TurnClock) {
         if let Some(dropout) = clock.dropout(0) {
-            return self.judge_lapse(&dropout, clock);
+            return self.judge_dropout(&dropout, clock);
         }
         match std::mem::replace(&mut self.stage, Stage::Playing) {
             Stage::Unwelcomed => {

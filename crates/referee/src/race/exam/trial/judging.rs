@@ -62,7 +62,7 @@ impl DriverTrial {
         self.begin_step();
     }
 
-    pub(super) fn judge_lapse(&mut self, dropout: &Dropout, clock: &TurnClock) {
+    pub(super) fn judge_dropout(&mut self, dropout: &Dropout, clock: &TurnClock) {
         let (venue, is_silent) = (&self.seats.venue, matches!(dropout, Dropout::Silent { .. }));
         let has_finished = self.has_finished || venue.phase() == Phase::Finished;
         let usual = match self.steps.front() {

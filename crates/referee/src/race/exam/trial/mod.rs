@@ -169,7 +169,7 @@ impl RefereedGame for DriverTrial {
 
     fn advance(&mut self, clock: &mut TurnClock) {
         if let Some(dropout) = clock.dropout(0) {
-            return self.judge_lapse(&dropout, clock);
+            return self.judge_dropout(&dropout, clock);
         }
         if !std::mem::replace(&mut self.paused, true) {
             self.examiner.note_cause(causes::WELCOME);
