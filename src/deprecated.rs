@@ -23,6 +23,13 @@ pub type Stage = VenueSetup;
 #[deprecated = "use `Timeline`"]
 pub type Tape<P> = Timeline<P>;
 
+#[deprecated = "use `PlacedItem`"]
+pub type Prop = crate::tag::round::PlacedItem;
+
+// Not a type alias, from which the variants could not be imported.
+#[deprecated = "use `WinReason`"]
+pub use crate::tag::round::WinReason as Ground;
+
 impl Room {
     #[deprecated = "use `wait_number`"]
     pub fn beat(&self) -> u64 {

@@ -7,7 +7,7 @@ use super::shop::Item;
 use super::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, Tick, sight, team_of};
 use crate::math::Vec2;
 
-/// The values are the wire's.
+/// What a robot's grid shows in one cell. The values are those on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
 pub enum Seen {

@@ -1,7 +1,7 @@
 //! Moving, shooting, items and money.
 
 use botyard_core::math::{Vec2, angle_of, wrap_angle};
-use botyard_core::tag::round::{Command, Ground, Verdict};
+use botyard_core::tag::round::{Command, Verdict, WinReason};
 use botyard_core::tag::sensors::Seen;
 use botyard_core::tag::shop::{Item, Order};
 
@@ -85,9 +85,12 @@ fn at_time_survivors_count_first_and_then_health() {
         (winner, ground, duel.0.tally().score(), duel.0.tally().money)
     };
     // Team 0 loses 140 health and team 1 only 100, but that is a whole robot.
-    assert_eq!(outcome(&[&[0, 5, 6], &[0, 5, 6], &[0]]), (Some(0), Ground::Survivors, [2, 0], [1110, 1025]));
-    assert_eq!(outcome(&[&[0, 5, 6]]), (Some(1), Ground::Health, [0, 2], [1025, 1100]));
-    assert_eq!(outcome(&[&[0, 5]]), (None, Ground::Health, [1, 1], [1025, 1025]));
+    assert_eq!(
+        outcome(&[&[0, 5, 6], &[0, 5, 6], &[0]]),
+        (Some(0), WinReason::Survivors, [2, 0], [1110, 1025])
+    );
+    assert_eq!(outcome(&[&[0, 5, 6]]), (Some(1), WinReason::Health, [0, 2], [1025, 1100]));
+    assert_eq!(outcome(&[&[0, 5]]), (None, WinReason::Health, [1, 1], [1025, 1025]));
 }
 
 #[test]
@@ -99,7 +102,7 @@ fn a_wipe_out_ends_the_round_and_two_at_once_are_a_draw() {
         duel.run(30, &aims);
         assert_eq!(
             duel.fire(181, &Vec::from_iter(shooters)),
-            Some(Verdict { winner, ground: Ground::WipeOut })
+            Some(Verdict { winner, ground: WinReason::WipeOut })
         );
     }
 }

@@ -10,11 +10,11 @@ use clap::{Args, value_parser};
 #[derive(Args)]
 #[command(next_help_heading = "Check options")]
 pub struct Check {
-    /// Print the marks as JSON
+    /// Print the result of each duty as JSON
     #[arg(long)]
     pub json: bool,
     /// The program and its arguments; it gets --server URL --name NAME after them
-    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    #[arg(value_name = "COMMAND", help_heading = "Arguments", required = true, trailing_var_arg = true)]
     pub command: Vec<OsString>,
 }
 
@@ -23,7 +23,7 @@ pub struct Check {
 #[command(next_help_heading = "Tournament options")]
 pub struct Tournament {
     /// The game, its tracks or maps, and the entrants, which run with your own rights
-    #[arg(value_name = "FILE.toml")]
+    #[arg(value_name = "FILE.toml", help_heading = "Arguments")]
     pub file: PathBuf,
     /// The folder of the results [default: FILE-results, beside the file]
     #[arg(short, long, value_name = "DIR")]

@@ -77,7 +77,7 @@ enum Command {
 pub enum Tool {
     /// Test a driver against the six duties of the racing protocol
     CheckDriver(Check),
-    /// Test a laser tag agent in the same way
+    /// Test an agent against the duties of the laser tag protocol
     CheckAgent(Check),
     /// Play a tournament of either game, or go on with one that was stopped
     Tournament(Tournament),
@@ -88,9 +88,15 @@ pub enum Tool {
     #[command(subcommand)]
     Replay(ReplayCommand),
     /// Write the page into a folder, as a site that needs no bridge
-    Site { folder: PathBuf },
+    Site {
+        /// The folder to write it into
+        folder: PathBuf,
+    },
     /// Print the script that completes these commands in a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to write the script for
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What the command line asks for: to host games, or to run one tool and exit.

@@ -31,10 +31,10 @@ pub struct Race {
     #[arg(long, value_name = "N")]
     #[arg(help = format!("How many house cars take part [default: {}]", Settings::default().setup.house_cars))]
     bots: Option<usize>,
-    /// How many cars start a race, house cars included; above the capacity, it is practice only
+    /// How many cars a race needs, house cars included; with more than fit in the venue, no race ever starts
     #[arg(long, value_name = "N", default_value_t = Settings::default().min_drivers as u32)]
     min_drivers: u32,
-    /// How long they must be present before the countdown
+    /// How long that many cars must be present before the countdown begins
     #[arg(long, value_name = "SECONDS", value_parser = duration_s)]
     #[arg(default_value_t = seconds(Settings::default().start_delay))]
     start_delay: f64,

@@ -8,9 +8,13 @@ use clap::Subcommand;
 #[derive(Subcommand)]
 pub enum ReplayCommand {
     /// Simulate a replay again, and name the first tick that differs
-    Verify { file: PathBuf },
-    /// Write one car's or robot's every tick as CSV
+    Verify {
+        /// The replay file
+        file: PathBuf,
+    },
+    /// Write a CSV file with a row for each tick of one car or robot
     Export {
+        /// The replay file
         file: PathBuf,
         /// A car's id or name, or a robot's id
         #[arg(long, visible_aliases = ["car", "robot"], value_name = "ID|NAME")]

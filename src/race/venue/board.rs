@@ -4,20 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Outgoing, Venue};
+use super::{Entry, Outgoing, Venue};
 use crate::link::{ConnId, MAX_BOARD_ENTRIES, Record};
 use crate::race::seconds;
 use crate::race::world::LineCrossing;
-
-/// One entry of `leaderboard`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Entry {
-    pub rank: usize,
-    pub name: String,
-    /// In seconds.
-    pub best_lap: f64,
-}
 
 /// For each board, its names and ticks, fastest first. Of equal times the earlier stays ahead.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

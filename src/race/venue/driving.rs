@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::recording::Entry;
+use super::entries::Entry;
 use super::seats::Driver;
 use super::{DriverKind, Purpose, Seat, Venue};
 use crate::draw::Drawing;

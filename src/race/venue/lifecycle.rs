@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::recording::Entry;
+use super::entries::Entry;
 use super::{DriverKind, Outgoing, Race, Venue};
 use crate::race::event::{Event, Phase};
 use crate::race::settings::Setup;

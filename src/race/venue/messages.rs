@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Entry;
+use serde::{Deserialize, Serialize};
+
 use crate::draw::Drawing;
 use crate::link::{ConnId, Record};
 use crate::race::car::Controls;
@@ -64,6 +65,16 @@ pub struct Welcome {
     pub phase: Phase,
     pub setup: Setup,
     pub rules: Rules,
+}
+
+/// One entry of `leaderboard`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Entry {
+    pub rank: usize,
+    pub name: String,
+    /// In seconds.
+    pub best_lap: f64,
 }
 
 /// A message for connections, or news for the host.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::commentary::Line;
 use super::driving::MAX_SAY_BYTES;
-use super::recording::{self, Entry, Input, Kind, Opening};
+use super::entries::{Entry, Input, Kind};
+use super::opening::{self, Opening};
 use super::seats::Driver;
 use super::{Purpose, Venue};
 use crate::draw::DrawingLayers;
@@ -66,7 +67,7 @@ impl RacePlayback {
             venue.apply_controls(index, controls, (latency > 0).then(|| tick - latency));
         }
         venue.run_world();
-        if recording::hash(&venue.world) != hash {
+        if opening::hash(&venue.world) != hash {
             return Err(Fault::Differs(self.moment()));
         }
         venue.advance_race();

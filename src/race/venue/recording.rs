@@ -1,44 +1,11 @@
-//! What a venue writes down. Replay files store the opening, so it may only gain a field with a default.
-
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
+//! What a venue writes down, and when.
 
 pub use super::entries::{Entry, Input, Kind};
+use super::opening::{Opening, Starter, hash};
 use super::{DriverKind, RacePlayback, Seat, Venue};
-use crate::race::settings::{Mode, Rules, Sensors};
-use crate::race::track::Track;
-use crate::race::world::{Car, Status, World};
-use crate::race::{CarId, Tick};
+use crate::race::world::Car;
+use crate::replay::Saving;
 use crate::replay::file::{End, Label};
-use crate::replay::{Saving, StateHash, state_hash};
-
-/// All that a race starts from.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Opening {
-    pub tick: Tick,
-    pub laps: u32,
-    pub mode: Mode,
-    pub rules: Rules,
-    pub sensors: Sensors,
-    pub seed: u64,
-    /// In the order of the grid.
-    pub cars: Vec<Starter>,
-    pub next_car_id: CarId,
-    pub track: Arc<Track>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Starter {
-    pub car_id: CarId,
-    pub name: String,
-    pub livery: usize,
-    pub kind: Kind,
-    pub dropped_at: Option<Tick>,
-    pub absent: bool,
-}
 
 impl Venue {
     pub(super) fn record_tick(&mut self) {
@@ -96,12 +63,4 @@ impl Venue {
             track: setup.track.clone(),
         }
     }
-}
-
-pub(super) fn hash(world: &World) -> StateHash {
-    state_hash(world.cars().iter().map(|Car { body, laps, penalties, ghosted, status, .. }| {
-        let [x, y, heading, speed] = [body.pos.x, body.pos.y, body.heading(), body.speed].map(f64::to_bits);
-        let standing = u64::from(*ghosted) + 2 * u64::from(*status == Status::Racing);
-        [x, y, heading, speed, laps.completed() as u64, 4 * penalties.owed + standing]
-    }))
 }

@@ -4,9 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{LapTimer, LineCrossing, Penalties, overlap};
 use crate::race::car::{Body, Controls};
+use crate::race::event::{Event, Offence};
 use crate::race::settings::Rules;
 use crate::race::track::{Place, Slot, Track};
-use crate::race::{CarId, Tick};
+use crate::race::{CarId, Tick, seconds};
 
 /// Which rules apply to a car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -108,6 +109,19 @@ impl Car {
             Status::CoolDown | Status::Disqualified => self.laps.void(),
             _ if self.touched_wall_at == Some(tick) => self.laps.blemish(),
             _ => {}
+        }
+    }
+
+    /// Only a racing car can be penalised.
+    pub(super) fn penalise(&mut self, reason: Offence, rules: &Rules, events: &mut Vec<Event>) {
+        if self.status != Status::Racing {
+            return;
+        }
+        let seconds = seconds(self.penalties.issue(reason));
+        events.push(Event::Penalty { car_id: self.id, seconds, reason });
+        if self.penalties.earn_black_flag(rules) {
+            self.status = Status::Disqualified;
+            events.push(Event::BlackFlag { car_id: self.id });
         }
     }
 }

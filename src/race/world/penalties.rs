@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Car, Status};
 use crate::race::car::CAR;
-use crate::race::event::{Event, Offence};
+use crate::race::event::Offence;
 use crate::race::settings::Rules;
-use crate::race::{TICK_RATE_HZ, Tick, seconds};
+use crate::race::{TICK_RATE_HZ, Tick};
 
 /// In m/s.
 pub const PENALTY_SPEED_CAP: f64 = 15.0;
@@ -27,6 +26,22 @@ pub struct Penalties {
 impl Penalties {
     pub fn serving(&self) -> bool {
         self.owed > 0
+    }
+
+    /// Returns the ticks that the offence costs.
+    pub(super) fn issue(&mut self, offence: Offence) -> Tick {
+        let ticks = match offence {
+            Offence::Contact => CONTACT_PENALTY,
+            Offence::OffTrack => OFF_TRACK_PENALTY,
+        };
+        self.owed += ticks;
+        self.issued += ticks;
+        self.contacts += u32::from(offence == Offence::Contact);
+        ticks
+    }
+
+    pub(super) fn earn_black_flag(&self, rules: &Rules) -> bool {
+        self.contacts >= rules.black_flag_contacts
     }
 
     pub(super) fn top_speed(&self) -> f64 {
@@ -54,26 +69,5 @@ impl Penalties {
 
     pub(super) fn forgive(&mut self) {
         self.owed = 0;
-    }
-}
-
-impl Car {
-    /// Only a racing car can be penalised.
-    pub(super) fn penalise(&mut self, reason: Offence, rules: &Rules, events: &mut Vec<Event>) {
-        if self.status != Status::Racing {
-            return;
-        }
-        let ticks = match reason {
-            Offence::Contact => CONTACT_PENALTY,
-            Offence::OffTrack => OFF_TRACK_PENALTY,
-        };
-        self.penalties.owed += ticks;
-        self.penalties.issued += ticks;
-        events.push(Event::Penalty { car_id: self.id, seconds: seconds(ticks), reason });
-        self.penalties.contacts += u32::from(reason == Offence::Contact);
-        if self.penalties.contacts >= rules.black_flag_contacts {
-            self.status = Status::Disqualified;
-            events.push(Event::BlackFlag { car_id: self.id });
-        }
     }
 }

@@ -23,7 +23,7 @@ const BUILT_IN: [(&str, &str); 2] = [
     ("industrial", include_str!("../../../tracks/industrial.txt")),
 ];
 
-/// The values are the wire's.
+/// What one cell of a map is made of. The values are those on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Terrain {
     Free = 0,

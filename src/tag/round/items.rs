@@ -17,7 +17,7 @@ pub struct Deploy {
 
 /// A cloud of smoke, or a decoy.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Prop {
+pub struct PlacedItem {
     pub item: Item,
     pub at: Vec2,
     pub since: Tick,
@@ -36,7 +36,7 @@ impl Round {
     }
 
     /// The props of one kind, each with the robot that put it out.
-    pub fn props_of(&self, item: Item) -> impl Iterator<Item = (RobotId, Prop)> {
+    pub fn props_of(&self, item: Item) -> impl Iterator<Item = (RobotId, PlacedItem)> {
         let props = self.props.iter().enumerate();
         props.filter_map(move |(owner, prop)| Some((owner, prop.filter(|prop| prop.item == item)?)))
     }
@@ -59,7 +59,7 @@ impl Round {
         {
             if self.robots[id].alive() && self.deploy_fault(arena, id, deploy).is_none() {
                 self.robots[id].item = None;
-                self.props[id] = Some(Prop { item: deploy.item, at: deploy.at, since: self.tick });
+                self.props[id] = Some(PlacedItem { item: deploy.item, at: deploy.at, since: self.tick });
             }
         }
     }

@@ -1,29 +1,9 @@
 //! Shots. All are aimed before any does damage, so two robots can kill each other.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Commands, Robot, Round};
-use crate::math::Vec2;
+use super::{Commands, Robot, Round, Shot, Target};
 use crate::tag::map::MIDDLE;
 use crate::tag::shop::Item;
-use crate::tag::{Arena, ROBOTS, RobotId, Tick, team_of};
-
-/// One laser shot, from the turret to where it stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shot {
-    pub tick: Tick,
-    pub from: Vec2,
-    pub to: Vec2,
-    pub hit: Option<Target>,
-}
-
-/// What a shot hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Target {
-    Robot(RobotId),
-    /// The one that this robot put out.
-    Decoy(RobotId),
-}
+use crate::tag::{Arena, ROBOTS, RobotId, team_of};
 
 impl Round {
     /// What the last step's shots hit, each with its shooter.

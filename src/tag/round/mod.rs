@@ -4,16 +4,19 @@ mod items;
 mod laser;
 mod movement;
 mod robot;
+mod shot;
 
 use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::items::{Deploy, Prop};
-pub use self::laser::{Shot, Target};
+pub use self::items::{Deploy, PlacedItem};
 pub use self::robot::{Command, FULL_HEALTH, Robot};
+pub use self::shot::{Shot, Target};
 use super::shop::Item;
 use super::{Arena, ROBOTS, RobotId, Team, Tick, robots_of};
+#[allow(deprecated)]
+pub use crate::deprecated::{Ground, Prop};
 
 /// By robot id.
 pub type Commands = [Command; ROBOTS];
@@ -25,19 +28,19 @@ pub struct Round {
     pub tick: Tick,
     pub robots: [Robot; ROBOTS],
     /// The smoke or decoy that each robot has out.
-    pub props: [Option<Prop>; ROBOTS],
+    pub props: [Option<PlacedItem>; ROBOTS],
 }
 
 /// How a round ended. `winner` is `None` for a draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
     pub winner: Option<Team>,
-    pub ground: Ground,
+    pub ground: WinReason,
 }
 
 /// The rule by which a round was decided.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ground {
+pub enum WinReason {
     WipeOut,
     Survivors,
     Health,
@@ -67,13 +70,13 @@ impl Round {
             [0, 1].map(|team| self.team(team).iter().filter(|robot| robot.alive()).count() as u32);
         let health = [0, 1].map(|team| self.team(team).iter().map(|robot| robot.health).sum());
         let (ground, [first, second]) = if survivors.contains(&0) {
-            (Ground::WipeOut, survivors)
+            (WinReason::WipeOut, survivors)
         } else if self.tick < arena.config.round_duration_ticks {
             return None;
         } else if survivors[0] != survivors[1] {
-            (Ground::Survivors, survivors)
+            (WinReason::Survivors, survivors)
         } else {
-            (Ground::Health, health)
+            (WinReason::Health, health)
         };
         let winner = match first.cmp(&second) {
             Ordering::Greater => Some(0),

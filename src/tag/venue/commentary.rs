@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Topic;
 use crate::tag::RobotId;
 use crate::tag::contest::Tally;
-use crate::tag::round::{Ground, Round, Target, Verdict};
+use crate::tag::round::{Round, Target, Verdict, WinReason};
 
 /// Each line with the robot that it is about.
 pub fn on_step(round: &Round, names: &[String; 2]) -> Vec<(Topic, RobotId, String)> {
@@ -33,9 +33,9 @@ pub fn on_round(tally: &Tally, names: &[String; 2]) -> String {
         return format!("Round {round} is a draw");
     };
     let how = match ground {
-        Ground::WipeOut => "",
-        Ground::Survivors => " with more survivors",
-        Ground::Health => " with more health",
+        WinReason::WipeOut => "",
+        WinReason::Survivors => " with more survivors",
+        WinReason::Health => " with more health",
     };
     format!("{} wins round {round}{how}", names[team])
 }

@@ -2,6 +2,7 @@
 
 mod branch;
 pub mod commentary;
+mod entries;
 mod messages;
 mod playback;
 pub mod recording;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::recording::{self, Entry, Opening};
+use super::entries::{self, Entry, Opening};
 use super::seat::{Player, Seat};
 use super::{Line, Outgoing, Room, Wait};
 use crate::draw::DrawingLayers;
@@ -47,7 +47,7 @@ impl TagPlayback {
         match (entry, room.wait()) {
             (Entry::Tick(inputs, hash), Wait::Step) => {
                 room.play(inputs.map(|input| input.map(Command::from).unwrap_or_default()));
-                let same = recording::hash(&room.contest) == hash;
+                let same = entries::hash(&room.contest) == hash;
                 return if same { Ok(Played::Tick) } else { Err(Fault::Differs(self.moment())) };
             }
             (Entry::RoundStarted(items), Wait::Orders) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::recording::Entry;
+use super::entries::Entry;
 use super::seat::{Player, Seat, SteeredRobot};
 use super::{Line, Message, Outgoing, RoomNumber, Topic};
 use crate::draw::{Drawing, DrawingLayers};

@@ -16,7 +16,7 @@ const MARGIN: f64 = 4.0;
 const FIGHT: Tick = 4 * TICK_RATE_HZ;
 const LAG_MS: f64 = 900.0;
 
-/// In cells.
+/// The part of the arena that is in view, in cells.
 pub struct Framing {
     pub follows: bool,
     centre: Vec2,

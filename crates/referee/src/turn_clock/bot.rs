@@ -15,14 +15,14 @@ pub struct Bot {
     pub is_warm: bool,
     pub strayed_to: Option<String>,
     pub dropout: Option<Dropout>,
-    pub question: Option<Question>,
+    pub question: Option<AwaitedAnswer>,
     pub answers: u64,
     pub thought_ms: f64,
 }
 
 /// Whether the game waits for a bot's answer.
 #[derive(Clone, Copy, Debug)]
-pub enum Question {
+pub enum AwaitedAnswer {
     Required { since_ms: f64 },
     Optional { until_ms: f64 },
 }
@@ -32,8 +32,8 @@ impl Bot {
         match self.question {
             _ if self.dropout.is_some() || self.dismissed => None,
             _ if !self.greeted => Some(limits.connect_ms),
-            Some(Question::Required { since_ms }) => Some(since_ms + self.answer_limit_ms(limits)),
-            Some(Question::Optional { until_ms }) => Some(until_ms),
+            Some(AwaitedAnswer::Required { since_ms }) => Some(since_ms + self.answer_limit_ms(limits)),
+            Some(AwaitedAnswer::Optional { until_ms }) => Some(until_ms),
             None => None,
         }
     }
@@ -52,7 +52,7 @@ impl Bot {
                 let absent = Dropout::Absent { limit_ms: limits.connect_ms };
                 self.dropout = Some(self.strayed_to.take().map_or(absent, Dropout::Strayed));
             }
-            Some(Question::Required { .. }) => {
+            Some(AwaitedAnswer::Required { .. }) => {
                 self.dropout = Some(Dropout::Silent { limit_ms: self.answer_limit_ms(limits) })
             }
             _ => self.question = None,
@@ -61,7 +61,7 @@ impl Bot {
 
     /// Its clock starts with its first reaction.
     pub fn warm_up(&mut self, now_ms: f64) {
-        if let (Some(Question::Required { since_ms }), false) = (&mut self.question, self.is_warm) {
+        if let (Some(AwaitedAnswer::Required { since_ms }), false) = (&mut self.question, self.is_warm) {
             (*since_ms, self.is_warm) = (now_ms, true);
         }
     }

@@ -5,7 +5,7 @@ mod dropout;
 
 use botyard_core::link::{Class, close_code};
 
-use self::bot::{Bot, Question};
+use self::bot::{AwaitedAnswer, Bot};
 pub use self::dropout::Dropout;
 
 /// A bot's place in one game: its grid slot, or its team's slot.
@@ -174,13 +174,13 @@ impl TurnClock {
 
     /// The game waits for this bot's answer, and it drops out without one.
     pub(crate) fn ask(&mut self, seat: Seat) {
-        let question = Question::Required { since_ms: self.now_ms };
+        let question = AwaitedAnswer::Required { since_ms: self.now_ms };
         self.with_bot(seat, |bot| bot.question = Some(question));
     }
 
     /// The game waits this long at most, and then goes on without an answer.
     pub(crate) fn invite(&mut self, seat: Seat, for_ms: f64) {
-        let question = Question::Optional { until_ms: self.now_ms + for_ms };
+        let question = AwaitedAnswer::Optional { until_ms: self.now_ms + for_ms };
         self.with_bot(seat, |bot| bot.question = Some(question));
     }
 
@@ -188,7 +188,7 @@ impl TurnClock {
     pub(crate) fn take_answer(&mut self, seat: Seat) -> bool {
         let Some(bot) = &mut self.bots[seat] else { return false };
         let question = bot.question.take();
-        if let Some(Question::Required { since_ms }) = question {
+        if let Some(AwaitedAnswer::Required { since_ms }) = question {
             (bot.answers, bot.thought_ms) = (bot.answers + 1, bot.thought_ms + self.now_ms - since_ms);
         }
         question.is_some()
