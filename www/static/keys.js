@@ -11,11 +11,12 @@ export function watchKeys(actions, playing) {
   /** @type {Set<string>} */
   const down = new Set();
   addEventListener("keydown", (event) => {
-    if (isTaken(event) || !playing() || !(event.code in actions)) return;
-    event.preventDefault();
+    if (isTaken(event) || !(event.code in actions)) return;
+    if (playing()) event.preventDefault();
+    // Even before play begins, since the page learns of that a moment after the player does.
     down.add(event.code);
   });
   addEventListener("keyup", (event) => down.delete(event.code));
   addEventListener("blur", () => down.clear());
-  return (action) => [...down].some((code) => actions[code] === action);
+  return (action) => playing() && [...down].some((code) => actions[code] === action);
 }

@@ -2,15 +2,22 @@ import { button, expect, test } from "./fixtures.js";
 import { Driver } from "./product.js";
 
 /** Takes the wheel in practice, and returns a reader of the car's beacon. */
-async function takeWheel(page, bridge) {
+async function takeWheel(page, bridge, first = () => {}) {
   const venue = await bridge("race --track oval --bots 0");
   const spectator = new Driver(venue.drivers, { role: "spectator" });
   await page.goto(venue.page);
+  await button(page, "Drive").click({ trial: true });
+  await first();
   await button(page, "Drive").click();
   await expect(button(page, "Chase")).toHaveAttribute("aria-pressed", "true");
   await expect.poll(() => spectator.state?.cars.length).toBe(1);
   return () => spectator.state.cars[0];
 }
+
+test("a key that is already down counts once the car is there", async ({ page, bridge }) => {
+  const car = await takeWheel(page, bridge, () => page.keyboard.down("KeyW"));
+  await expect.poll(() => Math.hypot(...car().vel)).toBeGreaterThan(5);
+});
 
 test("the keyboard drives, resets and gives the car back", async ({ page, bridge }) => {
   const car = await takeWheel(page, bridge);
