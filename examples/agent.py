@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 import random
 from functools import cache
 from typing import Any
@@ -70,6 +71,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--server", default="ws://localhost:3001/", help="this address, or a roomUrl")
 parser.add_argument("--name", default="Python starter")
 args = parser.parse_args()
+os.environ["no_proxy"] = "*"  # A school's web proxy cannot reach Botyard.
 try:
     with connect(args.server) as socket:
         socket.send(json.dumps({"type": "register", "name": args.name}))
@@ -89,7 +91,7 @@ try:
                 socket.send(json.dumps({"type": "commands", "commands": commands}))
             elif message["type"] in ("round_end", "match_end", "error"):
                 print(message)
-except (ConnectionClosed, KeyboardInterrupt):
-    print("Stopped.")
+except (ConnectionClosed, KeyboardInterrupt) as end:
+    print("Stopped.", end)
 except (OSError, WebSocketException) as error:
     parser.exit(1, f"Cannot connect to {args.server}: {error}. Give the agents' address, or a roomUrl.\n")

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 from bisect import bisect
 from itertools import accumulate, pairwise
 from typing import Any
@@ -64,6 +65,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--server", default="ws://localhost:7350/session")
 parser.add_argument("--name", default="Python starter")
 args = parser.parse_args()
+os.environ["no_proxy"] = "*"  # A school's web proxy cannot reach Botyard.
 try:
     with connect(args.server, max_size=None) as socket:
         socket.send(json.dumps({"type": "hello", "protocol": 0, "role": "driver", "name": args.name}))

@@ -93,8 +93,13 @@ pub(crate) fn check_range(field: &str, value: f64, low: f64, high: f64) -> Resul
     if (low..=high).contains(&value) {
         Ok(())
     } else {
-        Err(format!("{field} must be from {low} to {high}, not {value}"))
+        Err(format!("{field} must be from {low} to {high}, not {}", short_number(value)))
     }
+}
+
+/// For a message that repeats a number it was given: `1e308` has 309 digits when it is written out.
+pub fn short_number(value: f64) -> String {
+    if value == 0.0 || (1e-7..1e16).contains(&value.abs()) { value.to_string() } else { format!("{value:e}") }
 }
 
 /// Every file format is at version 1, which a file may leave unsaid.

@@ -82,6 +82,8 @@ pub struct RoomChoice {
 
 /// The longest name that a bot may have.
 pub const MAX_NAME_CHARS: usize = 64;
+/// The bridge repeats [`ToPage::Hosted`] to the hosting page this often, to show that it is running.
+pub const HEARTBEAT_MS: f64 = 100.0;
 
 /// How many names a board lists.
 pub const MAX_BOARD_ENTRIES: usize = 100;
@@ -98,6 +100,7 @@ pub struct Record {
 pub mod close_code {
     pub const NORMAL: u16 = 1000;
     pub const GOING_AWAY: u16 = 1001;
+    pub const PROTOCOL_ERROR: u16 = 1002;
     pub const NOT_TEXT: u16 = 1007;
     pub const POLICY: u16 = 1008;
     pub const TOO_BIG: u16 = 1009;

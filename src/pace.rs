@@ -28,6 +28,35 @@ pub(crate) fn frame_interval_ms(speed: f64, paused: bool) -> f64 {
     if speed > 1.0 || paused { 16.0 } else { 0.0 }
 }
 
+/// Wall time without the stretches in which this program did not run, as after Ctrl-Z or a laptop's sleep.
+///
+/// It must be read every [`Self::BEAT_MS`], because it takes a longer gap for such a stretch.
+#[derive(Clone, Copy, Debug)]
+pub struct AwakeClock {
+    read_at_ms: f64,
+    asleep_ms: f64,
+}
+
+impl AwakeClock {
+    pub const BEAT_MS: f64 = 50.0;
+    const LONGEST_GAP_MS: f64 = 2.0 * Self::BEAT_MS;
+
+    pub fn new(wall_ms: f64) -> Self {
+        Self { read_at_ms: wall_ms, asleep_ms: 0.0 }
+    }
+
+    pub fn read(&mut self, wall_ms: f64) -> f64 {
+        let gap_ms = wall_ms - std::mem::replace(&mut self.read_at_ms, wall_ms);
+        self.asleep_ms += (gap_ms - Self::LONGEST_GAP_MS).max(0.0);
+        wall_ms - self.asleep_ms
+    }
+
+    /// All the time that it has left out.
+    pub fn asleep_ms(&self) -> f64 {
+        self.asleep_ms
+    }
+}
+
 /// Wall time without the pauses.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GameClock {
@@ -124,6 +153,13 @@ mod tests {
 
     fn ticks_at(timer: &mut TickTimer, now_ms: f64, speed: f64) -> usize {
         std::iter::from_fn(|| timer.take(now_ms, speed).then_some(())).count()
+    }
+
+    #[test]
+    fn a_suspension_counts_as_a_tenth_of_a_second() {
+        let mut clock = AwakeClock::new(0.0);
+        let readings = [50.0, 140.0, 10_140.0, 10_190.0].map(|wall_ms| clock.read(wall_ms));
+        assert_eq!((readings, clock.asleep_ms()), ([50.0, 140.0, 240.0, 290.0], 9900.0));
     }
 
     #[test]

@@ -17,6 +17,11 @@ impl Sheet {
         self.0.write_record(cells).expect("each row has a cell for each heading");
     }
 
+    /// What has been written since the last call, so that a long file need not be held whole.
+    pub fn take_text(&mut self) -> String {
+        std::mem::replace(self, Self(csv::Writer::from_writer(Vec::new()))).finish()
+    }
+
     pub fn finish(self) -> String {
         String::from_utf8(self.0.into_inner().expect("a Vec takes any write")).expect("the cells were text")
     }

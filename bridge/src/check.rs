@@ -14,7 +14,7 @@ use serde_json::json;
 use crate::cli::{Check, Cli};
 use crate::entrants::{self, EndedProgram, Launch};
 use crate::net::Protocol;
-use crate::{files, signals, terminal};
+use crate::{awake, files, signals, terminal};
 
 const JSON_VERSION: u32 = 1;
 const SHOWN_OUTPUT_LINES: usize = 8;
@@ -41,7 +41,7 @@ pub async fn run(
     launch.check()?;
     let folder = cli.data_dir()?.join("checks");
     let (marks, records) = tokio::select! {
-        sat = sit(exam, protocol, launch, &folder) => sat?,
+        sat = sit(exam, protocol, launch, &folder, &cli.allow_origin) => sat?,
         () = signals::stop_requested()? => bail!("the check was stopped"),
     };
     let record = |mark: &Mark| records.iter().find(|record| Some(record.trial) == mark.trial);
@@ -59,17 +59,23 @@ async fn sit(
     protocol: &'static Protocol,
     launch: Launch,
     folder: &Path,
+    allowed_origins: &[String],
 ) -> Result<(Marks, Vec<Record>)> {
     let (mut marks, mut records, launches) = (Marks::new(exam), Vec::new(), [Some(launch)]);
     let progress = terminal::progress_bar(exam.trials.len(), 0, "{msg}");
     for trial in exam.trials {
         if marks.wants(trial) {
             progress.set_message(trial.name);
-            let mut sitting = (trial.begin)(&marks);
-            let mut ended_programs =
-                entrants::play(&mut *sitting, protocol, &launches, exam.limits()).await?;
-            let (ended, mut findings) =
-                (ended_programs.remove(0).expect("it was launched"), sitting.finish());
+            let (ended, mut findings) = loop {
+                let (mut sitting, suspensions) = ((trial.begin)(&marks), awake::read().suspensions);
+                let mut ended_programs =
+                    entrants::play(&mut *sitting, protocol, &launches, exam.limits(), allowed_origins)
+                        .await?;
+                // The bot may have given up on us meanwhile.
+                if awake::read().suspensions == suspensions {
+                    break (ended_programs.remove(0).expect("it was launched"), sitting.finish());
+                }
+            };
             let replay = std::mem::take(&mut findings.replay);
             if marks.enter(trial, findings, &ended.exit) {
                 records.push(progress.suspend(|| keep(exam, trial, &replay, &ended, folder)));

@@ -58,19 +58,27 @@ pub fn read_start(path: &Path, most_bytes: usize) -> Result<Vec<u8>> {
 }
 
 /// Writes what was made of `source`, but never over it.
-pub fn write_from(source: &Path, path: &Path, text: &str) -> Result<()> {
+pub fn write_from(
+    source: &Path,
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let same = source.canonicalize().is_ok_and(|source| path.canonicalize().is_ok_and(|path| path == source));
     ensure!(!same, "{} is the file that was read: give -o another name", path.display());
-    write(path, text).with_context(|| format!("{} cannot be written", path.display()))
+    write_with(path, fill).with_context(|| format!("{} cannot be written", path.display()))
 }
 
 /// Writes all of it or nothing.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
+    write_with(path, |file| file.write_all(content.as_ref()))
+}
+
+fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // A device or a pipe must not be replaced by a file, nor a link by what it points to.
     if path.exists() && !path.is_file() {
-        return std::fs::write(path, content);
+        return fill(&mut File::create(path)?);
     }
     let mut file = AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?;
-    file.write_all(content.as_ref())?;
+    fill(&mut file)?;
     file.commit()
 }

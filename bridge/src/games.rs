@@ -16,7 +16,7 @@ use crate::lobby::Lobby;
 use crate::net::{Server, agents, drivers};
 use crate::relay::{DiskWriters, Relay};
 use crate::replays::{Folder, Writer};
-use crate::store::Store;
+use crate::store::{self, Store};
 
 /// A game that is ready to start.
 pub struct ServedGame {
@@ -32,12 +32,13 @@ impl ServedGame {
         use race::host::Host;
         let mut settings = options.settings(track)?;
         settings.saves_replays = !cli.no_replays;
-        let opening = Host::opening(settings, cli.pace(options.lockstep, options.timeout));
+        let pace = cli.pace(options.lockstep, options.timeout);
+        let opening = Host::opening(settings, pace);
         let (opening, port) = (opening.map_err(anyhow::Error::msg)?, server.bind_game(options.port, flag)?);
-        let (records, to_store) = mpsc::channel();
+        let (records, to_store) = store::channel(cli.data_dir()?);
         let disk = DiskWriters { records: Some(records), replays: None };
         let (mut game, relay) = Self::new::<Host>(cli, "racing", opening, server.bot_port(&port), disk)?;
-        server.add_game(&drivers::PROTOCOL, port, &relay, drivers::router);
+        server.add_game(&drivers::PROTOCOL, port, &relay, pace, drivers::router);
         game.store = Some(Store::new(cli.data_dir()?, to_store, relay));
         Ok(game)
     }
@@ -47,11 +48,12 @@ impl ServedGame {
         let mut settings = options.settings()?;
         settings.saves_replays = !cli.no_replays;
         let lobby = Lobby::new(&settings, options.api_keys()?);
-        let opening = Host::opening(settings, cli.pace(true, options.timeout)).map_err(anyhow::Error::msg)?;
+        let pace = cli.pace(true, options.timeout);
+        let opening = Host::opening(settings, pace).map_err(anyhow::Error::msg)?;
         let port = server.bind_game(options.port, flag)?;
         let bot_port = BotPort { needs_key: lobby.has_keys(), ..server.bot_port(&port) };
         let (game, relay) = Self::new::<Host>(cli, "laser tag", opening, bot_port, DiskWriters::default())?;
-        server.add_game(&agents::PROTOCOL, port, &relay, |endpoint| agents::router(endpoint, lobby));
+        server.add_game(&agents::PROTOCOL, port, &relay, pace, |endpoint| agents::router(endpoint, lobby));
         Ok(game)
     }
 

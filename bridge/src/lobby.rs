@@ -40,7 +40,17 @@ pub struct Lobby {
     rooms: BTreeMap<String, Room>,
 }
 
+/// Whoever asks matchmaking for a room.
+#[derive(Clone, Default)]
+pub struct Applicant {
+    pub name: Option<String>,
+    /// `None` is the bridge's own.
+    pub machine: Option<IpAddr>,
+}
+
+#[derive(Clone)]
 struct Entrant {
+    applicant: Applicant,
     queue_id: String,
     map: String,
     polled_at: Instant,
@@ -50,6 +60,8 @@ struct Room {
     map: String,
     queue_id: Option<String>,
     machine: Option<IpAddr>,
+    /// Those who have not registered yet, in the order in which they learn of the room.
+    expected: Vec<Applicant>,
     sockets: usize,
     used: bool,
     empty_since: Instant,
@@ -89,25 +101,26 @@ impl Lobby {
     pub fn practise(
         &mut self,
         map: Option<&str>,
-        machine: Option<IpAddr>,
+        applicant: Applicant,
         now: Instant,
     ) -> Result<Status, Refusal> {
-        self.open_room(self.map(map)?, None, machine, now)
+        self.open_room(self.map(map)?, None, applicant, now)
     }
 
     pub fn queue(
         &mut self,
         map: Option<&str>,
-        machine: Option<IpAddr>,
+        applicant: Applicant,
         now: Instant,
     ) -> Result<Status, Refusal> {
         let map = self.map(map)?;
         self.expire(now);
         let Some(first) = &self.waiting else {
-            let entrant = self.waiting.insert(Entrant { queue_id: random_id(), map, polled_at: now });
+            let entrant =
+                self.waiting.insert(Entrant { applicant, queue_id: random_id(), map, polled_at: now });
             return Ok(Status::Queued(entrant.queue_id.clone()));
         };
-        let matched = self.open_room(first.map.clone(), Some(first.queue_id.clone()), machine, now)?;
+        let matched = self.open_room(first.map.clone(), Some(first.clone()), applicant, now)?;
         self.waiting = None;
         Ok(matched)
     }
@@ -156,6 +169,22 @@ impl Lobby {
         }
     }
 
+    /// The name that matchmaking was given by whoever now registers in this room. Both agents of a room have the same
+    /// address, so they are told apart by the name that they register with, their machines, and their order.
+    pub fn claim_name(
+        &mut self,
+        id: &str,
+        registered: Option<&str>,
+        machine: Option<IpAddr>,
+    ) -> Option<String> {
+        let expected = &mut self.rooms.get_mut(id)?.expected;
+        let unlikeness = |it: &Applicant| {
+            (registered.is_some() && it.name.as_deref() != registered, it.machine != machine)
+        };
+        let index = (0..expected.len()).min_by_key(|&index| unlikeness(&expected[index]))?;
+        expected.remove(index).name
+    }
+
     pub fn socket_closed(&mut self, id: &str, now: Instant) {
         if let Some(room) = self.rooms.get_mut(id) {
             (room.sockets, room.empty_since) = (room.sockets.saturating_sub(1), now);
@@ -172,11 +201,12 @@ impl Lobby {
     fn open_room(
         &mut self,
         map: String,
-        queue_id: Option<String>,
-        machine: Option<IpAddr>,
+        opponent: Option<Entrant>,
+        applicant: Applicant,
         now: Instant,
     ) -> Result<Status, Refusal> {
         self.expire(now);
+        let machine = applicant.machine;
         if self.rooms.len() == MAX_ROOMS {
             self.rooms.retain(|_, room| room.sockets > 0 || !room.used);
         }
@@ -188,8 +218,12 @@ impl Lobby {
                 "too many rooms: {unused} that this machine asked for are still unused"
             )));
         }
-        let (id, room) =
-            (random_id(), Room { map, queue_id, machine, sockets: 0, used: false, empty_since: now });
+        let (queue_id, opponent) = opponent.map(|it| (it.queue_id, it.applicant)).unzip();
+        let expected = [applicant].into_iter().chain(opponent).collect();
+        let (id, room) = (
+            random_id(),
+            Room { map, queue_id, machine, expected, sockets: 0, used: false, empty_since: now },
+        );
         let choice = room.choice(&id);
         self.rooms.insert(id, room);
         Ok(Status::Matched(choice))
@@ -227,20 +261,35 @@ mod tests {
     }
 
     #[test]
+    fn a_name_goes_to_the_agent_that_is_likeliest_to_have_given_it() {
+        let (mut lobby, at) = lobby();
+        let [here, there] = [None, Some(IpAddr::from([192, 0, 2, 1]))];
+        for (bos_machine, registered, claimed) in
+            [(there, None, "Ada"), (here, None, "Bo"), (here, Some("Ada"), "Ada")]
+        {
+            lobby.queue(None, Applicant { name: Some("Ada".into()), machine: here }, at(0)).unwrap();
+            let room =
+                id(lobby.queue(None, Applicant { name: Some("Bo".into()), machine: bos_machine }, at(0)));
+            assert_eq!(lobby.claim_name(&room, registered, here).unwrap(), claimed);
+            assert_ne!(lobby.claim_name(&room, None, bos_machine).unwrap(), claimed);
+        }
+    }
+
+    #[test]
     fn an_entry_lasts_while_it_is_polled_and_for_five_minutes_more() {
         let (mut lobby, at) = lobby();
-        let entry = id(lobby.queue(None, None, at(0)));
+        let entry = id(lobby.queue(None, Applicant::default(), at(0)));
         assert_eq!(lobby.poll(&entry, at(299)), Status::Queued(entry.clone()));
         assert_eq!(lobby.poll(&entry, at(598)), Status::Queued(entry.clone()));
-        assert!(matches!(lobby.queue(None, None, at(898)), Ok(Status::Queued(_))));
+        assert!(matches!(lobby.queue(None, Applicant::default(), at(898)), Ok(Status::Queued(_))));
         assert_eq!(lobby.poll(&entry, at(898)), Status::None);
     }
 
     #[test]
     fn a_match_can_be_polled_for_as_long_as_its_room_lives() {
         let (mut lobby, at) = lobby();
-        let entry = id(lobby.queue(Some("industrial"), None, at(0)));
-        let room = id(lobby.queue(Some("urban"), None, at(1)));
+        let entry = id(lobby.queue(Some("industrial"), Applicant::default(), at(0)));
+        let room = id(lobby.queue(Some("urban"), Applicant::default(), at(1)));
         (0..2).for_each(|_| lobby.socket_opened(&room));
         let matched =
             Status::Matched(RoomChoice { id: room.clone(), map: "industrial".into(), paired: true });
@@ -252,7 +301,7 @@ mod tests {
     #[test]
     fn an_empty_room_is_freed_after_ten_minutes() {
         let (mut lobby, at) = lobby();
-        let room = id(lobby.practise(None, None, at(0)));
+        let room = id(lobby.practise(None, Applicant::default(), at(0)));
         lobby.socket_opened(&room);
         lobby.socket_closed(&room, at(1000));
         assert!(lobby.find(Some(&room), None, at(1599)).is_ok());
@@ -262,14 +311,17 @@ mod tests {
     #[test]
     fn unused_rooms_are_limited_and_played_ones_make_way() {
         let (mut lobby, at) = lobby();
-        let mut take_all =
-            |machine| Vec::from_iter(std::iter::from_fn(|| lobby.practise(None, machine, at(0)).ok()));
+        let mut take_all = |machine| {
+            Vec::from_iter(std::iter::from_fn(|| {
+                lobby.practise(None, Applicant { name: None, machine }, at(0)).ok()
+            }))
+        };
         assert_eq!(take_all(Some(IpAddr::from([192, 0, 2, 1]))).len(), 64);
         let mut rest = take_all(None);
         assert_eq!(rest.len(), 1024 - 64);
         let played = id(Ok(rest.remove(0)));
         lobby.socket_opened(&played);
         lobby.socket_closed(&played, at(0));
-        assert!(lobby.practise(None, None, at(0)).is_ok());
+        assert!(lobby.practise(None, Applicant::default(), at(0)).is_ok());
     }
 }

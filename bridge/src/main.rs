@@ -1,5 +1,6 @@
 //! The bridge: serves the page, and relays bots' sockets to whoever hosts the simulation.
 
+mod awake;
 mod check;
 mod cli;
 mod entrants;
@@ -51,7 +52,7 @@ fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
         Job::Tool(tool) => match *tool {
             Tool::CheckDriver(options) => return check::run(&race::EXAM, &drivers::PROTOCOL, &options, cli),
             Tool::CheckAgent(options) => return check::run(&tag::EXAM, &agents::PROTOCOL, &options, cli),
-            Tool::Tournament(options) => tournament::run(&options, kept.as_ref())?,
+            Tool::Tournament(options) => tournament::run(&options, kept.as_ref(), &cli.allow_origin)?,
             Tool::Track(command) => tracks::run(&command, kept.as_ref())?,
             Tool::Replay(command) => replays::run(&command)?,
             Tool::Site { folder } => site::write(&folder)?,

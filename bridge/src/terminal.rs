@@ -1,24 +1,44 @@
 //! Lines for the person at the terminal.
 
 use std::io::Write;
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, SyncSender, channel, sync_channel};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 
 const MAX_UNWRITTEN_LINES: usize = 4096;
+const LAST_LINES_LIMIT: Duration = Duration::from_millis(500);
 
-/// Writes from a thread of its own, so that a paused terminal cannot stop the race.
-pub fn open() -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(MAX_UNWRITTEN_LINES).finish(std::io::stdout());
-    tracing_subscriber::fmt().with_writer(writer).without_time().with_level(false).with_target(false).init();
-    guard
+static UNWRITTEN: Mutex<Option<SyncSender<String>>> = Mutex::new(None);
+
+/// While this lives, [`say`] writes from a thread of its own, so that a terminal that is not read holds nothing up.
+pub struct Commentary {
+    written: Receiver<()>,
 }
 
-/// While a game is hosted.
+pub fn open() -> Commentary {
+    let ((sender, lines), (done, written)) = (sync_channel::<String>(MAX_UNWRITTEN_LINES), channel());
+    *UNWRITTEN.lock().expect("no holder panics") = Some(sender);
+    std::thread::spawn(move || {
+        lines.iter().for_each(|line| print(&line));
+        done.send(())
+    });
+    Commentary { written }
+}
+
+impl Drop for Commentary {
+    fn drop(&mut self) {
+        UNWRITTEN.lock().expect("no holder panics").take();
+        _ = self.written.recv_timeout(LAST_LINES_LIMIT);
+    }
+}
+
+/// While a game is hosted. The line is dropped if too many are waiting.
 pub fn say(line: &str) {
-    tracing::info!("{}", printable(line));
+    if let Some(sender) = &*UNWRITTEN.lock().expect("no holder panics") {
+        _ = sender.try_send(line.into());
+    }
 }
 
 /// For a command's report. The work is done whether or not anyone still reads it.

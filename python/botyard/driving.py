@@ -4,7 +4,7 @@ import contextlib
 import json
 import logging
 import time
-from typing import Any
+from typing import Any, Literal
 
 from websockets import CloseCode, ConnectionClosed, InvalidHandshake, InvalidURI
 from websockets.sync.client import ClientConnection, connect
@@ -42,10 +42,16 @@ def drive(
         raise TypeError(f"name must be a string, not {name!r}")
     options.pop("render_mode", None)
     pilot = Pilot(policy, _native.Observer(read_options(RaceOptions, options)))
-    give_up_at = 0.0
+    give_up_at, dismissed = 0.0, False
     while True:
         welcomes = pilot.welcomes
-        with _connect(server, give_up_at) as socket:
+        try:
+            socket = _connect(server, give_up_at)
+        except ConnectionError:
+            if dismissed:
+                return pilot.results
+            raise
+        with socket:
             try:
                 hello = {"type": "hello", "protocol": 0, "role": "driver", "name": name}
                 socket.send(json.dumps(hello | ({"token": pilot.token} if pilot.token else {})))
@@ -59,18 +65,25 @@ def drive(
                 if closed.rcvd and code in REFUSALS:
                     raise ConnectionError(f"{server} sent the driver away: {closed.rcvd.reason}") from None
                 if pilot.welcomes > welcomes:
-                    give_up_at = time.monotonic() + RESUME_S
-                    log.warning("Lost the connection (%s); resuming", closed)
+                    # A venue closes normally both when it is done with us and when its track changes: ask once which.
+                    dismissed = code == CloseCode.NORMAL_CLOSURE
+                    give_up_at = time.monotonic() + (0 if dismissed else RESUME_S)
+                    if not dismissed:
+                        log.warning("Lost the connection (%s); resuming", closed)
+                elif dismissed:
+                    return pilot.results
                 elif time.monotonic() >= give_up_at:
                     raise ConnectionError(f"{server} closed before its welcome: {closed}") from None
         time.sleep(RETRY_S)
 
 
 def _connect(server: str, give_up_at: float) -> ClientConnection:
+    # A plain ws:// venue is on this machine or its network, which a web proxy cannot reach.
+    proxy: Literal[True] | None = True if server.startswith("wss://") else None
     while True:
         try:
             # Unbounded, so that a slow policy finds the newest state in the queue, and not in the socket behind it.
-            return connect(server, max_size=None, max_queue=None, compression=None, ping_interval=None)
+            return connect(server, proxy=proxy, max_size=None, max_queue=None, compression=None, ping_interval=None)
         except InvalidURI:
             raise ValueError(f"server must be an address like ws://localhost:7350/session, not {server!r}") from None
         except (OSError, InvalidHandshake, ConnectionClosed) as error:

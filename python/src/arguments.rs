@@ -1,6 +1,6 @@
 //! Reads options and actions, with errors that name the one at fault.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 
 use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
@@ -34,12 +34,16 @@ pub fn optional_number(
     (!options.getattr(name)?.is_none()).then(|| number(options, name, range)).transpose()
 }
 
-pub fn within<T: PartialOrd + Display>(name: &str, value: T, range: RangeInclusive<T>) -> PyResult<T> {
+pub fn within<T: PartialOrd + Display + Debug>(
+    name: &str,
+    value: T,
+    range: RangeInclusive<T>,
+) -> PyResult<T> {
     if range.contains(&value) {
         return Ok(value);
     }
     Err(PyValueError::new_err(format!(
-        "{name} must be from {} to {}, not {value}",
+        "{name} must be from {} to {}, not {value:?}",
         range.start(),
         range.end()
     )))

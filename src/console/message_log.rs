@@ -88,7 +88,7 @@ impl Note {
 
     /// `None` unless the value is outside the range.
     pub(crate) fn on_range(field: &str, value: f64, low: f64) -> Option<Self> {
-        let why = || format!("{field} was {value}, and its range is {low} to 1");
+        let why = || format!("{field} was {}, and its range is {low} to 1", crate::json::short_number(value));
         (value < low || value > 1.0).then(|| Self::new(Verdict::Clamped, why()))
     }
 

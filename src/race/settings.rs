@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::track::{Track, circuits};
+use super::track::{Place, Track, circuits};
 use super::{TICK_RATE_HZ, Tick};
 use crate::json::{check_range, check_version, read_file};
+use crate::math::{Vec2, unit_vector};
 
 pub const LAPS: RangeInclusive<u32> = 1..=9999;
 /// The most cars that any venue holds, so that a set of cars fits in a `u64`.
@@ -224,5 +225,14 @@ impl Sensors {
             check_range("each of sensors.raycast.anglesDeg", angle, -360.0, 360.0)?;
         }
         check_range("sensors.raycast.range", *range, 0.1, 10_000.0)
+    }
+}
+
+impl Raycast {
+    /// The metres to the wall along each ray of a car at `pos`, which projects on `place`.
+    pub fn cast(&self, track: &Track, pos: Vec2, heading: f64, place: Place) -> impl Iterator<Item = f64> {
+        let ray =
+            move |angle: &f64| track.ray(pos, place, unit_vector(heading + angle.to_radians()), self.range);
+        self.angles_deg.iter().map(ray)
     }
 }

@@ -5,6 +5,7 @@
 
 mod exact;
 pub mod file;
+mod playing;
 mod recorder;
 mod telemetry;
 mod timeline;
@@ -29,7 +30,7 @@ pub type Player = u32;
 pub trait Playback: Clone + Serialize + DeserializeOwned {
     /// As a file's label names it.
     const GAME: &str;
-    /// Rises when the same inputs no longer give the same states.
+    /// Rises when the same inputs no longer give the same states. [`Self::open`] takes every earlier version too.
     const RULES_VERSION: u32;
     const TICK_RATE_HZ: u64;
     /// The headings of [`Self::telemetry`].

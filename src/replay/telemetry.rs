@@ -1,11 +1,13 @@
-//! One player's every tick on a timeline, as CSV.
+//! A CSV file with a row for each tick of one player.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::file::Replay;
 use super::{Playback, Player, Timeline};
 use crate::sheet::Sheet;
 
 const MAX_PLOT_COLUMNS: usize = 32;
+const TICKS_PER_PIECE: u64 = 500;
 
 impl<G: Playback> Timeline<G> {
     /// Everyone who is in the game at some tick, each with a name.
@@ -17,24 +19,40 @@ impl<G: Playback> Timeline<G> {
 
     /// The game's own columns come first, and then the values that the player's bot plotted.
     pub fn telemetry_csv(&self, player: Player) -> String {
-        let mut names = BTreeSet::<String>::new();
-        self.walk(0, u64::MAX, |state| {
-            for (name, _) in plots(state, player) {
-                if names.len() < MAX_PLOT_COLUMNS && !names.contains(name) {
-                    names.insert(name.clone());
-                }
-            }
-        });
-        let headings = Vec::from_iter(names.iter().map(|name| format!("plot: {name}")));
-        let mut sheet = Sheet::new(G::COLUMNS.iter().copied().chain(headings.iter().map(String::as_str)));
-        self.walk(0, u64::MAX, |state| {
-            let Some(row) = state.telemetry(player) else { return };
-            let value =
-                |name: &String| Some(plots(state, player).find(|plot| plot.0 == *name)?.1.to_string());
-            sheet.add_row(row.into_iter().chain(names.iter().map(|name| value(name).unwrap_or_default())));
-        });
-        sheet.finish()
+        let mut text = String::new();
+        write_csv(player, |visit| _ = self.walk(0, u64::MAX, visit), |rows| text += rows);
+        text
     }
+}
+
+impl Replay<'_> {
+    /// As [`Timeline::telemetry_csv`], but handed to `write` a piece at a time. It ends where the file has a fault.
+    pub fn write_telemetry_csv<G: Playback>(&self, player: Player, write: impl FnMut(&str)) {
+        write_csv::<G>(player, |visit| _ = self.walk(visit), write);
+    }
+}
+
+/// `walk` shows its argument every tick. It runs twice, since the headings depend on all of them.
+fn write_csv<G: Playback>(player: Player, walk: impl Fn(&mut dyn FnMut(&G)), mut write: impl FnMut(&str)) {
+    let mut names = BTreeSet::<String>::new();
+    walk(&mut |state| {
+        for (name, _) in plots(state, player) {
+            if names.len() < MAX_PLOT_COLUMNS && !names.contains(name) {
+                names.insert(name.clone());
+            }
+        }
+    });
+    let headings = Vec::from_iter(names.iter().map(|name| format!("plot: {name}")));
+    let mut sheet = Sheet::new(G::COLUMNS.iter().copied().chain(headings.iter().map(String::as_str)));
+    walk(&mut |state| {
+        let Some(row) = state.telemetry(player) else { return };
+        let value = |name: &String| Some(plots(state, player).find(|plot| plot.0 == *name)?.1.to_string());
+        sheet.add_row(row.into_iter().chain(names.iter().map(|name| value(name).unwrap_or_default())));
+        if state.tick().is_multiple_of(TICKS_PER_PIECE) {
+            write(&sheet.take_text());
+        }
+    });
+    write(&sheet.finish());
 }
 
 fn plots<G: Playback>(state: &G, player: Player) -> impl Iterator<Item = &(String, f32)> {

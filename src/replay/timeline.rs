@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::file::{End, Replay};
+use super::playing::play;
 use super::{Fault, Playback, Played, Saving};
 
 const KEYFRAME_TICKS: u64 = 250;
@@ -41,13 +42,7 @@ impl<G: Playback> Timeline<G> {
 
     /// Simulates a file again. If a tick differs, the timeline ends before it, and the fault comes with it.
     pub fn from_replay(replay: &Replay) -> Result<(Self, Option<Fault>), String> {
-        if replay.label.game != G::GAME {
-            return Err(format!("it is of the game {:?}", replay.label.game));
-        } else if replay.label.rules != G::RULES_VERSION {
-            return Err(format!("it has rules version {}, which needs a newer Botyard", replay.label.rules));
-        }
-        let state = G::open(replay.opening).map_err(|cause| format!("its opening is damaged: {cause}"))?;
-        let mut timeline = Self::new(state);
+        let mut timeline = Self::new(replay.start()?);
         timeline.entries.reserve_exact(replay.entries.iter().map(|entries| entries.len()).sum());
         match replay.entries.iter().try_for_each(|entries| timeline.append(entries)) {
             Err(fault @ Fault::Impossible(_)) => Err(fault.to_string()),
@@ -177,11 +172,4 @@ impl<G: Playback> Timeline<G> {
         self.lines.retain(|(tick, _)| *tick >= first);
         self.starts.retain(|&tick| tick >= first);
     }
-}
-
-/// Plays the first entry, and moves `rest` past it.
-fn play<G: Playback>(state: &mut G, rest: &mut &[u8], lines: &mut Vec<G::Line>) -> Result<Played, Fault> {
-    let entry;
-    (entry, *rest) = postcard::take_from_bytes(rest).map_err(|_| "an unreadable entry")?;
-    state.play(entry, lines)
 }

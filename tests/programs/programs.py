@@ -1,5 +1,6 @@
 """Runs the bridge's commands that start other programs."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -21,9 +22,10 @@ def node_starter(folder, name):
     return ["node", shutil.copy(ROOT / "examples" / name, folder)]
 
 
-def start(folder, *args):
+def start(folder, *args, env=None):
     command = [BOTYARD, "--data-dir", folder, *args]
-    return subprocess.Popen(command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    env = os.environ | (env or {})
+    return subprocess.Popen(command, cwd=folder, env=env, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
 
 
 def finish(process):

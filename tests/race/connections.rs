@@ -57,7 +57,7 @@ fn a_token_returns_the_car_without_a_join_and_replaces_a_live_socket() {
 }
 
 #[test]
-fn a_full_venue_gives_up_house_cars_then_the_longest_dropped_and_then_refuses() {
+fn a_full_venue_gives_up_house_cars_then_the_newcomers_own_dropped_car_and_no_other() {
     let mut settings = practice();
     (settings.rules.capacity, settings.setup.house_cars) = (3, 1);
     let mut session = Session::new(settings);
@@ -69,13 +69,13 @@ fn a_full_venue_gives_up_house_cars_then_the_longest_dropped_and_then_refuses() 
     }
     session.join("c");
     assert_eq!(names(&session), ["a", "b", "c"]);
-    session.join("d");
-    assert_eq!(names(&session), ["a", "c", "d"]);
+    let refused = session.join("d");
+    assert!(closed(&session, refused));
+    assert_eq!(errors(&session), ["the venue is full: all 3 cars have a driver, or wait for one to resume"]);
+    session.join("b");
+    assert_eq!(names(&session), ["a", "c", "b"]);
     let back = resume(&mut session, "token 0");
     assert_eq!(car_of(&session, back), Some(1));
-    let refused = session.join("e");
-    assert!(closed(&session, refused));
-    assert_eq!(errors(&session), ["the venue is full: all 3 cars have a driver"]);
 }
 
 #[test]

@@ -222,6 +222,7 @@ fn drawing_too_much_is_thinned_out_and_the_inspector_says_so() {
         harness.text(0, &json!({"type": "draw", "shapes": shapes}).to_string());
         drive(&mut harness, 1);
     }
+    assert!(harness.messages(0, "error")[0]["message"].as_str().unwrap().contains("allowance"));
     assert!((100_000..400_000).contains(&harness.files[0].0.len()), "{}", harness.files[0].0.len());
     assert!(
         inspect(&mut harness).findings.iter().any(|it| it.note.why.contains("allowance") && it.count > 800)

@@ -96,3 +96,10 @@ fn a_page_gets_the_stage_and_the_standings_at_once_and_its_own_refusals() {
     assert_eq!((shown.setup.laps, frame.tick, frame.cars.len()), (3, 500, 3));
     assert!(feeds.iter().any(|feed| matches!(feed, Feed::Refusal(why) if why.starts_with("laps must be"))));
 }
+
+#[test]
+fn an_empty_venue_runs_at_real_time_whatever_the_speed() {
+    let mut harness = hosted(settings(stadium(&[]), 1), Pace { speed: f64::INFINITY, ..Pace::default() });
+    harness.wait(1000);
+    assert!((45..=55).contains(&harness.host.venue().tick()), "{}", harness.host.venue().tick());
+}

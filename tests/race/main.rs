@@ -1,5 +1,6 @@
 //! Racing, tested through the core's public interface on a virtual clock.
 
+mod absence;
 #[path = "../common/mod.rs"]
 mod common;
 mod connections;

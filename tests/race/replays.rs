@@ -198,3 +198,13 @@ fn telemetry_has_a_row_for_each_tick_and_inert_plot_names() {
     let (row, state) = (rows.iter().find(|row| row[0] == "650").unwrap(), timeline.seek(650).state);
     assert_eq!((row[9].parse(), row[15]), (Ok(state.venue().seat(3).unwrap().you().speed), "600"));
 }
+
+#[test]
+fn a_streamed_export_comes_in_pieces_and_equals_the_timelines() {
+    let mut pieces = Vec::new();
+    Replay::read(FIXTURE)
+        .unwrap()
+        .write_telemetry_csv::<RacePlayback>(3, |piece| pieces.push(piece.to_owned()));
+    assert!(pieces.len() > 3, "{}", pieces.len());
+    assert_eq!(pieces.concat(), verified::<RacePlayback>(FIXTURE).telemetry_csv(3));
+}

@@ -60,3 +60,18 @@ fn rays_reach_walls_and_pass_cars() {
     }
     assert_eq!(view(&session, 1).rays.len(), 4);
 }
+
+#[test]
+fn rays_are_cast_for_outside_drivers_only_and_a_page_can_cast_the_same_for_any_car() {
+    let mut settings = botyard_core::race::settings::Settings::default();
+    settings.read_venue_file(r#"{"sensors": {"raycast": {"anglesDeg": [90, -20], "range": 80}}}"#).unwrap();
+    let mut session = Session::new(settings);
+    session.join("Ada");
+    session.run(5);
+    let (frame, setup) =
+        (botyard_core::race::feed::Frame::of(&session.venue), &session.venue.settings().setup);
+    for car in &frame.cars {
+        let cast = Vec::from_iter(car.cast_rays(setup).into_iter().map(|metres| metres as f32));
+        assert_eq!((cast.len(), &car.rays[..]), (2, if &*car.name == "Ada" { &cast[..] } else { &[] }));
+    }
+}

@@ -11,6 +11,7 @@ pub mod simulation;
 pub mod surface;
 pub mod theme;
 mod worker;
+mod worker_clock;
 
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

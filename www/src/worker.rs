@@ -7,6 +7,7 @@ use botyard_core::lesson::{Grade, Grader, LessonHost, LessonSetup};
 use botyard_core::link::{
     self, Batch, Checkpoint, Class, ConnId, FailedOn, FromPage, Greeting, Inbound, Record, ToPage,
 };
+use botyard_core::pace::AwakeClock;
 use botyard_core::replay::FilePart;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
@@ -15,6 +16,8 @@ use serde::Serialize;
 use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::{BinaryType, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent, WebSocket};
+
+use crate::worker_clock::WorkerClock;
 
 /// At full speed, the worker looks at its messages this often.
 const SLICE_MS: f64 = 12.0;
@@ -70,6 +73,7 @@ pub enum Role {
 
 struct Worker<H> {
     scope: DedicatedWorkerGlobalScope,
+    clock: WorkerClock,
     socket: Option<WebSocket>,
     host: Option<H>,
     status: LinkStatus,
@@ -101,6 +105,7 @@ pub fn run<H: LessonHost + 'static>(
     let (wake_up_port, in_hand) = (wake_up.0.port1(), Rc::new(Cell::new(None)));
     let worker = Worker::<H> {
         scope: scope.clone(),
+        clock: WorkerClock::new(scope.performance().expect("a worker has a clock")),
         socket: socket.clone(),
         host,
         status,
@@ -168,10 +173,11 @@ fn close_after_failure(link: &WebSocket, cause: Option<FailedOn>) {
 fn pump<H: LessonHost + 'static>(shared: &Shared<H>) {
     let mut worker = shared.borrow_mut();
     let Some(due_ms) = worker.run_due_ticks() else { return };
+    let due_ms = due_ms.min(worker.clock.now_ms() + AwakeClock::BEAT_MS);
     // A timer that fires early costs one idle poll, which is cheaper than setting one for each message.
     if worker.timer.as_ref().is_none_or(|(set_for, _)| due_ms < *set_for) {
-        let (shared, delay_ms) = (shared.clone(), (due_ms - worker.now_ms()).ceil().max(0.0));
-        let timeout = Timeout::new(delay_ms.min(60_000.0) as u32, move || {
+        let (shared, delay_ms) = (shared.clone(), (due_ms - worker.clock.now_ms()).ceil().max(0.0));
+        let timeout = Timeout::new(delay_ms as u32, move || {
             let _running = shared.borrow_mut().timer.take();
             pump(&shared);
         });
@@ -188,13 +194,13 @@ impl<H: LessonHost> Worker<H> {
     }
 
     fn run_due_ticks(&mut self) -> Option<f64> {
-        let started_ms = self.now_ms();
+        let started_ms = self.clock.wall_ms();
         loop {
-            let now_ms = self.now_ms();
+            let now_ms = self.clock.now_ms();
             if self.socket.as_ref().is_some_and(|socket| socket.buffered_amount() > MAX_BUFFERED_BYTES) {
                 return Some(now_ms + LINK_DRAIN_MS);
             }
-            if now_ms - started_ms > SLICE_MS {
+            if self.clock.wall_ms() - started_ms > SLICE_MS {
                 return Some(now_ms);
             }
             match self.host.as_mut()?.poll(now_ms) {
@@ -242,7 +248,7 @@ impl<H: LessonHost> Worker<H> {
 
     /// A verdict pauses the game, so that the moment can be looked into.
     fn grade(&mut self) {
-        let now_ms = self.now_ms();
+        let now_ms = self.clock.now_ms();
         let (Some(host), Some((grader, reported_at_ms))) = (&mut self.host, &mut self.grader) else {
             return;
         };
@@ -259,7 +265,7 @@ impl<H: LessonHost> Worker<H> {
     }
 
     fn start_lesson(&mut self, lesson: &LessonSetup) {
-        let (host, grader) = match H::start_lesson(lesson, self.now_ms()) {
+        let (host, grader) = match H::start_lesson(lesson, self.clock.now_ms()) {
             Ok(started) => started,
             Err(cause) => return self.report(&Report::Refusal(&cause)),
         };
@@ -276,6 +282,7 @@ impl<H: LessonHost> Worker<H> {
     }
 
     fn on_link_message(&mut self, bytes: Vec<u8>) {
+        self.clock.heard_bridge();
         match link::decode(&bytes).expect("the page and the bridge are of one build; reload the page") {
             ToPage::Inbound(inbound) => {
                 let Some(host) = &mut self.host else { return };
@@ -296,7 +303,7 @@ impl<H: LessonHost> Worker<H> {
                 };
             }
             ToPage::Host(checkpoint) => self.start_hosting(&checkpoint, Role::Hosting),
-            ToPage::Hosted(_) if self.host.is_some() => {}
+            ToPage::Hosted(_) if self.host.is_some() => return,
             ToPage::Hosted(hosted) => self.status.role = if hosted { Role::Watching } else { Role::Unhosted },
             ToPage::Warning(warning) => self.status.warning = warning,
         }
@@ -305,6 +312,7 @@ impl<H: LessonHost> Worker<H> {
 
     fn on_link_closed(&mut self) {
         (self.socket, self.host) = (None, None);
+        self.clock.go_on_without_bridge();
         if self.status.bot_port.is_some() {
             (self.status.role, self.status.may_control) = (Role::Lost, false);
             self.report(&Report::Status(&self.status));
@@ -328,7 +336,7 @@ impl<H: LessonHost> Worker<H> {
     }
 
     fn start_hosting(&mut self, checkpoint: &Checkpoint, role: Role) {
-        let host = H::resume(checkpoint, role == Role::Hosting, self.now_ms());
+        let host = H::resume(checkpoint, role == Role::Hosting, self.clock.now_ms());
         (self.host, self.status.role) = (Some(host.expect("the checkpoint is of this build")), role);
     }
 
@@ -349,9 +357,5 @@ impl<H: LessonHost> Worker<H> {
 
     fn post(&self, message: &JsValue) {
         self.scope.post_message(message).expect("bytes and plain data can be posted");
-    }
-
-    fn now_ms(&self) -> f64 {
-        self.scope.performance().expect("a worker has a clock").now()
     }
 }

@@ -20,6 +20,7 @@
 const ANSWER_LIMIT_MS = 2000;
 /** The first answer waits for the sandbox to load. */
 const FIRST_ANSWER_LIMIT_MS = 6000;
+const WATCHDOG_BEAT_MS = 250;
 const MAX_FRAMES = 32;
 const MAX_FRAME_CHARS = 65_536;
 const MAX_LOG_LINES = 50;
@@ -31,7 +32,7 @@ export class BotRelay {
   #socket;
   /** The bot gets these when it has answered the last lot. @type {{ kind: string, text: string }[]} */
   #waiting = [];
-  /** Runs while an answer is due. @type {ReturnType<typeof setTimeout> | undefined} */
+  /** Runs while an answer is due. @type {ReturnType<typeof setInterval> | undefined} */
   #watchdog;
   #welcomed = false;
   #limitMs = FIRST_ANSWER_LIMIT_MS;
@@ -68,7 +69,7 @@ export class BotRelay {
     if (!port.onmessage) return;
     port.onmessage = null;
     port.close();
-    clearTimeout(this.#watchdog);
+    clearInterval(this.#watchdog);
     if (parting) this.#socket.send(parting);
     this.#socket.close();
     this.#report({ logs: this.#logs.splice(0), ...why });
@@ -91,7 +92,9 @@ export class BotRelay {
   /** @param {string[]} texts */
   #ask(texts) {
     const fault = `It did not answer within ${this.#limitMs / 1000} s. Look for an endless loop.`;
-    this.#watchdog = setTimeout(() => this.end({ fault }), this.#limitMs);
+    // Counted in beats, so that a computer's sleep counts as one.
+    let beats = this.#limitMs / WATCHDOG_BEAT_MS;
+    this.#watchdog = setInterval(() => --beats > 0 || this.end({ fault }), WATCHDOG_BEAT_MS);
     this.#channel.port.postMessage(texts);
   }
 
@@ -101,7 +104,7 @@ export class BotRelay {
     if (!this.#watchdog || !Array.isArray(frames) || !Array.isArray(logs)) {
       return this.end({ fault: "It spoke out of turn." });
     }
-    clearTimeout(this.#watchdog);
+    clearInterval(this.#watchdog);
     [this.#watchdog, this.#limitMs] = [undefined, ANSWER_LIMIT_MS];
     this.#keepLogs(logs);
     if (

@@ -122,3 +122,16 @@ test("a damaged record store is reported on the page, and racing goes on", async
   await expect(page.locator("#race .notice")).toContainText("Lap records are not being saved");
   await expect(page.locator("#race .feed")).toContainText("lap 2");
 });
+
+test("a hosting page does not blame a driver for a suspension of the bridge", async ({ page, bridge }) => {
+  const venue = await bridge("race --lockstep --timeout 3000");
+  const driver = new Driver(venue.drivers, { name: "Ada" });
+  await page.goto(venue.page);
+  await expect.poll(() => driver.state?.tick).toBeGreaterThan(25);
+  process.kill(venue.pid, "SIGSTOP");
+  await page.waitForTimeout(3500);
+  const { tick } = driver.state;
+  process.kill(venue.pid, "SIGCONT");
+  await expect.poll(() => driver.state.tick).toBeGreaterThan(tick + 25);
+  expect(driver.errors).toEqual([]);
+});

@@ -140,13 +140,17 @@ impl Cli {
         Ok((cli, Job::Host(games.into())))
     }
 
-    /// Every command takes the options for hosting, but a tool's help leaves them out.
+    /// Every command takes the options for hosting, but a tool's help shows only those that it uses.
     fn definition() -> clap::Command {
         let command = Self::command();
         let for_hosting =
             command.get_arguments().filter(|arg| arg.is_global_set() && arg.get_id() != "data_dir");
         let hidden = Vec::from_iter(for_hosting.map(|arg| arg.clone().hide(true)));
-        command.mut_subcommands(|it| if Tool::has_subcommand(it.get_name()) { it.args(&hidden) } else { it })
+        command.mut_subcommands(|it| {
+            let runs_bots = ["check-driver", "check-agent", "tournament"].contains(&it.get_name());
+            let unused = hidden.iter().filter(|arg| !(runs_bots && arg.get_id() == "allow_origin"));
+            if Tool::has_subcommand(it.get_name()) { it.args(unused) } else { it }
+        })
     }
 
     pub fn print_completions(shell: clap_complete::Shell) {

@@ -16,11 +16,11 @@ use botyard_referee::turn_clock::{BotEvent, Exit, Limits, RefereedGame, Seat, Tu
 use futures_util::future::{OptionFuture, join_all};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
-use tokio::time::{Instant, timeout_at};
 
 pub use self::launch::Launch;
 use self::port::{EntrantPort, EntrantSender};
 use self::process::Process;
+use crate::awake;
 use crate::net::Protocol;
 
 /// How a program ended, and what it printed.
@@ -49,12 +49,14 @@ pub async fn play(
     protocol: &'static Protocol,
     launches: &[Option<Launch>],
     limits: Limits,
+    allowed_origins: &[String],
 ) -> Result<Vec<Option<EndedProgram>>> {
     let (reports, events) = unbounded_channel();
     let (mut contacts, mut supervisors) = (Vec::new(), Vec::new());
     for (seat, launch) in launches.iter().enumerate() {
         let start = |launch: &Launch| -> Result<_> {
-            let (port, (dismiss, dismissed)) = (EntrantPort::open(protocol)?, oneshot::channel());
+            let (port, (dismiss, dismissed)) =
+                (EntrantPort::open(protocol, allowed_origins)?, oneshot::channel());
             let process = Process::start(launch, &port.url)
                 .context("this machine is short of something: lower --jobs")?;
             Ok(((port.sender(), Some(dismiss)), supervise(seat, port, process, reports.clone(), dismissed)))
@@ -73,22 +75,22 @@ async fn referee(
     mut events: UnboundedReceiver<(Seat, BotEvent)>,
     mut contacts: Vec<Option<Contact>>,
 ) {
-    let start = Instant::now();
-    let now_ms = || start.elapsed().as_secs_f64() * 1000.0;
+    let start = awake::now();
+    let now_ms = || awake::ms_since(start);
     loop {
         clock.poll(game, now_ms());
         for message in clock.take_messages() {
             let Some((sender, dismiss)) = &mut contacts[message.seat] else { continue };
             sender.send(message.class, &message.bytes);
             if let Some(dismiss) = dismiss.take_if(|_| matches!(message.class, Class::Close(_))) {
-                _ = dismiss.send(Duration::from_secs_f64(game.exit_patience_ms() / 1000.0));
+                _ = dismiss.send(awake::from_ms(game.exit_patience_ms()));
             }
         }
         if game.is_over() {
             return;
         }
-        let mut next = match clock.deadline_ms().map(|ms| start + Duration::from_secs_f64(ms / 1000.0)) {
-            Some(deadline) => timeout_at(deadline, events.recv()).await.ok().flatten(),
+        let mut next = match clock.deadline_ms().map(|ms| start + awake::from_ms(ms)) {
+            Some(deadline) => awake::timeout_at(deadline, events.recv()).await.flatten(),
             None => {
                 tokio::task::yield_now().await;
                 None

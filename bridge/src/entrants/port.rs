@@ -27,10 +27,13 @@ pub struct EntrantSender {
 }
 
 impl EntrantPort {
-    pub fn open(protocol: &'static Protocol) -> Result<Self> {
+    pub fn open(protocol: &'static Protocol, allowed_origins: &[String]) -> Result<Self> {
         let relay =
             Arc::new(Relay::new("", Checkpoint::default(), BotPort::default(), DiskWriters::default()));
-        let (inbox, port) = (relay.host_in_process().1, PrivatePort::open(protocol, relay.clone())?);
+        let (inbox, port) = (
+            relay.host_in_process().1,
+            PrivatePort::open(protocol, relay.clone(), allowed_origins.to_vec())?,
+        );
         let url = format!("ws://127.0.0.1:{}{}", port.number, protocol.path);
         Ok(Self { url, port, inbox, sender: EntrantSender { relay, speaker: Cell::new(None) }.into() })
     }

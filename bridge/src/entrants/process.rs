@@ -7,16 +7,19 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use botyard_referee::turn_clock::Exit;
 use process_wrap::std::{ChildWrapper, CommandWrap, KillOnDrop};
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use super::output::Output;
 #[cfg(unix)]
 use super::watchdog::Watchdog;
 use super::{EndedProgram, Launch};
+use crate::awake::timeout;
 
 const POLL: Duration = Duration::from_millis(10);
 /// Between the request to end and the kill. A container's client needs it, to pass the request on.
 const GRACE: Duration = Duration::from_secs(1);
+/// Python would otherwise lose its last lines when it is ended, and crash on a character that the locale lacks.
+const PYTHON_SETTINGS: [(&str, &str); 2] = [("PYTHONUNBUFFERED", "1"), ("PYTHONIOENCODING", "utf-8")];
 
 /// A running entrant and its output.
 pub struct Process {
@@ -36,8 +39,7 @@ impl Process {
         let (reader, writer) = io::pipe()?;
         let mut command = Command::new(program);
         command.args(&launch.words[1..]).args(["--server", url, "--name", &launch.name]);
-        // Python would otherwise lose its last lines when it is ended.
-        command.current_dir(&launch.folder).env("PYTHONUNBUFFERED", "1");
+        command.current_dir(&launch.folder).envs(PYTHON_SETTINGS).envs(proxy_exemptions());
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
@@ -67,11 +69,11 @@ impl Process {
     /// Ends whatever has not ended by itself within `patience`.
     pub async fn end(mut self, patience: Duration) -> EndedProgram {
         let exit = match timeout(patience, self.exited()).await {
-            Ok(status) if status.success() => Exit::Clean,
-            Ok(status) => {
+            Some(status) if status.success() => Exit::Clean,
+            Some(status) => {
                 Exit::Failed(status.code().map_or(status.to_string(), |code| format!("exit code {code}")))
             }
-            Err(_) => Exit::Lingered,
+            None => Exit::Lingered,
         };
         if self.ask_to_end() {
             _ = timeout(GRACE, self.output_complete()).await;
@@ -115,6 +117,18 @@ impl Drop for Process {
             }
         }
     }
+}
+
+/// Keeps a system proxy from getting between an entrant and its port. Libraries differ in the spelling that they read.
+fn proxy_exemptions() -> [(&'static str, String); 2] {
+    const NAMES: [&str; 2] = ["no_proxy", "NO_PROXY"];
+    let hosts = match NAMES.iter().find_map(|name| std::env::var(name).ok().filter(|hosts| !hosts.is_empty()))
+    {
+        // It means every host only when it stands alone.
+        Some(hosts) if hosts == "*" => hosts,
+        hosts => Vec::from_iter(hosts.into_iter().chain(["127.0.0.1,localhost".into()])).join(","),
+    };
+    NAMES.map(|name| (name, hosts.clone()))
 }
 
 fn is_shortage(error: &io::Error) -> bool {

@@ -16,6 +16,7 @@ use tokio::task::JoinSet;
 
 use super::lingering::LingeringStream;
 use super::listen::Port;
+use super::liveness;
 
 const HANDSHAKE_LIMIT: Duration = Duration::from_secs(5);
 const MAX_HEADER_BYTES: usize = 32 << 10;
@@ -72,12 +73,12 @@ fn is_local(peer: IpAddr, own: IpAddr) -> bool {
 async fn serve(stream: TcpStream, place: Place, router: Router) {
     let tuned =
         socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES).and(stream.set_nodelay(true));
-    if tuned.is_ok() {
+    if tuned.and(liveness::probe_when_idle(&stream)).is_ok() {
         // An error here is the client's, and ends its connection alone.
         let _ = http1::Builder::new()
             .timer(TokioTimer::new())
             .header_read_timeout(HANDSHAKE_LIMIT)
-            .max_buf_size(MAX_HEADER_BYTES)
+            .max_header_size(MAX_HEADER_BYTES)
             .serve_connection(
                 TokioIo::new(LingeringStream::new(stream, place)),
                 TowerToHyperService::new(router),

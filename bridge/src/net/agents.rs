@@ -1,8 +1,9 @@
 //! Laser tag's port: the matchmaking API, and the rooms' sockets.
 
 use std::collections::HashMap;
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use axum::body::{Body, to_bytes};
 use axum::extract::{Query, State};
@@ -18,8 +19,8 @@ use tower_http::cors::{AllowOrigin, CorsLayer};
 
 use super::accept::Machine;
 use super::bots::{BotEndpoint, Protocol, Upgrade};
-use crate::lobby::{Lobby, Refusal, Status};
-use crate::terminal;
+use crate::lobby::{Applicant, Lobby, Refusal, Status};
+use crate::{awake, terminal};
 
 pub const PROTOCOL: Protocol = Protocol {
     name: "tag",
@@ -41,8 +42,13 @@ struct Port {
     lobby: Arc<Mutex<Lobby>>,
 }
 
-/// Tells the lobby when a room's socket ends.
-struct Occupant(Port, String);
+/// A socket in a room. It tells the lobby when it ends.
+struct Occupant {
+    port: Port,
+    room: String,
+    machine: Option<IpAddr>,
+    has_spoken: bool,
+}
 
 pub fn router(endpoint: Arc<BotEndpoint>, lobby: Lobby) -> Router {
     // The endpoint's guard has already refused every origin that is not allowed.
@@ -63,9 +69,9 @@ async fn enter(
     body: Body,
 ) -> Result<Response, Refusal> {
     let bad = |cause: &str| Refusal::BadRequest(cause.into());
-    let body = tokio::time::timeout(BODY_LIMIT, to_bytes(body, MAX_BODY_BYTES)).await;
+    let body = awake::timeout(BODY_LIMIT, to_bytes(body, MAX_BODY_BYTES)).await;
     let body = body
-        .map_err(|_| bad("the body took over 5 seconds"))?
+        .ok_or_else(|| bad("the body took over 5 seconds"))?
         .map_err(|_| bad("the body may be 16 KiB at most"))?;
     let fields: Map<String, Value> =
         serde_json::from_slice(&body).map_err(|_| bad("the body must be one JSON object"))?;
@@ -79,9 +85,10 @@ async fn enter(
     if text("name")?.is_some_and(|name| name.chars().count() > MAX_NAME_CHARS) {
         return Err(bad(&format!("name is over {MAX_NAME_CHARS} characters long")));
     }
+    let applicant = Applicant { name: text("name")?.map(String::from), machine };
     let status = match text("mode")? {
-        Some("practice") => lobby.practise(text("map")?, machine, Instant::now())?,
-        Some("competitive") | None => lobby.queue(text("map")?, machine, Instant::now())?,
+        Some("practice") => lobby.practise(text("map")?, applicant, awake::now())?,
+        Some("competitive") | None => lobby.queue(text("map")?, applicant, awake::now())?,
         Some(_) => return Err(bad(r#"mode must be "practice" or "competitive""#)),
     };
     Ok(reply(status, &host))
@@ -94,24 +101,27 @@ async fn poll(
 ) -> Result<Response, Refusal> {
     let queue_id =
         query.get("queueId").ok_or(Refusal::BadRequest("give a queueId, or POST to enter".into()))?;
-    Ok(reply(port.lobby().poll(queue_id, Instant::now()), &host(&headers)?))
+    Ok(reply(port.lobby().poll(queue_id, awake::now()), &host(&headers)?))
 }
 
 async fn connect(
     State(port): State<Port>,
+    Extension(Machine(machine)): Extension<Machine>,
     Query(query): Parameters,
     upgrade: Upgrade,
 ) -> Result<Response, Refusal> {
     let [room, map] = ["room", "map"].map(|key| query.get(key).map(String::as_str));
-    let found = if upgrade.is_ok() { port.lobby().find(room, map, Instant::now()) } else { Ok(None) };
+    let found = if upgrade.is_ok() { port.lobby().find(room, map, awake::now()) } else { Ok(None) };
     // Most WebSocket clients show nothing of a refusal but its status.
     let room =
         found.inspect_err(|refusal| terminal::say(&format!("Refused an agent: {}", refusal.parts().1)))?;
-    let occupant = room.as_ref().map(|room| {
+    let mut occupant = room.as_ref().map(|room| {
         port.lobby().socket_opened(&room.id);
-        Occupant(port.clone(), room.id.clone())
+        Occupant { port: port.clone(), room: room.id.clone(), machine, has_spoken: false }
     });
-    Ok(port.endpoint.admit(upgrade, room, occupant))
+    let pass_on =
+        move |text: &str| occupant.as_mut().and_then(|it| it.with_name(text)).unwrap_or_else(|| text.into());
+    Ok(port.endpoint.admit(upgrade, room, pass_on))
 }
 
 fn host(headers: &HeaderMap) -> Result<Authority, Refusal> {
@@ -139,9 +149,26 @@ impl Port {
     }
 }
 
+impl Occupant {
+    /// If this is a `register` without a name, the same with the name that matchmaking was given.
+    fn with_name(&mut self, text: &str) -> Option<String> {
+        if std::mem::replace(&mut self.has_spoken, true) {
+            return None;
+        }
+        let mut message: Value =
+            serde_json::from_str(text).ok().filter(|it: &Value| it["type"] == "register")?;
+        let own_name = message["name"].as_str().filter(|name| !name.trim().is_empty());
+        let is_nameless = own_name.is_none() && !message["name"].is_number();
+        let name =
+            self.port.lobby().claim_name(&self.room, own_name, self.machine).filter(|_| is_nameless)?;
+        message["name"] = name.into();
+        Some(message.to_string())
+    }
+}
+
 impl Drop for Occupant {
     fn drop(&mut self) {
-        self.0.lobby().socket_closed(&self.1, Instant::now());
+        self.port.lobby().socket_closed(&self.room, awake::now());
     }
 }
 

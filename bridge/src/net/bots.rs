@@ -7,24 +7,20 @@ use axum::Router;
 use axum::extract::Request;
 use axum::extract::ws::rejection::WebSocketUpgradeRejection;
 use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
-use axum::http::StatusCode;
+use axum::http::{StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use botyard_core::link::{Inbound, RoomChoice};
 use tokio::sync::Notify;
-use tokio::time::timeout;
 
 use super::socket::{self, Framing};
 use super::{OpenSockets, guard};
+use crate::awake::timeout;
 use crate::lobby::random_id;
 use crate::relay::Relay;
 use crate::terminal;
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
-const FRAMING: Framing = Framing {
-    wrap: |bytes| Message::Text(bytes.try_into().unwrap_or_default()),
-    too_big: "a message may be 64 KiB at most",
-};
 
 /// A request for a WebSocket, or the reason why it is not one.
 pub type Upgrade = Result<WebSocketUpgrade, WebSocketUpgradeRejection>;
@@ -50,6 +46,8 @@ pub struct BotEndpoint {
     pub open: OpenSockets,
     pub allowed_origins: Vec<String>,
     pub page_port: u16,
+    /// Under `--timeout 0`.
+    pub waits_for_ever: bool,
 }
 
 impl BotEndpoint {
@@ -68,20 +66,21 @@ impl BotEndpoint {
         routes.route_layer(middleware::from_fn(check)).fallback(async || (StatusCode::NOT_FOUND, directions))
     }
 
-    /// `held` is dropped when the socket ends.
+    /// The game gets what `pass_on` makes of each text message. It is dropped when the socket ends.
     pub fn admit(
         self: Arc<Self>,
         upgrade: Upgrade,
         room: Option<RoomChoice>,
-        held: impl Send + 'static,
+        pass_on: impl FnMut(&str) -> String + Send + 'static,
     ) -> Response {
         let Ok(upgrade) = upgrade else {
-            return (StatusCode::UPGRADE_REQUIRED, self.directions()).into_response();
+            let offer = [(header::UPGRADE, "websocket"), (header::SEC_WEBSOCKET_VERSION, "13")];
+            return (StatusCode::UPGRADE_REQUIRED, offer, self.directions()).into_response();
         };
         let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
         upgrade.read_buffer_size(4096).on_upgrade(async move |socket| {
-            let _held = (held, self.open.subscribe());
-            self.serve(socket, room).await;
+            let _open = self.open.subscribe();
+            self.serve(socket, room, pass_on).await;
         })
     }
 
@@ -92,12 +91,22 @@ impl BotEndpoint {
         )
     }
 
-    async fn serve(&self, socket: WebSocket, room: Option<RoomChoice>) {
+    async fn serve(
+        &self,
+        socket: WebSocket,
+        room: Option<RoomChoice>,
+        mut pass_on: impl FnMut(&str) -> String,
+    ) {
         let (relay, spoke) = (&self.relay, Notify::new());
         let (conn, outbox) = relay.open_bot(random_id(), room);
-        let running = socket::run(socket, (conn, &outbox), relay, FRAMING, |message| {
+        let framing = Framing {
+            wrap: |bytes| Message::Text(bytes.try_into().unwrap_or_default()),
+            too_big: "a message may be 64 KiB at most",
+            may_stall: self.waits_for_ever,
+        };
+        let running = socket::run(socket, (conn, &outbox), relay, framing, |message| {
             let (inbound, bytes) = match message {
-                Message::Text(text) => (Inbound::Text { conn, text: text.as_str().into() }, text.len()),
+                Message::Text(text) => (Inbound::Text { conn, text: pass_on(&text) }, text.len()),
                 Message::Binary(bytes) => (Inbound::Binary { conn }, bytes.len()),
                 Message::Ping(_) | Message::Pong(_) => return relay.receive(conn, None, 0),
                 Message::Close(_) => return,
@@ -106,7 +115,7 @@ impl BotEndpoint {
             relay.receive(conn, Some(inbound), bytes);
         });
         let awaiting_first_message = async {
-            if timeout(self.protocol.first_message_limit, spoke.notified()).await.is_err() {
+            if timeout(self.protocol.first_message_limit, spoke.notified()).await.is_none() {
                 relay.expel_for_silence(conn, self.protocol.too_late);
             }
             std::future::pending().await

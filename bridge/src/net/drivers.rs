@@ -19,5 +19,6 @@ pub const PROTOCOL: Protocol = Protocol {
 };
 
 pub fn router(endpoint: Arc<BotEndpoint>) -> Router {
-    Router::new().route(PROTOCOL.path, get(async |upgrade: Upgrade| endpoint.admit(upgrade, None, ())))
+    Router::new()
+        .route(PROTOCOL.path, get(async |upgrade: Upgrade| endpoint.admit(upgrade, None, str::to_owned)))
 }

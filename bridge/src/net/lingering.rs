@@ -8,27 +8,34 @@ use std::time::Duration;
 
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, ReadBuf};
 use tokio::net::TcpStream;
+use tokio::time::{Interval, interval};
+
+use super::liveness;
 
 const LINGER: Duration = Duration::from_secs(2);
 const MAX_DISCARDED_BYTES: u64 = 64 << 20;
 
-/// A TCP stream that reads what the peer still sends before it closes.
-pub struct LingeringStream(Option<(TcpStream, Box<dyn Send + Sync>)>);
+/// A TCP stream that reads what the peer still sends before it closes. A read fails once the peer has vanished.
+pub struct LingeringStream {
+    open: Option<(TcpStream, Box<dyn Send + Sync>)>,
+    liveness_checks: Interval,
+}
 
 impl LingeringStream {
     /// `held` is dropped when the socket really closes.
     pub fn new(stream: TcpStream, held: impl Send + Sync + 'static) -> Self {
-        Self(Some((stream, Box::new(held))))
+        Self { open: Some((stream, Box::new(held))), liveness_checks: interval(liveness::CHECK_INTERVAL) }
     }
 
     fn stream(&mut self) -> Pin<&mut TcpStream> {
-        Pin::new(&mut self.0.as_mut().expect("only `drop` takes it").0)
+        Pin::new(&mut self.open.as_mut().expect("only `drop` takes it").0)
     }
 }
 
 impl Drop for LingeringStream {
     fn drop(&mut self) {
-        let (Some((mut stream, held)), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current())
+        let (Some((mut stream, held)), Ok(runtime)) =
+            (self.open.take(), tokio::runtime::Handle::try_current())
         else {
             return;
         };
@@ -45,7 +52,13 @@ impl Drop for LingeringStream {
 
 impl AsyncRead for LingeringStream {
     fn poll_read(mut self: Pin<&mut Self>, cx: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
-        self.stream().poll_read(cx, buffer)
+        let read = self.stream().poll_read(cx, buffer);
+        while read.is_pending() && self.liveness_checks.poll_tick(cx).is_ready() {
+            if liveness::has_vanished(&self.stream()) {
+                return Poll::Ready(Err(io::ErrorKind::TimedOut.into()));
+            }
+        }
+        read
     }
 }
 

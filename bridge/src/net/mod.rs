@@ -8,6 +8,7 @@ mod guard;
 mod kept;
 mod lingering;
 mod listen;
+mod liveness;
 mod pages;
 mod private;
 mod socket;
@@ -20,6 +21,7 @@ use std::time::Duration;
 use anyhow::Result;
 use axum::Router;
 use botyard_core::link::BotPort;
+use botyard_core::pace::Pace;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
@@ -84,11 +86,13 @@ impl Server {
         protocol: &'static Protocol,
         port: Port,
         relay: &Arc<Relay>,
+        pace: Pace,
         routes: impl FnOnce(Arc<BotEndpoint>) -> Router,
     ) {
         let (relay, open, allowed_origins) = (relay.clone(), self.open.clone(), self.allowed_origins.clone());
+        let (page_port, waits_for_ever) = (self.pages.number, pace.timeout_ms.is_none());
         let endpoint =
-            Arc::new(BotEndpoint { protocol, relay, open, allowed_origins, page_port: self.pages.number });
+            Arc::new(BotEndpoint { protocol, relay, open, allowed_origins, page_port, waits_for_ever });
         self.games.push((endpoint.clone(), port, endpoint.clone().guard(routes(endpoint))));
     }
 

@@ -9,14 +9,14 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Router};
-use botyard_core::link::{self, FailedOn, FromPage, Inbound, close_code};
+use botyard_core::link::{self, FailedOn, FromPage, HEARTBEAT_MS, Inbound, close_code};
 
 use super::accept::Machine;
 use super::bots::{BotEndpoint, Upgrade};
 use super::guard;
 use super::socket::{self, Framing};
 use crate::relay::Relay;
-use crate::site;
+use crate::{awake, site};
 
 /// Chromium sets style attributes when text is typed over a selection in the code editor.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
@@ -29,8 +29,11 @@ const SANDBOX: (&str, &str) = ("sandbox.html", "sandbox allow-scripts; frame-anc
 const MAX_LOCAL_MESSAGE_BYTES: usize = 64 << 20;
 const MAX_REMOTE_MESSAGE_BYTES: usize = 1 << 10;
 const HOST_ANSWER_LIMIT: Duration = Duration::from_secs(5);
-const FRAMING: Framing =
-    Framing { wrap: |bytes| Message::Binary(bytes.into()), too_big: "the message is too large" };
+const FRAMING: Framing = Framing {
+    wrap: |bytes| Message::Binary(bytes.into()),
+    too_big: "the message is too large",
+    may_stall: false,
+};
 
 /// `endpoints` are of the games that the bridge hosts.
 pub fn router(endpoints: &[Arc<BotEndpoint>]) -> Router {
@@ -57,7 +60,7 @@ async fn admit_bot(
         Ok(()) if endpoint.relay.bot_port.needs_key => {
             (StatusCode::UNAUTHORIZED, "This game needs an API key.\n").into_response()
         }
-        Ok(()) => endpoint.admit(upgrade, None, ()),
+        Ok(()) => endpoint.admit(upgrade, None, str::to_owned),
     }
 }
 
@@ -119,13 +122,20 @@ async fn serve(socket: WebSocket, relay: &Relay, trusted: bool) {
     });
     let checking_host = async {
         if trusted {
-            tokio::time::sleep(HOST_ANSWER_LIMIT).await;
+            awake::sleep(HOST_ANSWER_LIMIT).await;
             relay.replace_silent_host(conn);
         }
         std::future::pending().await
     };
+    let reassuring_host = async {
+        loop {
+            tokio::time::sleep(awake::from_ms(HEARTBEAT_MS)).await;
+            relay.send_heartbeat(conn);
+        }
+    };
     tokio::select! {
         () = running => {}
+        _ = reassuring_host => {}
         () = checking_host => {}
     }
 }

@@ -25,11 +25,21 @@ pub struct PrivatePort {
 }
 
 impl PrivatePort {
-    pub fn open(protocol: &'static Protocol, relay: Arc<Relay>) -> Result<Self> {
+    pub fn open(
+        protocol: &'static Protocol,
+        relay: Arc<Relay>,
+        allowed_origins: Vec<String>,
+    ) -> Result<Self> {
         let (port, (report, strays)) = (Port::any()?, channel(1));
         let (number, open) = (port.number, Arc::new(watch::channel(()).0));
-        let endpoint =
-            Arc::new(BotEndpoint { protocol, relay, open, allowed_origins: Vec::new(), page_port: 0 });
+        let endpoint = Arc::new(BotEndpoint {
+            protocol,
+            relay,
+            open,
+            allowed_origins,
+            page_port: 0,
+            waits_for_ever: false,
+        });
         let stray = async move |uri: Uri| {
             _ = report.try_send(uri.path().chars().take(MAX_PATH_CHARS).collect());
             StatusCode::NOT_FOUND

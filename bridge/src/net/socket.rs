@@ -6,14 +6,15 @@ use axum::extract::ws::{CloseFrame, Message, WebSocket};
 use botyard_core::link::{Class, ConnId, close_code};
 use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
-use tokio::time::{sleep, timeout};
 use tungstenite::Error;
+use tungstenite::error::ProtocolError;
 
+use crate::awake::{sleep, timeout};
 use crate::relay::{Outbox, Relay};
 
 /// How long a slow reader has to get to the reason for its close.
 const CLOSE_DELIVERY_LIMIT: Duration = Duration::from_secs(30);
-/// A laptop that has gone to sleep never says that it has left.
+/// A program that has hung keeps its connection alive, but never reads again.
 const STALL_LIMIT: Duration = Duration::from_secs(120);
 const CLOSE_REPLY_LIMIT: Duration = Duration::from_secs(1);
 const MAX_REASON_BYTES: usize = 123;
@@ -22,6 +23,8 @@ const MAX_REASON_BYTES: usize = 123;
 pub struct Framing {
     pub wrap: fn(Vec<u8>) -> Message,
     pub too_big: &'static str,
+    /// Whether the peer may stop reading for any length of time, as at a breakpoint.
+    pub may_stall: bool,
 }
 
 pub async fn run(
@@ -37,13 +40,19 @@ pub async fn run(
         match error.into_inner().downcast_ref() {
             Some(Error::Capacity(_)) => relay.expel(conn, close_code::TOO_BIG, framing.too_big),
             Some(Error::Utf8(_)) => relay.expel(conn, close_code::NOT_TEXT, "a text frame must be UTF-8"),
+            Some(Error::Protocol(fault)) if *fault != ProtocolError::ResetWithoutClosingHandshake => {
+                relay.expel(conn, close_code::PROTOCOL_ERROR, &format!("that is not a valid frame: {fault}"));
+            }
             _ => return,
         }
         // The writer has the reason to deliver.
         std::future::pending().await
     };
-    let on_stall =
-        || relay.expel(conn, close_code::POLICY, "nothing was read from this socket for 2 minutes");
+    let on_stall = || {
+        if !framing.may_stall {
+            relay.expel(conn, close_code::POLICY, "nothing was read from this socket for 2 minutes");
+        }
+    };
     let giving_up = async {
         outbox.closing().await;
         sleep(CLOSE_DELIVERY_LIMIT).await;

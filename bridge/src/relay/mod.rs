@@ -7,7 +7,6 @@ mod save_warning;
 mod state;
 
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Instant;
 
 use botyard_core::link::{
     Batch, BotPort, Checkpoint, Class, ConnId, FailedOn, Greeting, Inbound, Record, RoomChoice, ToPage,
@@ -18,9 +17,9 @@ use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use self::flood::FloodMeter;
 pub use self::outbox::Outbox;
 pub use self::save_warning::SaveWarning;
-pub use self::state::{DiskWriters, Expulsion};
+pub use self::state::{DiskWriters, Expulsion, KeepRecords};
 use self::state::{Host, Peer, RelayState};
-use crate::terminal;
+use crate::{awake, terminal};
 
 /// One game's relay.
 pub struct Relay {
@@ -44,7 +43,8 @@ impl Relay {
 
     pub fn open_bot(&self, token: String, room: Option<RoomChoice>) -> (ConnId, Arc<Outbox>) {
         let mut state = self.state();
-        let (conn, outbox) = state.add(Peer::Bot(FloodMeter::new(Instant::now())));
+        let (conn, outbox) =
+            state.add(Peer::Bot(FloodMeter::new(flood::BOT_MESSAGES_PER_SECOND, awake::read())));
         state.tell_host(Inbound::BotOpened { conn, token, room });
         if state.host.is_none() {
             terminal::say("A bot is waiting, because the simulation runs in the page: open the page.");
@@ -58,7 +58,7 @@ impl Relay {
         let (conn, outbox) = state.add(if trusted {
             Peer::LocalPage
         } else {
-            Peer::RemotePage(FloodMeter::new(Instant::now()))
+            Peer::RemotePage(FloodMeter::new(flood::PAGE_MESSAGES_PER_SECOND, awake::read()))
         });
         let headless = matches!(state.host, Some(Host::Bridge(_)));
         state.show(
@@ -79,9 +79,9 @@ impl Relay {
         let (admitted, inbound) = match (state.peer(conn), inbound) {
             (Some(Peer::LocalPage), inbound) => (true, inbound),
             (Some(Peer::RemotePage(meter)), Some(Inbound::Command { conn, command })) => {
-                (meter.admits(bytes, Instant::now()), Some(Inbound::Choice { conn, choice: command }))
+                (meter.admits(bytes, awake::read()), Some(Inbound::Choice { conn, choice: command }))
             }
-            (Some(Peer::Bot(meter)), inbound) => (meter.admits(bytes, Instant::now()), inbound),
+            (Some(Peer::Bot(meter)), inbound) => (meter.admits(bytes, awake::read()), inbound),
             _ => return,
         };
         if !admitted {
@@ -134,6 +134,14 @@ impl Relay {
             state.hosting_page().filter(|&host| host != page && state.is_unknown_to_game(page))
         {
             state.expel(host, close_code::POLICY, "this page stopped answering, so another one took over");
+        }
+    }
+
+    /// A hosting page stops its clock when it hears nothing, since the bots' answers cannot reach it either.
+    pub fn send_heartbeat(&self, page: ConnId) {
+        let state = self.state();
+        if state.hosting_page() == Some(page) {
+            state.show_as(Class::Newest, page, &ToPage::Hosted(true));
         }
     }
 

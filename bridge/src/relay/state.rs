@@ -41,10 +41,13 @@ pub enum Expulsion {
     Fault(String),
 }
 
+/// Once it returns, the records outlive this process, so they may be announced.
+pub type KeepRecords = Box<dyn Fn(Vec<Record>) + Send>;
+
 /// The ways to the threads that save what a game gives.
 #[derive(Default)]
 pub struct DiskWriters {
-    pub records: Option<mpsc::Sender<Record>>,
+    pub records: Option<KeepRecords>,
     pub replays: Option<mpsc::Sender<FilePart>>,
 }
 
@@ -170,8 +173,8 @@ impl RelayState {
             self.checkpoint.keep(&mut batch);
         }
         // If one of these threads has failed, `main` reports that.
-        if let Some(store) = &self.disk.records {
-            batch.records.drain(..).for_each(|record| drop(store.send(record)));
+        if let Some(keep) = self.disk.records.as_ref().filter(|_| !batch.records.is_empty()) {
+            keep(std::mem::take(&mut batch.records));
         }
         if let Some(writer) = &self.disk.replays {
             batch.replays.drain(..).for_each(|part| drop(writer.send(part)));
@@ -218,8 +221,12 @@ impl RelayState {
     }
 
     pub fn show(&self, page: ConnId, message: &ToPage) {
+        self.show_as(Class::Reliable, page, message);
+    }
+
+    pub fn show_as(&self, class: Class, page: ConnId, message: &ToPage) {
         if let Some((Peer::LocalPage | Peer::RemotePage(_), outbox)) = self.sockets.get(&page) {
-            outbox.push(Class::Reliable, link::encode(message));
+            outbox.push(class, link::encode(message));
         }
     }
 

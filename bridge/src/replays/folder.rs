@@ -1,7 +1,7 @@
 //! The saved replays: a folder of files, which only a person ever removes.
 
 use std::fs::{self, DirEntry, File};
-use std::io::{ErrorKind, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
@@ -58,9 +58,7 @@ impl Folder {
     pub fn keep(&self, bytes: &[u8]) -> Result<String> {
         let replay = Replay::read(bytes).map_err(anyhow::Error::msg)?;
         self.room()?;
-        let (name, mut file) = self.create(&replay.label)?;
-        file.write_all(bytes)?;
-        Ok(name)
+        Ok(self.create(&replay.label, bytes)?.0)
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
@@ -78,8 +76,14 @@ impl Folder {
         Ok(MAX_FOLDER_BYTES - used)
     }
 
-    /// An empty file, with a name that no other has.
-    pub fn create(&self, label: &Label) -> Result<(String, File)> {
+    /// A file that begins with `start`, with a name that no other has. If that cannot be written, no file is left.
+    pub fn create(&self, label: &Label, mut start: impl Read) -> Result<(String, File)> {
+        let (name, mut file) = self.create_empty(label)?;
+        io::copy(&mut start, &mut file).inspect_err(|_| _ = fs::remove_file(self.path.join(&name)))?;
+        Ok((name, file))
+    }
+
+    fn create_empty(&self, label: &Label) -> Result<(String, File)> {
         fs::create_dir_all(&self.path)?;
         let now = UtcDateTime::now();
         let (hour, minute, second) = now.as_hms();

@@ -3,10 +3,12 @@
 mod folder;
 mod writer;
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail};
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::replay::file::{MAX_BYTES, Replay};
-use botyard_core::replay::{Playback, Player, Timeline};
+use botyard_core::replay::{Playback, Player};
 use botyard_core::tag::venue::TagPlayback;
 
 pub use self::folder::Folder;
@@ -29,17 +31,28 @@ pub fn run(command: &ReplayCommand) -> Result<()> {
 }
 
 fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
-    let (timeline, fault) = Timeline::<G>::from_replay(replay).map_err(anyhow::Error::msg)?;
-    if let Some(fault) = fault {
-        bail!("{fault}");
-    }
-    let (label, ticks) = (&replay.label, timeline.head().tick() - timeline.first_tick());
+    let (mut players, mut states) = (BTreeMap::new(), 0);
+    let walked = replay.walk(|state: &G| {
+        players.extend(state.players());
+        states += 1;
+    });
+    walked.map_err(anyhow::Error::msg)?;
+    let (label, ticks) = (&replay.label, states - 1);
     let report = match command {
         ReplayCommand::Verify { .. } => {
             format!("Verified: all {ticks} ticks match. {} on {}.", label.players, label.place)
         }
         ReplayCommand::Export { file, player, output } => {
-            files::write_from(file, output, &timeline.telemetry_csv(find_player(&timeline, player)?))?;
+            let player = find_player(&players, player)?;
+            files::write_from(file, output, |out| {
+                let mut written = Ok(());
+                replay.write_telemetry_csv::<G>(player, |rows| {
+                    if written.is_ok() {
+                        written = out.write_all(rows.as_bytes());
+                    }
+                });
+                written
+            })?;
             format!("Wrote {}.", output.display())
         }
     };
@@ -47,8 +60,7 @@ fn run_on<G: Playback>(command: &ReplayCommand, replay: &Replay) -> Result<()> {
     Ok(())
 }
 
-fn find_player<G: Playback>(timeline: &Timeline<G>, wanted: &str) -> Result<Player> {
-    let players = timeline.players();
+fn find_player(players: &BTreeMap<Player, String>, wanted: &str) -> Result<Player> {
     let by_id = wanted.parse().ok().filter(|id| players.contains_key(id));
     let named = players.iter().filter(|(_, name)| name.to_lowercase() == wanted.to_lowercase());
     match (by_id, &Vec::from_iter(named)[..]) {

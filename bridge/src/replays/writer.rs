@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::thread::{self, JoinHandle};
@@ -19,11 +20,17 @@ use crate::terminal;
 pub struct Writer {
     parts: Receiver<FilePart>,
     folder: Folder,
-    /// By source, each with its name.
-    open: BTreeMap<u32, (String, File)>,
+    /// By source.
+    open: BTreeMap<u32, OpenReplay>,
     /// Counted down, so that the folder is not measured for each file.
     room: u64,
     warning: SaveWarning,
+}
+
+struct OpenReplay {
+    label: Label,
+    name: String,
+    file: File,
 }
 
 impl Writer {
@@ -49,24 +56,35 @@ impl Writer {
 
     /// After an error the rest of that file is left out, so that it still plays as far as it goes.
     fn write(&mut self, part: &FilePart) -> Result<()> {
-        let open = self.open.remove(&part.source);
-        let Some((name, mut file)) = (if part.first { Some(self.create(&part.bytes)?) } else { open }) else {
-            return Ok(());
+        let replay = match self.open.remove(&part.source) {
+            _ if part.first => self.create(&part.bytes)?,
+            Some(mut replay) => replay.file.write_all(&part.bytes).map(|()| replay)?,
+            None => return Ok(()),
         };
-        file.write_all(&part.bytes)?;
         self.room = self.room.saturating_sub(part.bytes.len() as u64);
         if part.last {
-            terminal::say(&format!("Replay: {}", self.folder.path.join(name).display()));
+            terminal::say(&format!("Replay: {}", self.finish(replay)?.display()));
         } else {
-            self.open.insert(part.source, (name, file));
+            self.open.insert(part.source, replay);
         }
         Ok(())
     }
 
-    fn create(&mut self, start: &[u8]) -> Result<(String, File)> {
+    fn create(&mut self, start: &[u8]) -> Result<OpenReplay> {
         if self.room == 0 {
             self.room = self.folder.room()?;
         }
-        self.folder.create(&Label::read(start).map_err(anyhow::Error::msg)?)
+        let label = Label::read(start).map_err(anyhow::Error::msg)?;
+        let (name, file) = self.folder.create(&label, start)?;
+        Ok(OpenReplay { label, name, file })
+    }
+
+    /// A file that was deleted while it was open can still be read, so it is written again.
+    fn finish(&self, OpenReplay { label, mut name, mut file }: OpenReplay) -> Result<PathBuf> {
+        if !self.folder.path.join(&name).exists() {
+            file.rewind()?;
+            (name, _) = self.folder.create(&label, file)?;
+        }
+        Ok(self.folder.path.join(name))
     }
 }

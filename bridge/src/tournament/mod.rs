@@ -18,7 +18,7 @@ use crate::files;
 use crate::terminal::print;
 use crate::tracks::KeptTracks;
 
-pub fn run(options: &Tournament, kept: Option<&KeptTracks>) -> Result<()> {
+pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[String]) -> Result<()> {
     let Tournament { file, .. } = options;
     let named_files = NamedFiles::new(file, kept);
     let plan = read_plan(file, &named_files)?;
@@ -35,7 +35,7 @@ pub fn run(options: &Tournament, kept: Option<&KeptTracks>) -> Result<()> {
     print(&format!("{}: {}, {due} to play.", plan.title, plan.size()));
 
     let start = Instant::now();
-    workers::play_all(&plan, &named_files, &folder, &mut outcomes, options.jobs())?;
+    workers::play_all(&plan, &named_files, &folder, &mut outcomes, options.jobs(), allowed_origins)?;
     let outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
     let standings = Standings::new(&plan, &outcomes);
     let written = folder.write_standings(&standings)?;
@@ -44,6 +44,11 @@ pub fn run(options: &Tournament, kept: Option<&KeptTracks>) -> Result<()> {
     if forfeited > 0 {
         print(&format!(
             "Games with a forfeit: {forfeited}. The report says why, and --retry-forfeits plays them again."
+        ));
+    }
+    for (number, _) in (1..).zip(&outcomes).filter(|(_, outcome)| outcome.replay_cut_off) {
+        print(&format!(
+            "The replay of game {number} stops at the size limit. Its result is of the whole game."
         ));
     }
     if due > 0 {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail};
+use botyard_core::replay::file::{End, Replay};
 use botyard_referee::tournament::{Bot, Entrant, Outcome, Plan, REPLAY_FILE, output_file};
 use botyard_referee::turn_clock::Exit;
 use indicatif::ProgressBar;
@@ -12,7 +13,7 @@ use tokio::sync::watch;
 
 use super::folder::Folder;
 use super::named_files::NamedFiles;
-use crate::{entrants, net, signals, terminal};
+use crate::{awake, entrants, net, signals, terminal};
 
 /// A game's place in the schedule, and how it went.
 type Played = (usize, Result<(Outcome, Vec<Forfeit>)>);
@@ -27,6 +28,7 @@ pub fn play_all(
     folder: &Folder,
     outcomes: &mut [Option<Outcome>],
     jobs: usize,
+    allowed_origins: &[String],
 ) -> Result<()> {
     let due = Vec::from_iter((0..outcomes.len()).filter(|&index| outcomes[index].is_none()));
     let progress = terminal::progress_bar(outcomes.len(), outcomes.len() - due.len(), "about {eta} left");
@@ -41,7 +43,7 @@ pub fn play_all(
                     tokio::select! {
                         biased;
                         _ = running.changed() => return,
-                        outcome = play(plan, index, named_files, folder) => drop(reports.send((index, outcome))),
+                        outcome = play(plan, index, named_files, folder, allowed_origins) => drop(reports.send((index, outcome))),
                     }
                 }
             };
@@ -90,6 +92,7 @@ async fn play(
     index: usize,
     named_files: &NamedFiles<'_>,
     folder: &Folder,
+    allowed_origins: &[String],
 ) -> Result<(Outcome, Vec<Forfeit>)> {
     let scheduled = &plan.schedule[index];
     let launch = |Entrant { name, bot }: &Entrant| match bot {
@@ -97,11 +100,19 @@ async fn play(
         Bot::House(_) => None,
     };
     let launches = Vec::from_iter(plan.field(&scheduled.pairing).into_iter().map(launch));
-    let mut game = plan.begin(&scheduled.pairing);
-    let ended_programs =
-        entrants::play(&mut *game, net::protocol(plan.sport.name), &launches, plan.limits).await?;
-
-    let (mut placings, mut files) = (game.placings(), vec![(REPLAY_FILE.to_string(), game.take_replay())]);
+    let (mut placings, replay, ended_programs) = loop {
+        let (mut game, suspensions) = (plan.begin(&scheduled.pairing), awake::read().suspensions);
+        let protocol = net::protocol(plan.sport.name);
+        let ended_programs =
+            entrants::play(&mut *game, protocol, &launches, plan.limits, allowed_origins).await?;
+        let placings = game.placings();
+        // A bot that gave up on us while we were suspended gets the game again.
+        if awake::read().suspensions == suspensions || placings.iter().all(|placing| !placing.forfeit) {
+            break (placings, game.take_replay(), ended_programs);
+        }
+    };
+    let replay_cut_off = Replay::read(&replay).is_ok_and(|replay| replay.end == Some(End::TooLong));
+    let mut files = vec![(REPLAY_FILE.to_string(), replay)];
     let mut forfeits = Vec::new();
     for (seat, (placing, ended)) in placings.iter_mut().zip(ended_programs).enumerate() {
         let Some(ended) = ended else { continue };
@@ -118,6 +129,7 @@ async fn play(
         }
         files.push((output, ended.output.into()));
     }
-    let outcome = Outcome::new(placings);
+    let mut outcome = Outcome::new(placings);
+    outcome.replay_cut_off = replay_cut_off;
     folder.store(scheduled, &outcome, &files).map(|()| (outcome, forfeits))
 }

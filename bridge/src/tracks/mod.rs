@@ -88,7 +88,7 @@ pub fn run(command: &TrackCommand, kept: Option<&KeptTracks>) -> Result<()> {
         } else {
             import.track.to_json(import.recipe.as_ref())
         };
-        files::write_from(track, output, &text)?;
+        files::write_from(track, output, |file| file.write_all(text.as_bytes()))?;
         lines.push(format!("Wrote {}", output.display()));
     }
     lines.iter().for_each(|line| terminal::print(line));

@@ -94,7 +94,7 @@ fn ctrl_c_closes_every_socket_cleanly() {
     let (mut driver, mut page) = (bridge.driver("a"), bridge.page());
     page.link_message(Some);
     driver.next("state");
-    std::process::Command::new("kill").args(["-INT", &bridge.process.id().to_string()]).status().unwrap();
+    bridge.signal("-INT");
     for client in [&mut driver, &mut page] {
         assert_eq!(client.close_frame(), "1001 the bridge is shutting down");
     }

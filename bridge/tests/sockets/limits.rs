@@ -27,8 +27,9 @@ fn a_message_may_have_64_kib_and_no_more() {
 fn a_burst_passes_and_a_flood_is_closed_while_others_drive_on() {
     let bridge = Bridge::start(PRACTICE);
     let (mut good, mut flooder) = (bridge.driver("good"), bridge.driver("flood"));
-    (0..=100).for_each(|n| good.send(json!({"type": "control", "brake": f64::from(n) / 100.0})));
-    (0..5000).for_each(|_| flooder.send(json!({"type": "control"})));
+    (0..=3000).for_each(|n| good.send(json!({"type": "control", "brake": f64::from(n) / 3000.0})));
+    let heavy = json!({"type": "control", "padding": " ".repeat(60_000)});
+    (0..600).for_each(|_| flooder.send(heavy.clone()));
     assert!(flooder.next("error")["message"].as_str().unwrap().contains("too many messages"));
     assert!(flooder.close_frame().starts_with("1008 too many messages"));
     while good.next("state")["you"]["applied"]["brake"] != 1.0 {}
@@ -74,4 +75,31 @@ fn the_socket_after_the_limit_is_refused_until_one_closes() {
     assert!(refusal.starts_with("HTTP/1.1 503") && refusal.contains("this port takes 256"), "{refusal}");
     open.pop();
     assert!((0..10_000).any(|_| Client::open(bridge.port, "/session", &[]).is_ok()));
+}
+
+#[test]
+fn a_broken_frame_is_closed_with_1002_in_both_games() {
+    for (args, path) in [(PRACTICE, "/session"), ("tag --headless", "/")] {
+        let bridge = Bridge::start(args);
+        // Unmasked, with a reserved bit, with an unknown opcode, and continuing nothing.
+        for frame in [&b"\x81\x02{}"[..], b"\xc1\x80mask", b"\x83\x80mask", b"\x80\x80mask"] {
+            let mut client = Client::open(bridge.port, path, &[]).unwrap();
+            client.0.get_mut().write_all(frame).unwrap();
+            assert!(client.close_frame().starts_with("1002 that is not a valid frame"), "{frame:?}");
+        }
+    }
+}
+
+#[test]
+fn a_head_may_have_32_kib_and_a_426_names_the_version() {
+    let bridge = Bridge::start(PRACTICE);
+    let ask = |size| {
+        http(bridge.port, &format!("GET /session HTTP/1.1\r\nHost: a\r\nCookie: {}", "c".repeat(size)), "")
+    };
+    let refusal = ask(32_000);
+    assert!(
+        refusal.starts_with("HTTP/1.1 426") && refusal.contains("sec-websocket-version: 13"),
+        "{refusal}"
+    );
+    assert!(ask(32_768).starts_with("HTTP/1.1 431"));
 }

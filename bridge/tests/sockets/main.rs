@@ -1,6 +1,8 @@
 //! The bridge's binary, tested over real sockets on loopback.
 
 mod command_line;
+mod interruptions;
+mod libraries;
 mod limits;
 mod matchmaking;
 mod origins;

@@ -141,3 +141,13 @@ fn an_agent_that_never_registers_is_closed_after_30_seconds() {
     assert_eq!(silent.next("error")["message"], "timeout: no register came within 30 seconds");
     assert!(silent.close_frame().starts_with("1000 "));
 }
+
+#[test]
+fn the_name_that_matchmaking_was_given_stands_unless_register_has_another() {
+    let bridge = Bridge::start("tag --headless");
+    for (registered, shown) in [("", "Ada takes slot 0"), ("Bo", "Bo takes slot 0")] {
+        let (_, room) = enter(&bridge, json!({"mode": "practice", "name": "Ada"}));
+        let _agent = agent(&bridge, &room, registered);
+        assert!(bridge.says("takes slot 0").contains(shown));
+    }
+}

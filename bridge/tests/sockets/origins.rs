@@ -5,7 +5,11 @@ use crate::support::*;
 #[test]
 fn the_drivers_port_takes_programs_and_allowed_sites_only() {
     let bridge = Bridge::start("race --allow-origin HTTPS://Class.example:443/lesson");
+    let machine = format!("{}:7350", gethostname::gethostname().to_string_lossy());
     for (host, origin, welcome) in [
+        (&*machine, Some(&*format!("http://{machine}")), true),
+        (&*machine, Some(&*format!("https://{machine}")), false),
+        ("teacher.example:7350", Some("ws://teacher.example:7350"), true),
         ("teacher.example:7350", None, true),
         ("localhost:7350", Some("http://localhost:7350"), true),
         ("192.0.2.7:7350", Some("http://192.0.2.7:7350"), true),

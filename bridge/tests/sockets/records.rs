@@ -50,14 +50,26 @@ fn a_version_1_store_opens_whole() {
 }
 
 #[test]
-fn a_driven_record_survives_kill_9() {
+fn an_announced_record_survives_kill_9_even_while_the_database_is_busy() {
     let folder = tempdir().unwrap();
-    let bridge = Bridge::with_data_dir("race --headless --track oval --bots 1 --speed 20", folder.path());
+    fs::write(folder.path().join(FILE), VERSION_1).unwrap();
+    let lock = Connection::open(folder.path().join(FILE)).unwrap();
+    lock.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let bridge = Bridge::with_data_dir("race --headless --track sweeper --bots 1 --speed 50", folder.path());
     bridge.says("Track record: Tortoise");
-    wait_until_stored(folder.path(), "Tortoise");
-    drop(bridge);
-    let bridge = Bridge::with_data_dir(PRACTICE, folder.path());
+    drop((bridge, lock));
+    let bridge = Bridge::with_data_dir("race --headless --track sweeper --bots 0", folder.path());
     assert_eq!(board(&mut bridge.driver("a"))[0][0], "Tortoise");
+}
+
+#[test]
+fn version_1_pending_records_go_into_the_database() {
+    let folder = tempdir().unwrap();
+    let pending = folder.path().join("left.pending-records");
+    fs::write(&pending, include_str!("../fixtures/v1.pending-records")).unwrap();
+    let bridge = Bridge::with_data_dir(PRACTICE, folder.path());
+    assert_eq!((board(&mut bridge.driver("a")), pending.exists()), (json!([["Ada", 18.0]]), false));
+    wait_until_stored(folder.path(), "Ada");
 }
 
 #[test]

@@ -133,3 +133,32 @@ fn the_bridges_own_page_alone_reaches_replays_and_nothing_beside_them() {
     assert!(ask(&bridge, "DELETE /replays/one.botyard", own, "").starts_with("HTTP/1.1 200"));
     assert!(ask(&bridge, "GET /replays", None, "").ends_with("[]"));
 }
+
+#[test]
+fn a_replay_whose_folder_is_deleted_during_the_race_is_written_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let bridge = Bridge::with_data_dir(QUICK_RACE, folder.path());
+    let (mut driver, replays) = (bridge.driver("Ada"), folder.path().join("replays"));
+    let deleted = std::cell::Cell::new(false);
+    sit_until(&mut driver, |state| {
+        if !deleted.get() && fs::read_dir(&replays).is_ok_and(|mut files| files.next().is_some()) {
+            deleted.set(fs::remove_dir_all(&replays).is_ok());
+        }
+        state["session"] == "finished"
+    });
+    let (verified, said) =
+        replay_command(folder.path(), &bridge.says("Replay: ").replace("Replay:", "verify"));
+    assert!(deleted.get() && verified && said.lines().count() == 1, "{said}");
+}
+
+#[test]
+fn a_disk_that_takes_nothing_gets_no_empty_replay_and_no_talk_of_damage() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", r#"trap '' XFSZ; ulimit -f 0; exec "$0" "$@""#, env!("CARGO_BIN_EXE_botyard")]);
+    let bridge = Bridge::spawn(limited, QUICK_RACE, folder.path());
+    assert!(bridge.says("Lap records are not being saved").contains("its disk has room"));
+    sit_until(&mut bridge.driver("Ada"), |state| state["session"] == "finished");
+    bridge.says("Replays are not being saved");
+    assert_eq!(fs::read_dir(folder.path().join("replays")).unwrap().count(), 0);
+}

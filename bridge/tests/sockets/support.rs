@@ -74,6 +74,12 @@ impl Bridge {
         line.unwrap_or_else(|| panic!("the terminal never said {words}"))
     }
 
+    pub fn signal(&self, name: &str) {
+        assert!(
+            Command::new("kill").args([name, &self.process.id().to_string()]).status().unwrap().success()
+        );
+    }
+
     /// Ends the bridge, and gives the rest of what the terminal said.
     pub fn last_words(mut self) -> String {
         self.process.kill().unwrap();

@@ -2,10 +2,13 @@
 
 use std::str::FromStr;
 
+use botyard_core::json::short_number;
 use botyard_core::race::track::MAX_LENGTH_M;
 use botyard_core::race::track::shape::HALF_WIDTH_M;
 
 use crate::message::{Flag, Message, message};
+
+pub(crate) const MIN_LENGTH_M: f64 = 40.0;
 
 /// The choices for one import. The importer works out each that is left unset.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,12 +91,13 @@ impl Options {
         }
         let limits = [
             (Flag::Scale, self.scale, 1e-6..=1e6),
-            (Flag::Length, self.length, 50.0..=MAX_LENGTH_M),
+            (Flag::Length, self.length, MIN_LENGTH_M..=MAX_LENGTH_M),
             (Flag::HalfWidth, self.half_width, HALF_WIDTH_M),
         ];
         for (flag, value, range) in limits {
             if let Some(value) = value.filter(|value| !range.contains(value)) {
                 let (least, most) = range.into_inner();
+                let value = short_number(value);
                 return Err(message![flag, format!(" must be from {least} to {most}, not {value}")]);
             }
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::Vec2;
 use crate::race::event::Phase;
-use crate::race::settings::{Mode, V2v};
+use crate::race::settings::{Mode, Setup, V2v};
 use crate::race::venue::{DriverKind, Gap, Lab, RacePlayback, Seat, Venue};
 use crate::race::view::You;
 use crate::race::world::Car;
@@ -45,7 +45,7 @@ pub struct CarFrame {
     pub lap_ticks: Option<Tick>,
     pub lab: Lab,
     pub say: Option<Arc<str>>,
-    /// In single precision, which is plenty to draw.
+    /// As an outside driver got them, in single precision. Empty for other cars: see [`Self::cast_rays`].
     pub rays: Vec<f32>,
     /// This car's beacon, and whose beacons it hears; `None` where beacons are perfect.
     pub heard: Option<Heard>,
@@ -120,6 +120,13 @@ impl Frame {
 }
 
 impl CarFrame {
+    /// What the car's rays read, whoever drives it.
+    pub fn cast_rays(&self, setup: &Setup) -> Vec<f64> {
+        let (you, track) = (&self.you, &setup.track);
+        let place = track.place_at(you.s, you.d);
+        setup.sensors.raycast.iter().flat_map(|rays| rays.cast(track, you.pos, you.heading, place)).collect()
+    }
+
     fn of(venue: &Venue, seat: &Seat, car: &Car) -> Self {
         let view = venue.view(seat);
         let imperfect = venue.settings().setup.sensors.v2v != V2v::default();

@@ -136,11 +136,14 @@ impl Host {
         self.pace().lockstep && self.venue().awaited().next().is_some()
     }
 
-    /// With nobody to wait for, lockstep would race through the time in which drivers connect.
+    /// With nobody to wait for, lockstep would race through the time in which drivers connect. With no car at all,
+    /// more speed would only keep a processor busy.
     fn speed(&self) -> f64 {
         let alone = || self.venue().seats().iter().all(|seat| seat.conn().is_none());
         match self.pace() {
-            Pace { lockstep: true, speed, .. } if alone() => speed.min(1.0),
+            Pace { lockstep, speed, .. } if lockstep && alone() || self.venue().seats().is_empty() => {
+                speed.min(1.0)
+            }
             Pace { speed, .. } if self.hurries_countdown && self.venue().phase() == Phase::Countdown => {
                 speed.max(HURRIED_SPEED)
             }

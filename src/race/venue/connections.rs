@@ -57,7 +57,7 @@ impl Venue {
             (Standing::Driver(_), Request::Draw(Err(cause))) => self.complain(conn, format!("draw: {cause}")),
             (Standing::Driver(car), Request::Draw(Ok(drawing))) => {
                 if !self.draw(car, drawing) {
-                    self.ignore(conn, DrawingLayers::OVERDRAWN.into());
+                    self.complain(conn, DrawingLayers::OVERDRAWN.into());
                 }
             }
             (_, Request::Unknown) => {
@@ -118,7 +118,7 @@ impl Venue {
             self.welcome(conn, Some((car, token)));
             self.report_connection(car, "reconnected");
         } else {
-            self.make_room()?;
+            self.make_room(name.as_deref())?;
             let car = self.add_seat(name, Driver::outside(conn, fresh_token.clone()));
             self.welcome(conn, Some((car, fresh_token)));
             self.announce_arrival(car);

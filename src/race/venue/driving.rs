@@ -99,7 +99,7 @@ impl Venue {
     /// Gives a page a car to drive by hand, unless it has one.
     pub fn take_wheel(&mut self, page: ConnId) -> Result<(), String> {
         if self.car_of_page(page).is_none() {
-            self.make_room()?;
+            self.make_room(None)?;
             let taken = |name: &String| self.seats.iter().any(|seat| *seat.name == **name);
             let name = (1..)
                 .map(|n| if n == 1 { "Player".into() } else { format!("Player {n}") })

@@ -150,7 +150,8 @@ impl Venue {
     pub(super) fn cut_demonstration_short(&mut self, newcomer: CarId) {
         let (Some(race), Some(newcomer)) = (self.race(), self.seat(newcomer)) else { return };
         let mut present = race.entrants().iter().filter_map(|entrant| self.seat(entrant.car)).peekable();
-        let demonstration = present.peek().is_some()
+        let anyone = present.peek().is_some() || self.seats.iter().any(|seat| race.missed_start(seat.car));
+        let demonstration = anyone
             && present.all(|seat| match seat.kind() {
                 DriverKind::House => true,
                 DriverKind::Dropped => seat.given_name() == newcomer.given_name(),

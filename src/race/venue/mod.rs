@@ -1,5 +1,6 @@
 //! A venue: connections, seats and sessions around one world. Requests go in and messages come out.
 
+mod absence;
 mod board;
 mod branch;
 pub(super) mod commentary;
@@ -15,6 +16,7 @@ mod playback;
 mod race;
 pub mod recording;
 mod reservations;
+mod rules_version;
 mod seats;
 mod views;
 
@@ -31,6 +33,7 @@ use self::lifecycle::Session;
 pub use self::messages::{Entry, Hello, Outgoing, Request, Role, Welcome};
 pub use self::playback::RacePlayback;
 pub use self::race::{Entrant, Gap, Race};
+use self::rules_version::RulesVersion;
 pub use self::seats::{DriverKind, Seat};
 use super::Tick;
 use super::event::{Event, Phase};
@@ -55,6 +58,7 @@ pub struct Venue {
     /// The phase that the last state named. A transition follows the state of its tick.
     shown_phase: Phase,
     purpose: Purpose,
+    rules_version: RulesVersion,
     recorder: Recorder,
     #[serde(skip)]
     plan: Option<Arc<Plan>>,
@@ -88,6 +92,7 @@ impl Venue {
             transmissions: Vec::new(),
             shown_phase: Phase::Open,
             purpose,
+            rules_version: RulesVersion::CURRENT,
             recorder: Recorder::default(),
             plan: None,
             outbox: VecDeque::new(),

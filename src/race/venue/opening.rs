@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::entries::Kind;
+use super::rules_version::RulesVersion;
 use crate::race::settings::{Mode, Rules, Sensors};
 use crate::race::track::Track;
 use crate::race::world::{Car, Status, World};
@@ -16,6 +17,8 @@ use crate::replay::{StateHash, state_hash};
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Opening {
+    #[serde(default)]
+    pub rules_version: RulesVersion,
     pub tick: Tick,
     pub laps: u32,
     pub mode: Mode,

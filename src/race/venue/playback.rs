@@ -8,6 +8,7 @@ use super::commentary::Line;
 use super::driving::MAX_SAY_BYTES;
 use super::entries::{Entry, Input, Kind};
 use super::opening::{self, Opening};
+use super::rules_version::RulesVersion;
 use super::seats::Driver;
 use super::{Purpose, Venue};
 use crate::draw::DrawingLayers;
@@ -121,7 +122,7 @@ impl RacePlayback {
 
 impl Playback for RacePlayback {
     const GAME: &str = "race";
-    const RULES_VERSION: u32 = 1;
+    const RULES_VERSION: u32 = RulesVersion::CURRENT.0;
     const TICK_RATE_HZ: u64 = TICK_RATE_HZ;
     #[rustfmt::skip]
     const COLUMNS: &[&str] = &[
@@ -133,11 +134,13 @@ impl Playback for RacePlayback {
     type Line = Line;
 
     fn open(opening: &str) -> Result<Self, String> {
-        let Opening { tick, laps, mode, rules, sensors, seed, cars, next_car_id, track } =
+        let Opening { rules_version, tick, laps, mode, rules, sensors, seed, cars, next_car_id, track } =
             serde_json::from_str(opening).map_err(|error| error.to_string())?;
         let setup = Setup { track, laps, mode, house_cars: 0, sensors };
         let mut playback =
             Self(Venue::empty(Settings { setup, rules, seed, ..Settings::default() }, Purpose::Playback)?);
+        check_range("rulesVersion", rules_version.0.into(), 1.0, Self::RULES_VERSION.into())?;
+        playback.0.rules_version = rules_version;
         check_range("tick", tick as f64, 0.0, MAX_TICK)?;
         for car in cars {
             check_range("carId", car.car_id.into(), playback.0.world.next_id().into(), MAX_CAR_ID)?;

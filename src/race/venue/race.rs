@@ -33,6 +33,8 @@ pub struct Race {
     progress_at: Tick,
     /// In running order.
     entrants: Vec<Entrant>,
+    /// The cars whose drivers were not there at the start, and have not returned.
+    non_starters: Vec<Entrant>,
     /// For each timing point, its highest count so far and when that was first reached.
     timing: Vec<(i64, Tick)>,
 }
@@ -90,13 +92,17 @@ impl Race {
             latency_sum: 0,
             latency_samples: 0,
         });
+        let starts =
+            |entrant: &Entrant| world.car(entrant.car).is_some_and(|car| car.status == Status::Racing);
+        let (entrants, non_starters) = entrants.partition(starts);
         Self {
             laps,
             mode,
             green_at: world.tick(),
             chequered_at: None,
             progress_at: world.tick(),
-            entrants: entrants.collect(),
+            entrants,
+            non_starters,
             timing: vec![(-1, 0); TIMING_POINTS as usize],
         }
     }
@@ -113,6 +119,17 @@ impl Race {
     /// Whether the leader has finished.
     pub fn chequered(&self) -> bool {
         self.chequered_at.is_some()
+    }
+
+    pub(super) fn missed_start(&self, car: CarId) -> bool {
+        self.non_starters.iter().any(|entrant| entrant.car == car)
+    }
+
+    /// Makes a car that missed the start an entrant. Returns `false` for any other car.
+    pub(super) fn admit(&mut self, car: CarId) -> bool {
+        let missed_start = self.missed_start(car);
+        self.entrants.extend(self.non_starters.extract_if(.., |entrant| entrant.car == car));
+        missed_start
     }
 
     pub(super) fn is_running(&self, car: CarId) -> bool {
@@ -175,8 +192,9 @@ impl Race {
     pub(super) fn is_over(&self, world: &World, seats: &[Seat]) -> bool {
         let since_flag = self.chequered_at.map_or(0, |flag| world.tick() - flag);
         let worth_waiting_for = |(seat, car): (&Seat, &Car)| {
-            car.status == Status::Racing
-                && (since_flag < STRAGGLER_WAIT || !(car.stalled || seat.dropped_at().is_some()))
+            let still_moving = !(car.stalled || seat.dropped_at().is_some());
+            let may_yet_start = !self.chequered() && self.missed_start(car.id);
+            may_yet_start || car.status == Status::Racing && (since_flag < STRAGGLER_WAIT || still_moving)
         };
         !seats.iter().zip(world.cars()).any(worth_waiting_for)
             || since_flag >= MIN_LAST_LAP_WAIT.max(ticks(world.track().length() / CRAWL_M_PER_S))

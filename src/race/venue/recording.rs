@@ -37,8 +37,8 @@ impl Venue {
             |seat: &&Seat| matches!(seat.kind(), DriverKind::Connected | DriverKind::Person { .. });
         let (guests, others): (Vec<&Seat>, Vec<&Seat>) = self.seats.iter().partition(takes_part);
         let names = Vec::from_iter(guests.iter().chain(&others).map(|seat| &*seat.name));
-        self.recorder
-            .confirm_file(&Label::of::<RacePlayback>(self.world.track().name(), &names), guests.is_empty());
+        let label = Label::of::<RacePlayback>(self.world.track().name(), &names);
+        self.recorder.confirm_file(&Label { rules: self.rules_version.0, ..label }, guests.is_empty());
     }
 
     fn opening(&self) -> Opening {
@@ -52,6 +52,7 @@ impl Venue {
         };
         let setup = &self.settings.setup;
         Opening {
+            rules_version: self.rules_version,
             tick: self.tick(),
             laps: setup.laps,
             mode: setup.mode,

@@ -13,11 +13,9 @@ use crate::race::event::Event;
 use crate::race::house::HouseDriver;
 use crate::race::view::You;
 use crate::race::wheel::Wheel;
-use crate::race::{CarId, TICK_RATE_HZ, Tick};
+use crate::race::{CarId, Tick};
 
 const SAY_SHOWN: Tick = 100;
-const GHOST_AFTER_DROP: Tick = 3 * TICK_RATE_HZ;
-const REMOVE_AFTER_DROP: Tick = 30 * TICK_RATE_HZ;
 /// The page of a person in a playback, which is no page's own.
 const NO_PAGE: ConnId = ConnId(u64::MAX);
 
@@ -151,27 +149,6 @@ impl Seat {
 }
 
 impl Venue {
-    pub(super) fn ghost_absent_cars(&mut self) {
-        let next_tick = self.tick() + 1;
-        for seat in &self.seats {
-            let absent = seat.dropped_at().is_some_and(|since| next_tick - since >= GHOST_AFTER_DROP);
-            self.world.set_absent(seat.car, absent);
-        }
-    }
-
-    pub(super) fn remove_expired_cars(&mut self) {
-        while let Some((since, car)) = self.longest_dropped()
-            && self.tick() - since >= REMOVE_AFTER_DROP
-        {
-            self.remove_seat(car);
-            let waiting = self
-                .seats
-                .iter()
-                .find(|seat| matches!(seat.kind(), DriverKind::Connected | DriverKind::Person { .. }));
-            waiting.map(|seat| seat.car).into_iter().for_each(|car| self.cut_demonstration_short(car));
-        }
-    }
-
     /// Brings the house cars to their number, as far as there are seats.
     pub(super) fn seat_house_cars(&mut self) {
         let house = |venue: &Self| venue.seats.iter().filter(|seat| seat.kind() == DriverKind::House).count();
@@ -188,11 +165,14 @@ impl Venue {
         }
     }
 
-    pub(super) fn make_room(&mut self) -> Result<(), String> {
+    /// Any other dropped car is kept for its driver, whose token must still work.
+    pub(super) fn make_room(&mut self, newcomer: Option<&str>) -> Result<(), String> {
         let capacity = self.settings.rules.capacity;
         if self.seats.len() >= capacity {
-            let leaver = self.newest_house_car().or(self.longest_dropped().map(|(_, car)| car));
-            self.remove_seat(leaver.ok_or(format!("the venue is full: all {capacity} cars have a driver"))?);
+            let leaver = self.newest_house_car().or_else(|| self.dropped_cars_named(newcomer?).next());
+            let full =
+                || format!("the venue is full: all {capacity} cars have a driver, or wait for one to resume");
+            self.remove_seat(leaver.ok_or_else(full)?);
         }
         Ok(())
     }
@@ -201,6 +181,9 @@ impl Venue {
         let car = self.world.add_car(self.session.status_of_newcomer());
         let name: Arc<str> = name.unwrap_or_else(|| default_name(car)).into();
         self.recorder.log(|| Entry::Joined(name.to_string(), Kind::of(&driver)));
+        if Kind::of(&driver) == Kind::Outside {
+            self.ghost_dropped_cars_named(&name);
+        }
         let livery = (0..).find(|&n| self.seats.iter().all(|seat| seat.livery != n)).unwrap_or_default();
         let (easel, link, you, rays) = Default::default();
         #[allow(deprecated)]
@@ -252,6 +235,7 @@ impl Venue {
     pub(super) fn restore_driver(&mut self, car: CarId, driver: Driver) {
         self.recorder.log(|| Entry::Resumed(car));
         self.seat_mut(car).driver = driver;
+        self.admit_to_race(car);
     }
 
     pub(super) fn car_with_token(&self, token: &str) -> Option<CarId> {
@@ -260,9 +244,5 @@ impl Venue {
 
     fn newest_house_car(&self) -> Option<CarId> {
         self.seats.iter().rfind(|seat| seat.kind() == DriverKind::House).map(|seat| seat.car)
-    }
-
-    fn longest_dropped(&self) -> Option<(Tick, CarId)> {
-        self.seats.iter().filter_map(|seat| Some((seat.dropped_at()?, seat.car))).min()
     }
 }

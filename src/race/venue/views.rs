@@ -1,12 +1,11 @@
 //! The sensors: turns the world into what each driver is told.
 
 use super::seats::Driver;
-use super::{Outgoing, Purpose, Seat, Venue};
+use super::{DriverKind, Outgoing, Purpose, Seat, Venue};
 use crate::link::ConnId;
-use crate::math::{normal_pair, unit_vector};
+use crate::math::normal_pair;
 use crate::race::event::Phase;
-use crate::race::settings::{Raycast, Settings};
-use crate::race::track::Track;
+use crate::race::settings::Settings;
 use crate::race::view::{Beacon, Flag, Transmission, View, You};
 use crate::race::world::Car;
 use crate::race::{TICK_RATE_HZ, Tick, seconds};
@@ -75,11 +74,19 @@ impl Venue {
         }
     }
 
+    /// Only for drivers that are sent them. A page casts the rays of the car that it shows.
     pub(super) fn cast_rays(&mut self, first: usize) {
         for (seat, car) in self.seats.iter_mut().zip(self.world.cars()).skip(first) {
             seat.rays.clear();
-            if let Some(raycast) = &self.settings.setup.sensors.raycast {
-                seat.rays.extend(rays(car, self.world.track(), raycast));
+            if let Some(raycast) = &self.settings.setup.sensors.raycast
+                && seat.kind() == DriverKind::Connected
+            {
+                seat.rays.extend(raycast.cast(
+                    self.world.track(),
+                    car.body.pos,
+                    car.body.heading(),
+                    car.place,
+                ));
             }
         }
     }
@@ -110,13 +117,6 @@ fn telemetry(car: &Car, latency: Tick, mut flags: Vec<Flag>) -> You {
         latency,
         flags,
     }
-}
-
-fn rays(car: &Car, track: &Track, raycast: &Raycast) -> impl Iterator<Item = f64> {
-    raycast.angles_deg.iter().map(move |angle| {
-        let direction = unit_vector(car.body.heading() + angle.to_radians());
-        track.ray(car.body.pos, car.place, direction, raycast.range)
-    })
 }
 
 fn transmit(seat: &Seat, car: &Car, settings: &Settings, tick: Tick) -> Transmission {

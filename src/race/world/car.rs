@@ -16,7 +16,7 @@ pub enum Status {
     Practice,
     /// Solid and timed, with penalties.
     Racing,
-    /// Practising as a ghost among a race that it joined too late for.
+    /// Practising as a ghost among a race whose start it missed.
     Late,
     /// A ghost whose laps are not timed.
     CoolDown,

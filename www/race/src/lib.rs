@@ -139,7 +139,7 @@ impl RaceView {
             ghost: chosen.and_then(|car| self.laps.ghost(&setup.track, to.car(car)?, behind)),
             explanation: self.incident.explanation_at(Some(to.tick)),
         };
-        self.picture.draw(frames, &setup.sensors, &overlay, &mut self.camera_control, rem, now_ms);
+        self.picture.draw(frames, setup, &overlay, &mut self.camera_control, rem, now_ms);
         self.plots.draw(debugger.history(), chosen, setup.track.half_width(), rem);
     }
 

@@ -18,11 +18,11 @@ use botyard_core::race::track::{MAX_LENGTH_M, MAX_NAME_CHARS, Track, TrackFile};
 
 use self::choose::Circuit;
 use crate::message::{Flag, Message, message};
+use crate::options::MIN_LENGTH_M;
 use crate::report::figure;
 use crate::trace::{Trace, Unit};
 use crate::{Notes, Options};
 
-const MIN_LENGTH_M: f64 = 40.0;
 /// Larger coordinates would take the longest `welcome` past 1 MiB.
 const MAX_COORDINATE_M: f64 = 30_000.0;
 /// A grid that curls by more radians than this is in a bend.
@@ -62,7 +62,7 @@ pub fn road(trace: Trace, file_stem: &str, options: &Options, notes: &mut Notes)
 
 fn check_length(metres: f64) -> Result<(), Message> {
     let remedy = message![". If that is not its size, give ", Flag::Scale, " or ", Flag::Length];
-    if metres < MIN_LENGTH_M {
+    if metres.round() < MIN_LENGTH_M {
         Err(message![
             format!("the loop is {} m long, and a car needs {MIN_LENGTH_M} m", figure(metres)),
             remedy

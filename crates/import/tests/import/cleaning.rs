@@ -159,9 +159,13 @@ fn the_flags_override_size_width_and_direction() {
         (flagged.half_width(), turning(&flagged), flagged.pose(0.0, 0.0).0),
         (14.0, -1, plain.pose(0.0, 0.0).0 * 2.0)
     );
-    assert!((try_with(&file, "length=555").unwrap().track.length() - 555.0).abs() < 0.1);
+    for (flags, length) in [("length=555", 555.0), ("length=40", 40.0)] {
+        assert!((try_with(&file, flags).unwrap().track.length() - length).abs() < 0.1);
+    }
     for (flags, cause) in [
         ("scale=2 length=500", "give one"),
+        ("scale=1e308", "to 1000000, not 1e308"),
+        ("length=39", "--length must be from 40"),
         ("scale=-1", "--scale must be from"),
         ("scale=NaN", "--scale must be from"),
         ("scale=0.01", "a car needs"),

@@ -38,7 +38,9 @@ impl Heats {
     fn read(section: &mut Section, files: &dyn Files) -> Result<Self, Mistake> {
         let mut settings = Settings::default();
         let venue_file = section.text("venue", |name| {
-            files.text(name).and_then(|text| settings.read_venue_file(&text).map(|()| text))
+            let text = files.text(name)?;
+            settings.read_venue_file(&text).map_err(|cause| format!("{name}: {cause}"))?;
+            Ok(text)
         })?;
         let tracks = section.list("tracks", |name| files.track(name).map(Arc::new))?;
         let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);

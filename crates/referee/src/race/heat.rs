@@ -34,7 +34,8 @@ impl Heat {
             let reason = format!("It {}", dropout.told(&format!("tick {}", venue.tick())));
             clock.dismiss(seat, &reason);
             // A driver may go home once its own race is over.
-            let racing = venue.world().car(car_of(seat)).is_some_and(|car| car.status == Status::Racing);
+            let status = venue.world().car(car_of(seat)).map(|car| car.status);
+            let racing = matches!(status, Some(Status::Racing | Status::Late));
             *forfeit = racing.then_some(reason);
             venue.withdraw(car_of(seat));
         }

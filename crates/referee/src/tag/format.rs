@@ -42,7 +42,7 @@ impl RoundRobin {
         let mut config = Config::default();
         let venue_file = section.text("venue", |name| {
             let text = files.text(name)?;
-            config = Config::from_venue_file(&text)?;
+            config = Config::from_venue_file(&text).map_err(|cause| format!("{name}: {cause}"))?;
             Ok(text)
         })?;
         let maps = section.list("maps", |name| files.map(name))?;

@@ -16,6 +16,9 @@ pub struct Outcome {
     version: u32,
     /// By seat.
     pub placings: Vec<Placing>,
+    /// Whether the replay reached its size limit before the game ended.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub replay_cut_off: bool,
 }
 
 /// How one entrant did in one game.
@@ -39,7 +42,7 @@ pub fn output_file(seat: Seat, name: &str) -> String {
 
 impl Outcome {
     pub fn new(placings: Vec<Placing>) -> Self {
-        Self { version: VERSION, placings }
+        Self { version: VERSION, placings, replay_cut_off: false }
     }
 
     /// Reads the stored outcome of a game with this field.

@@ -3,7 +3,7 @@
 use botyard_core::pace::Pace;
 use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{CarFrame, Frame, Standing, VenueSetup, lap_time};
-use botyard_core::race::settings::{Mode, Sensors, Setup};
+use botyard_core::race::settings::{Mode, Setup};
 use botyard_core::race::venue::{DriverKind, Gap, Lab};
 use botyard_core::race::view::Flag;
 use botyard_core::race::{CarId, TICK_RATE_HZ, Tick, seconds};
@@ -107,7 +107,7 @@ impl RacePanels {
             telemetry: camera_control
                 .chosen
                 .and_then(|car| frame.car(car))
-                .map(|car| Telemetry::of(car, frame, &setup.sensors)),
+                .map(|car| Telemetry::of(car, frame, setup)),
         }
     }
 }
@@ -209,8 +209,8 @@ fn signed(value: f64, decimals: usize) -> String {
 }
 
 impl Telemetry {
-    fn of(car: &CarFrame, frame: &Frame, sensors: &Sensors) -> Self {
-        let you = &car.you;
+    fn of(car: &CarFrame, frame: &Frame, setup: &Setup) -> Self {
+        let (you, sensors) = (&car.you, &setup.sensors);
         let values = vec![
             format!("{:.1} m/s", you.speed),
             format!("{:.2} / {:.2}", you.applied.throttle, you.applied.brake),
@@ -218,10 +218,9 @@ impl Telemetry {
             signed(you.d, 1) + " m",
         ];
         let rays = car
-            .rays
-            .iter()
-            .copied()
-            .reduce(f32::min)
+            .cast_rays(setup)
+            .into_iter()
+            .reduce(f64::min)
             .map(|least| format!("Rays: the shortest reads {least:.1} m."));
         let beacons = car.heard.as_ref().map(|heard| {
             let (others, all) = (heard.hears.len().saturating_sub(1), frame.cars.len() - 1);

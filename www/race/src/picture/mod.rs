@@ -14,7 +14,7 @@ use botyard_core::math::Vec2;
 use botyard_core::race::CarId;
 use botyard_core::race::car::CAR;
 use botyard_core::race::feed::Frame;
-use botyard_core::race::settings::Sensors;
+use botyard_core::race::settings::Setup;
 use botyard_core::race::track::Track;
 use botyard_core::race::venue::DriverKind;
 use glam::DAffine2;
@@ -81,7 +81,7 @@ impl Picture {
     pub fn draw(
         &mut self,
         frames: (&Frame, &Frame, f64),
-        sensors: &Sensors,
+        setup: &Setup,
         overlay: &Overlay,
         camera_control: &mut CameraControl,
         rem: f64,
@@ -120,7 +120,7 @@ impl Picture {
         }
         over.iter().copied().for_each(draw_car);
         if let Some(chosen) = chosen {
-            sensors::draw(surface, shot, sensors, chosen, &sprites, ground.origin, size);
+            sensors::draw(surface, shot, setup, chosen, &sprites, ground.origin, size);
         }
 
         overlay.draw_above_cars(surface, from_track, rem);

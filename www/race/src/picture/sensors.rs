@@ -1,7 +1,7 @@
 //! What the chosen car senses: its rays, its radio's reach, and where beacons put the cars.
 
 use botyard_core::math::{Vec2, unit_vector};
-use botyard_core::race::settings::Sensors;
+use botyard_core::race::settings::Setup;
 
 use super::cars::{Sprite, corners};
 use botyard_web::camera::Shot;
@@ -17,24 +17,24 @@ pub fn hears(listener: &Sprite, other: &Sprite) -> bool {
 pub fn draw(
     surface: &Surface,
     shot: Shot,
-    sensors: &Sensors,
+    setup: &Setup,
     own: &Sprite,
     all: &[Sprite],
     origin: Vec2,
     size: f64,
 ) {
-    let pixel = 1.0 / shot.scale;
+    let (pixel, sensors) = (1.0 / shot.scale, &setup.sensors);
     surface.place(shot.to_screen(surface.size));
     if let Some(raycast) = &sensors.raycast {
         let (rays, hits) = (empty_path(), empty_path());
-        for (angle, &metres) in raycast.angles_deg.iter().zip(&own.car.rays) {
-            let end = own.pos + unit_vector(own.heading + angle.to_radians()) * f64::from(metres);
+        for (angle, metres) in raycast.angles_deg.iter().zip(own.car.cast_rays(setup)) {
+            let end = own.pos + unit_vector(own.heading + angle.to_radians()) * metres;
             add_polyline(&rays, [own.pos, end]);
-            if metres < raycast.range as f32 {
+            if metres < raycast.range {
                 add_circle(&hits, end, 3.5 * pixel);
             }
         }
-        surface.set_global_alpha(if own.car.rays.len() > 90 { 0.2 } else { 0.65 });
+        surface.set_global_alpha(if raycast.angles_deg.len() > 90 { 0.2 } else { 0.65 });
         surface.trace(&rays, RAY, 1.5 * pixel);
         surface.set_global_alpha(1.0);
         surface.paint(&hits, RAY);

@@ -136,6 +136,9 @@ fn game(standings: &Standings, scheduled: &ScheduledGame, outcome: &Outcome) -> 
                 }
             }
         }
-        p { a href=(scheduled.path(REPLAY_FILE)) { "Replay" } }
+        p {
+            a href=(scheduled.path(REPLAY_FILE)) { "Replay" }
+            @if outcome.replay_cut_off { " (it stops at the size limit, before the game ends)" }
+        }
     }
 }
