@@ -177,12 +177,14 @@ impl Lobby {
         registered: Option<&str>,
         machine: Option<IpAddr>,
     ) -> Option<String> {
-        let expected = &mut self.rooms.get_mut(id)?.expected;
-        let unlikeness = |it: &Applicant| {
-            (registered.is_some() && it.name.as_deref() != registered, it.machine != machine)
-        };
-        let index = (0..expected.len()).min_by_key(|&index| unlikeness(&expected[index]))?;
-        expected.remove(index).name
+        let Room { expected, queue_id, .. } = self.rooms.get_mut(id)?;
+        let could_be =
+            |it: &Applicant| registered.is_none() || it.name.is_none() || it.name.as_deref() == registered;
+        let candidates = expected.iter().enumerate().filter(|(_, it)| could_be(it));
+        let (index, _) = candidates
+            .min_by_key(|(_, it)| (it.machine != machine, registered.is_some() && it.name.is_none()))?;
+        // A practice room has one agent, which may come back.
+        if queue_id.is_some() { expected.remove(index).name } else { expected[index].name.clone() }
     }
 
     pub fn socket_closed(&mut self, id: &str, now: Instant) {
@@ -258,6 +260,22 @@ mod tests {
             Status::Queued(id) | Status::Matched(RoomChoice { id, .. }) => id,
             Status::None => panic!("no id"),
         }
+    }
+
+    #[test]
+    fn an_agent_that_registers_under_a_new_name_takes_nobody_elses() {
+        let (mut lobby, at) = lobby();
+        let named = |name: Option<&str>| Applicant { name: name.map(String::from), machine: None };
+        for first in [None, Some("Ada")] {
+            lobby.queue(None, named(first), at(0)).unwrap();
+            let room = id(lobby.queue(None, named(Some("Bo")), at(0)));
+            assert_eq!(
+                [Some("X"), None].map(|it| lobby.claim_name(&room, it, None)),
+                [None, Some("Bo".into())]
+            );
+        }
+        let room = id(lobby.practise(None, named(Some("Cy")), at(0)));
+        assert_eq!([(); 2].map(|()| lobby.claim_name(&room, None, None).unwrap()), ["Cy"; 2]);
     }
 
     #[test]

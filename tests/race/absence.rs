@@ -1,6 +1,6 @@
 //! Cars whose drivers have dropped, at the start and when the driver is run again.
 
-use botyard_core::link::ConnId;
+use botyard_core::link::{ConnId, Hosting, Inbound};
 use botyard_core::race::event::Phase;
 use botyard_core::race::venue::{Hello, RacePlayback};
 use botyard_core::race::view::Flag;
@@ -93,4 +93,15 @@ fn a_replay_plays_under_the_rules_that_it_was_recorded_with() {
     let old_car_is_ghost = |tick| timeline.seek(tick).state.venue().world().car(1).unwrap().ghosted;
     assert_eq!([250, 380].map(old_car_is_ghost), [false, true]);
     assert_eq!(timeline.head().venue().race().unwrap().entrants().len(), 3);
+}
+
+#[test]
+fn a_race_against_the_house_is_saved_although_its_driver_missed_the_start() {
+    let mut settings = settings(stadium(&[]), 1);
+    (settings.setup.house_cars, settings.saves_replays) = (1, true);
+    let mut harness = hosted(settings, botyard_core::pace::Pace::default());
+    harness.connect(0, r#"{"type": "hello"}"#);
+    harness.host.handle(Inbound::Closed { conn: ConnId(0) });
+    harness.wait(5000);
+    assert_eq!(harness.files.len(), 1);
 }

@@ -25,13 +25,15 @@ pub fn probe_when_idle(stream: &TcpStream) -> io::Result<()> {
 pub fn has_vanished(stream: &TcpStream) -> bool {
     use nix::{getsockopt_impl, libc, sockopt_impl};
     const SILENCE_LIMIT_MS: u32 = 10_000;
+    const ANSWER_LIMIT_MS: u32 = 2000;
     sockopt_impl!(TcpInfo, GetOnly, libc::IPPROTO_TCP, libc::TCP_INFO, [u8; 60]);
-    // The start of `struct tcp_info`, up to `tcpi_last_ack_recv`.
-    let Ok([_, _, retransmits, probes, .., a, b, c, d]) = nix::sys::socket::getsockopt(stream, TcpInfo)
-    else {
-        return false;
-    };
-    (retransmits > 0 || probes > 1) && u32::from_ne_bytes([a, b, c, d]) > SILENCE_LIMIT_MS
+    let Ok(info) = nix::sys::socket::getsockopt(stream, TcpInfo) else { return false };
+    // These are the offsets in `struct tcp_info`.
+    let [retransmits, probes] = [info[2], info[3]];
+    let [since_sent_ms, since_ack_ms] = [44, 56].map(|at| u32::from_ne_bytes(info.as_chunks().0[at / 4]));
+    // A peer with full buffers can be sent the same data again, at long intervals, but it acknowledges each time.
+    let unanswered = retransmits > 0 && (ANSWER_LIMIT_MS..since_ack_ms).contains(&since_sent_ms);
+    (unanswered || probes > 1) && since_ack_ms > SILENCE_LIMIT_MS
 }
 
 /// Other systems give up on such data by limits of their own.

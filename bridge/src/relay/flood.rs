@@ -16,7 +16,7 @@ const MAX_ANSWERS_DUE: f64 = 20_000.0;
 const BYTES_PER_MESSAGE: usize = 4096;
 
 pub const REFUSAL: &str =
-    "too many messages: the limit is 2,000 a second, besides the answers to states and ticks";
+    "too many messages: a bot may send 2,000 a second, besides its answers to states and ticks";
 
 /// How many more messages one socket may send.
 pub struct FloodMeter {

@@ -28,10 +28,14 @@ fn a_burst_passes_and_a_flood_is_closed_while_others_drive_on() {
     let bridge = Bridge::start(PRACTICE);
     let (mut good, mut flooder) = (bridge.driver("good"), bridge.driver("flood"));
     (0..=3000).for_each(|n| good.send(json!({"type": "control", "brake": f64::from(n) / 3000.0})));
-    let heavy = json!({"type": "control", "padding": " ".repeat(60_000)});
-    (0..600).for_each(|_| flooder.send(heavy.clone()));
-    assert!(flooder.next("error")["message"].as_str().unwrap().contains("too many messages"));
+    // Ready-made binary frames of 60 kB, which cost neither side much, until the socket closes.
+    let (frame, mut stream) =
+        ([&b"\x82\xfe\xea\x60mask"[..], &[0; 60_000]].concat(), flooder.0.get_ref().try_clone().unwrap());
+    let flooding = std::thread::spawn(move || (0..50_000).try_for_each(|_| stream.write_all(&frame)));
+    while !flooder.next("error")["message"].as_str().unwrap().contains("too many messages") {}
     assert!(flooder.close_frame().starts_with("1008 too many messages"));
+    _ = flooder.0.get_ref().shutdown(std::net::Shutdown::Both);
+    assert!(flooding.join().unwrap().is_err());
     while good.next("state")["you"]["applied"]["brake"] != 1.0 {}
 }
 

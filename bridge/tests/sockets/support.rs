@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use botyard_core::link::{self, FromPage, ToPage};
 use serde_json::{Value, json};
@@ -159,7 +159,9 @@ impl Client {
     /// The next message of this type.
     #[track_caller]
     pub fn next(&mut self, kind: &str) -> Value {
+        let started = Instant::now();
         loop {
+            assert!(started.elapsed() < PATIENCE, "no {kind} came");
             let Message::Text(text) = self.0.read().unwrap() else { panic!("closed before any {kind}") };
             let message: Value = serde_json::from_str(&text).unwrap();
             if message["type"] == kind {

@@ -37,8 +37,10 @@ impl Venue {
             |seat: &&Seat| matches!(seat.kind(), DriverKind::Connected | DriverKind::Person { .. });
         let (guests, others): (Vec<&Seat>, Vec<&Seat>) = self.seats.iter().partition(takes_part);
         let names = Vec::from_iter(guests.iter().chain(&others).map(|seat| &*seat.name));
+        // A dropped car may yet resume, and join the race.
+        let demonstration = self.seats.iter().all(|seat| seat.kind() == DriverKind::House);
         let label = Label::of::<RacePlayback>(self.world.track().name(), &names);
-        self.recorder.confirm_file(&Label { rules: self.rules_version.0, ..label }, guests.is_empty());
+        self.recorder.confirm_file(&Label { rules: self.rules_version.0, ..label }, demonstration);
     }
 
     fn opening(&self) -> Opening {

@@ -1,5 +1,6 @@
 //! Which column holds what, and the trace that those columns make.
 
+use botyard_core::json::short_number;
 use botyard_core::math::Vec2;
 
 use crate::clean::earth;
@@ -168,7 +169,11 @@ impl Layout {
         }
         if let Some(point) = points.iter().find(|point| unit == Unit::Degrees && !earth::is_place(**point)) {
             return Err(message![
-                format!("latitude {} and longitude {} are no place on Earth. ", point.y, point.x),
+                format!(
+                    "latitude {} and longitude {} are no place on Earth. ",
+                    short_number(point.y),
+                    short_number(point.x)
+                ),
                 "Name the columns with ",
                 Flag::Columns
             ]);

@@ -17,7 +17,7 @@ pub struct Outcome {
     /// By seat.
     pub placings: Vec<Placing>,
     /// Whether the replay reached its size limit before the game ended.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(rename = "replayCutOff", default, skip_serializing_if = "std::ops::Not::not")]
     pub replay_cut_off: bool,
 }
 
