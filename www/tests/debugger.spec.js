@@ -153,8 +153,9 @@ test("without a bridge, the browser keeps a driven race, and a demonstration on 
   await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
   await button(page, "Replays").click();
   await expect(page.locator("#replays-rows")).toHaveText("No replay is saved yet.");
-  await button(page, "Save this race").click();
-  await expect(page.locator("#replays-rows tr")).toHaveCount(1);
+  // Two that are saved in the same moment are both kept.
+  await button(page, "Save this race").evaluate((save) => [save.click(), save.click()]);
+  await expect(page.locator("#replays-rows tr")).toHaveCount(2);
   await page.keyboard.press("Escape");
 
   await button(page, "Drive").click();
@@ -163,7 +164,7 @@ test("without a bridge, the browser keeps a driven race, and a demonstration on 
   await expect.poll(() => tickOn(page)).toBeGreaterThan(start + 750);
   await page.reload();
   await button(page, "Replays").click();
-  await expect(page.locator("#replays-rows tr")).toHaveText([/Player, Tortoise/, /Tortoise, Rocket, Apex/]);
+  await expect(page.locator("#replays-rows tr")).toHaveText([/Player, Tortoise/, /Rocket, Apex/, /Rocket, Apex/]);
   await button(page, "Open").first().click();
   await expect(page.locator("#tower")).toContainText("Player");
 });

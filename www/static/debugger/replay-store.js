@@ -12,9 +12,15 @@ import { ask, bridgeKeeps, inBrowser } from "../storage.js";
  * @property {() => Promise<unknown>} remove
  */
 
-/** @param {Uint8Array} start */
+let lastNamedAt = 0;
+
+/**
+ * The name is the replay's key in the browser's store, so no two may be alike.
+ * @param {Uint8Array} start
+ */
 export function nameFor(start) {
-  const time = new Date().toISOString().replace(/:|\.\d+/g, "");
+  lastNamedAt = Math.max(Date.now(), lastNamedAt + 1);
+  const time = new Date(lastNamedAt).toISOString().replace(/[:.]/g, "");
   return `${time}-${common.replayLabel(start).stem}.botyard`;
 }
 
