@@ -51,7 +51,7 @@ async function buildFiles() {
   });
   const files = new Map(outputFiles.map(({ path, contents }) => [relative(work, path), contents]));
   // The runtime is part of each bot that a student downloads, so it stays readable.
-  for (const path of ["sandbox.html", "studio/runtime.js"]) {
+  for (const path of ["sandbox.html", "download.html", "studio/runtime.js"]) {
     files.set(basename(path), readFileSync(source(`static/${path}`)));
   }
   for (const name of readdirSync(join(work, "pkg")).filter((name) => !name.endsWith(".d.ts"))) {

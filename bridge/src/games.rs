@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use botyard_core::link::{BotPort, Checkpoint, Hosting};
 use botyard_core::race::track::Track;
+use botyard_core::replay::FilePart;
 use botyard_core::{race, tag};
 use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
@@ -23,7 +24,7 @@ pub struct ServedGame {
     /// The simulation, if the bridge runs it itself.
     headless: Option<LocalBoxFuture<'static, ()>>,
     store: Option<Store>,
-    writer: Option<Writer>,
+    replay_parts: Option<(mpsc::Receiver<FilePart>, Arc<Relay>)>,
 }
 
 impl ServedGame {
@@ -64,18 +65,19 @@ impl ServedGame {
         bot_port: BotPort,
         disk: DiskWriters,
     ) -> Result<(Self, Arc<Relay>)> {
-        let folder =
-            (!cli.no_replays).then(|| cli.data_dir()).transpose()?.map(|it| Folder::in_data_dir(&it));
-        let (replays, to_writer) = folder.as_ref().map(|_| mpsc::channel()).unzip();
+        let data_dir = (!cli.no_replays).then(|| cli.data_dir()).transpose()?;
+        let (replays, to_writer) = data_dir.map(|_| mpsc::channel()).unzip();
         let relay = Arc::new(Relay::new(title, opening, bot_port, DiskWriters { replays, ..disk }));
-        let writer = folder.zip(to_writer).map(|(folder, parts)| Writer::new(folder, parts, relay.clone()));
+        let replay_parts = to_writer.map(|parts| (parts, relay.clone()));
         let headless = cli.headless.then(|| headless::host::<H>(relay.clone()).boxed_local());
-        Ok((Self { headless, store: None, writer }, relay))
+        Ok((Self { headless, store: None, replay_parts }, relay))
     }
 
     /// Starts the threads that write to the disk. They end when the relay shuts down.
-    pub fn start_saving(&mut self) -> Vec<JoinHandle<()>> {
-        let threads = [self.store.take().map(Store::start), self.writer.take().map(Writer::start)];
+    pub fn start_saving(&mut self, replays: Option<Folder>) -> Vec<JoinHandle<()>> {
+        let writer = replays.zip(self.replay_parts.take());
+        let writer = writer.map(|(folder, (parts, relay))| Writer::new(folder, parts, relay));
+        let threads = [self.store.take().map(Store::start), writer.map(Writer::start)];
         threads.into_iter().flatten().collect()
     }
 }

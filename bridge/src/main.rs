@@ -81,11 +81,13 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, kept: Option<KeptTracks>) 
     if let Some((import, true)) = &opened {
         tracks::announce(import, kept.as_ref());
     }
-    let saving = Vec::from_iter(race.iter_mut().chain(&mut tag).flat_map(ServedGame::start_saving));
+    let replays = cli.data_dir().ok().map(|folder| replays::Folder::in_data_dir(&folder));
+    let saving =
+        Vec::from_iter(race.iter_mut().chain(&mut tag).flat_map(|game| game.start_saving(replays.clone())));
     if !cli.no_open && !cli.headless {
         open_browser(server.page_address());
     }
-    let serving = server.serve(cli.data_dir().ok().as_deref());
+    let serving = server.serve(kept.zip(replays));
     tokio::select! {
         () = stop => {}
         () = games::run(race) => {}

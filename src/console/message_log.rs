@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::link::{Batch, Class, ConnId};
 
@@ -12,6 +12,8 @@ const KEPT_MESSAGES: usize = 16;
 const KEPT_BYTES: usize = 20_000;
 const KEPT_FINDINGS: usize = 16;
 const KEPT_EXAMPLE_BYTES: usize = 1000;
+/// Of each message, in the snapshots from which another host goes on.
+const HANDED_ON_BYTES: usize = 400;
 const KEPT_CLOSED_WIRES: usize = 16;
 
 /// What the host did with a message that was not quite right.
@@ -63,20 +65,21 @@ pub struct WireReport {
 }
 
 /// The latest messages of every bot.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MessageLog {
     wires: BTreeMap<ConnId, Wire>,
     /// The messages of each tick are many, so they are kept only while a page could ask for them.
     pub keeps_routine: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Wire {
     name: Option<String>,
     closed: bool,
     count: u64,
     tick: u64,
     /// The rare messages, and the routine ones.
+    #[serde(serialize_with = "shortened")]
     messages: [VecDeque<Message>; 2],
     findings: Vec<Finding>,
 }
@@ -158,10 +161,12 @@ impl MessageLog {
         }
     }
 
-    pub fn report(&self, wanted: Option<ConnId>) -> WireReport {
+    /// `is_on_show` is as [`HostedGame::is_on_show`](crate::hosting::HostedGame::is_on_show).
+    pub fn report(&self, wanted: Option<ConnId>, is_on_show: impl Fn(ConnId) -> Option<bool>) -> WireReport {
         let name = |bot: &ConnId, wire: &Wire| wire.name.clone().unwrap_or(format!("Connection {}", bot.0));
-        let bots = self.wires.iter().map(|(bot, wire)| (*bot, name(bot, wire), !wire.closed)).collect();
-        let chosen = wanted.and_then(|bot| self.wires.get_key_value(&bot)).or(self.wires.last_key_value());
+        let listed = || self.wires.iter().filter(|(bot, _)| is_on_show(**bot) != Some(false));
+        let bots = listed().map(|(bot, wire)| (*bot, name(bot, wire), !wire.closed)).collect();
+        let chosen = listed().max_by_key(|(bot, _)| (Some(**bot) == wanted, is_on_show(**bot)));
         let Some((&bot, wire)) = chosen else { return WireReport::default() };
         let mut messages = Vec::from_iter(wire.messages.iter().flatten().cloned());
         messages.sort_by_key(|message| std::cmp::Reverse(message.number));
@@ -185,6 +190,19 @@ impl Wire {
             notes: Vec::new(),
         });
     }
+}
+
+fn shortened<S: Serializer>(messages: &[VecDeque<Message>; 2], serializer: S) -> Result<S::Ok, S::Error> {
+    let shorten = |Message { number, tick, from_bot, text, notes }: &Message| {
+        // The token is hidden before the cut, which could leave a part of it.
+        let mut short = excerpt([text.as_bytes()], 2 * HANDED_ON_BYTES);
+        hide_token(&mut short);
+        if let Some((cut, _)) = short.char_indices().find(|(at, _)| *at >= HANDED_ON_BYTES) {
+            short.replace_range(cut.., "…");
+        }
+        Message { number: *number, tick: *tick, from_bot: *from_bot, text: short, notes: notes.clone() }
+    };
+    messages.each_ref().map(|messages| Vec::from_iter(messages.iter().map(shorten))).serialize(serializer)
 }
 
 fn excerpt<'a>(pieces: impl IntoIterator<Item = &'a [u8]>, limit: usize) -> String {

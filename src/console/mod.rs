@@ -8,7 +8,7 @@ use serde_bytes::ByteBuf;
 pub(crate) use self::message_log::MessageLog;
 pub use self::message_log::{Finding, Message, Note, Verdict, WireReport};
 use crate::link::ConnId;
-use crate::pace::{MIN_SPEED, Pace};
+use crate::pace::Pace;
 
 /// What a page's debugger asks of the host.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,8 +18,10 @@ pub enum ConsoleCommand {
     /// Pauses, and plays one tick.
     Step,
     Speed(f64),
-    /// Asks once for the messages of this bot, or else of the newest.
+    /// Asks once for the messages of this bot, or else of the newest, in the game that the page watches.
     Inspect(Option<ConnId>),
+    /// Asks for all that a page is sent when it opens, since it has been showing something else.
+    ShowAgain,
 }
 
 /// What the host sends to a page's debugger.
@@ -39,31 +41,11 @@ pub(crate) struct Console {
     pub pace: Pace,
     /// How many single steps pages have asked for.
     pub steps: u64,
-    #[serde(skip)]
     pub log: MessageLog,
-}
-
-/// Who is told the outcome of a command.
-pub(crate) enum Answer {
-    Everyone(ConsoleFeed),
-    Asker(ConsoleFeed),
 }
 
 impl Console {
     pub fn new(pace: Pace) -> Self {
         Self { pace, steps: 0, log: MessageLog::default() }
-    }
-
-    pub fn obey(&mut self, command: ConsoleCommand) -> Result<Answer, String> {
-        match command {
-            ConsoleCommand::Pause(paused) => self.pace.paused = paused,
-            ConsoleCommand::Step => (self.pace.paused, self.steps) = (true, self.steps + 1),
-            ConsoleCommand::Speed(speed) if speed >= MIN_SPEED => self.pace.speed = speed,
-            ConsoleCommand::Speed(_) => return Err(format!("The speed must be {MIN_SPEED} or more.")),
-            ConsoleCommand::Inspect(bot) => {
-                return Ok(Answer::Asker(ConsoleFeed::Wire(self.log.report(bot))));
-            }
-        }
-        Ok(Answer::Everyone(ConsoleFeed::Pace(self.pace)))
     }
 }

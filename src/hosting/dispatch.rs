@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{HostedGame, PageFeed, show};
-use crate::console::{Answer, Console, ConsoleFeed};
+use crate::console::{Console, ConsoleCommand, ConsoleFeed};
 use crate::link::{self, Batch, ConnId, Inbound};
+use crate::pace::MIN_SPEED;
 
 /// All that can change a game.
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,17 +38,17 @@ impl<G: HostedGame> Dispatcher<G> {
             Inbound::BotOpened { conn, token, room } => self.game.open_bot(*conn, token, room.as_ref()),
             Inbound::Text { conn, text } => self.hear(*conn, Some(text)),
             Inbound::Binary { conn } => self.hear(*conn, None),
-            Inbound::PageOpened { conn } => {
-                self.game.open_page(*conn, batch);
-                show(vec![*conn], &G::Feed::console(ConsoleFeed::Pace(self.console.pace)), batch);
-            }
+            Inbound::PageOpened { conn } => self.open_page(*conn, batch),
             Inbound::Command { conn, command } => {
                 if let Err(cause) = link::decode(command).and_then(|it| self.obey(*conn, it, batch)) {
                     show(vec![*conn], &G::Feed::refusal(cause), batch);
                 }
             }
             Inbound::Choice { conn, choice } => {
-                if let Some(command) = link::decode(choice).ok().filter(G::only_changes_view) {
+                let may_send = |it: &_| {
+                    G::only_changes_view(it) || G::for_console(it) == Some(ConsoleCommand::ShowAgain)
+                };
+                if let Some(command) = link::decode(choice).ok().filter(may_send) {
                     _ = self.obey(*conn, command, batch);
                 }
             }
@@ -57,6 +58,11 @@ impl<G: HostedGame> Dispatcher<G> {
             }
             Inbound::Records(records) => self.game.load_records(records),
         }
+    }
+
+    fn open_page(&mut self, page: ConnId, batch: &mut Batch) {
+        self.game.open_page(page, batch);
+        show(vec![page], &G::Feed::console(ConsoleFeed::Pace(self.console.pace)), batch);
     }
 
     fn hear(&mut self, bot: ConnId, frame: Option<&str>) {
@@ -72,10 +78,23 @@ impl<G: HostedGame> Dispatcher<G> {
 
     fn obey(&mut self, page: ConnId, command: G::Command, batch: &mut Batch) -> Result<(), String> {
         let Some(command) = G::for_console(&command) else { return self.game.obey(page, command, batch) };
-        match self.console.obey(command)? {
-            Answer::Everyone(feed) => show(self.game.pages().collect(), &G::Feed::console(feed), batch),
-            Answer::Asker(feed) => show(vec![page], &G::Feed::console(feed), batch),
+        let console = &mut self.console;
+        match command {
+            ConsoleCommand::Pause(paused) => console.pace.paused = paused,
+            ConsoleCommand::Step => (console.pace.paused, console.steps) = (true, console.steps + 1),
+            ConsoleCommand::Speed(speed) if speed >= MIN_SPEED => console.pace.speed = speed,
+            ConsoleCommand::Speed(_) => return Err(format!("The speed must be {MIN_SPEED} or more.")),
+            ConsoleCommand::Inspect(wanted) => {
+                let report = console.log.report(wanted, |bot| self.game.is_on_show(bot, page));
+                show(vec![page], &G::Feed::console(ConsoleFeed::Wire(report)), batch);
+                return Ok(());
+            }
+            ConsoleCommand::ShowAgain => {
+                self.open_page(page, batch);
+                return Ok(());
+            }
         }
+        show(self.game.pages().collect(), &G::Feed::console(ConsoleFeed::Pace(console.pace)), batch);
         self.game.change_pace(self.console.pace, batch);
         Ok(())
     }

@@ -45,6 +45,11 @@ pub trait HostedGame: Serialize + DeserializeOwned {
     /// What the wire inspector calls this bot, once it has a name.
     fn name_of(&self, bot: ConnId) -> Option<String>;
 
+    /// Whether a bot plays in the game that a page watches. `None` if it plays in no game, as when it was refused.
+    fn is_on_show(&self, _bot: ConnId, _page: ConnId) -> Option<bool> {
+        Some(true)
+    }
+
     fn pages(&self) -> impl Iterator<Item = ConnId>;
 
     fn open_page(&mut self, page: ConnId, batch: &mut Batch);

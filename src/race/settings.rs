@@ -91,7 +91,7 @@ impl Settings {
         ];
         let VenueFile { version, sensors, rules, seed } = read_file(text, &[KEYS, Sensors::KEYS].concat())?;
         check_version(version)?;
-        sensors.check()?;
+        sensors.check_naming(str::to_owned)?;
         rules.check()?;
         (self.setup.sensors, self.rules, self.seed) = (sensors, rules, seed);
         Ok(())
@@ -107,7 +107,7 @@ impl Setup {
     pub fn check(&self, capacity: usize) -> Result<(), String> {
         check_range("laps", self.laps.into(), (*LAPS.start()).into(), (*LAPS.end()).into())?;
         check_range("house cars", self.house_cars as f64, 0.0, capacity as f64)?;
-        self.sensors.check()
+        self.sensors.check_naming(str::to_owned)
     }
 
     /// Why bots that were welcomed to this setup cannot stay for `next`: no message would tell them.
@@ -208,23 +208,19 @@ impl Sensors {
     pub(super) const KEYS: &[&str] =
         &["v2v", "range", "rateHz", "noise", "pos", "vel", "raycast", "anglesDeg"];
 
-    fn check(&self) -> Result<(), String> {
+    /// `name` turns a field's place in a venue file into what the error calls it.
+    pub fn check_naming(&self, name: impl Fn(&str) -> String) -> Result<(), String> {
         let V2v { range, rate_hz, noise } = self.v2v;
-        check_range("sensors.v2v.range", range.unwrap_or(0.0), 0.0, 1e6)?;
-        check_range("sensors.v2v.rateHz", rate_hz, 0.1, TICK_RATE_HZ as f64)?;
-        check_range("sensors.v2v.noise.pos", noise.unwrap_or_default().pos, 0.0, 1000.0)?;
-        check_range("sensors.v2v.noise.vel", noise.unwrap_or_default().vel, 0.0, 1000.0)?;
+        check_range(&name("sensors.v2v.range"), range.unwrap_or(0.0), 0.0, 1e6)?;
+        check_range(&name("sensors.v2v.rateHz"), rate_hz, 0.1, TICK_RATE_HZ as f64)?;
+        check_range(&name("sensors.v2v.noise.pos"), noise.unwrap_or_default().pos, 0.0, 1000.0)?;
+        check_range(&name("sensors.v2v.noise.vel"), noise.unwrap_or_default().vel, 0.0, 1000.0)?;
         let Some(Raycast { angles_deg, range }) = &self.raycast else { return Ok(()) };
-        check_range(
-            "the number of sensors.raycast.anglesDeg",
-            angles_deg.len() as f64,
-            1.0,
-            MAX_RAYS as f64,
-        )?;
-        for &angle in angles_deg {
-            check_range("each of sensors.raycast.anglesDeg", angle, -360.0, 360.0)?;
-        }
-        check_range("sensors.raycast.range", *range, 0.1, 10_000.0)
+        let angles = name("sensors.raycast.anglesDeg");
+        check_range(&format!("the number of {angles}"), angles_deg.len() as f64, 1.0, MAX_RAYS as f64)?;
+        let each = format!("each of {angles}");
+        angles_deg.iter().try_for_each(|&angle| check_range(&each, angle, -360.0, 360.0))?;
+        check_range(&name("sensors.raycast.range"), *range, 0.1, 10_000.0)
     }
 }
 

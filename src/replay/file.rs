@@ -11,6 +11,8 @@ const SIGNATURE: &[u8] = b"Botyard replay ";
 const VERSION: u32 = 1;
 /// The payload's length, that with each bit flipped, and the payload's checksum.
 const HEAD_BYTES: usize = 12;
+/// The last record of a file that has an end is this long.
+pub const END_BYTES: usize = HEAD_BYTES + 2;
 const MAX_NAMES_IN_LABEL: usize = 3;
 
 /// A file has a label, an opening, any number of entries and an end, in that order.
@@ -124,6 +126,13 @@ impl<'a> Replay<'a> {
 
 pub fn is_replay(start: &[u8]) -> bool {
     start.starts_with(SIGNATURE)
+}
+
+/// Whether a file that ends in these bytes goes on to the finish of its race or match.
+pub fn is_finished(end: &[u8]) -> bool {
+    let mut record = Vec::new();
+    write_record(&mut record, &Record::End(End::Finished));
+    end.ends_with(&record)
 }
 
 pub fn write_signature(out: &mut Vec<u8>) {

@@ -18,6 +18,7 @@ use xxhash_rust::xxh64::xxh64;
 
 pub use self::exact::{Exact, coarse};
 pub use self::recorder::{FilePart, Recorder, Saving};
+pub use self::telemetry::telemetry_csv;
 pub use self::timeline::{Cursor, Timeline};
 #[allow(deprecated)]
 pub use crate::deprecated::Tape;

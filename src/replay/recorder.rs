@@ -83,6 +83,13 @@ impl Recorder {
         std::mem::replace(&mut self.stream, go_on.then(|| ByteBuf::with_capacity(room))).unwrap_or_default()
     }
 
+    /// Brings the file up to this tick, so that it holds all that a page's new timeline lacks.
+    pub(crate) fn flush_file(&mut self) {
+        if self.file.as_ref().is_some_and(|file| file.opening.is_none() && !file.entries.is_empty()) {
+            self.write(Vec::new(), None);
+        }
+    }
+
     pub(crate) fn is_on(&self) -> bool {
         self.stream.is_some() || self.file.is_some()
     }

@@ -19,21 +19,35 @@ impl<G: Playback> Timeline<G> {
 
     /// The game's own columns come first, and then the values that the player's bot plotted.
     pub fn telemetry_csv(&self, player: Player) -> String {
-        let mut text = String::new();
-        write_csv(player, |visit| _ = self.walk(0, u64::MAX, visit), |rows| text += rows);
-        text
+        telemetry_csv(player, |visit| _ = self.walk(0, u64::MAX, visit), [])
     }
+}
+
+/// A file of the ticks that `walk` shows its argument, and then of `later_rows`, which have no plotted values.
+pub fn telemetry_csv<G: Playback>(
+    player: Player,
+    walk: impl Fn(&mut dyn FnMut(&G)),
+    later_rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
+    let mut text = String::new();
+    write_csv(player, walk, later_rows, |rows| text += rows);
+    text
 }
 
 impl Replay<'_> {
     /// As [`Timeline::telemetry_csv`], but handed to `write` a piece at a time. It ends where the file has a fault.
     pub fn write_telemetry_csv<G: Playback>(&self, player: Player, write: impl FnMut(&str)) {
-        write_csv::<G>(player, |visit| _ = self.walk(visit), write);
+        write_csv::<G>(player, |visit| _ = self.walk(visit), [], write);
     }
 }
 
 /// `walk` shows its argument every tick. It runs twice, since the headings depend on all of them.
-fn write_csv<G: Playback>(player: Player, walk: impl Fn(&mut dyn FnMut(&G)), mut write: impl FnMut(&str)) {
+fn write_csv<G: Playback>(
+    player: Player,
+    walk: impl Fn(&mut dyn FnMut(&G)),
+    later_rows: impl IntoIterator<Item = Vec<String>>,
+    mut write: impl FnMut(&str),
+) {
     let mut names = BTreeSet::<String>::new();
     walk(&mut |state| {
         for (name, _) in plots(state, player) {
@@ -52,6 +66,9 @@ fn write_csv<G: Playback>(player: Player, walk: impl Fn(&mut dyn FnMut(&G)), mut
             write(&sheet.take_text());
         }
     });
+    for row in later_rows {
+        sheet.add_row(row.into_iter().chain(names.iter().map(|_| String::new())));
+    }
     write(&sheet.finish());
 }
 

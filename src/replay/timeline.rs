@@ -29,15 +29,16 @@ pub struct Timeline<G: Playback> {
     head: G,
     /// Each with its tick.
     lines: VecDeque<(u64, G::Line)>,
+    remarks: VecDeque<(u64, G::Line)>,
     /// The ticks after which a race or a match began.
     starts: Vec<u64>,
 }
 
 impl<G: Playback> Timeline<G> {
     pub fn new(state: G) -> Self {
-        let (entries, lines, starts) = Default::default();
+        let (entries, lines, remarks, starts) = Default::default();
         let keyframes = vec![Cursor { state: state.clone(), offset: 0 }];
-        Self { entries, keyframes, keyframe_ticks: KEYFRAME_TICKS, head: state, lines, starts }
+        Self { entries, keyframes, keyframe_ticks: KEYFRAME_TICKS, head: state, lines, remarks, starts }
     }
 
     /// Simulates a file again. If a tick differs, the timeline ends before it, and the fault comes with it.
@@ -76,6 +77,16 @@ impl<G: Playback> Timeline<G> {
     /// Oldest first, each with its tick.
     pub fn lines(&self) -> &VecDeque<(u64, G::Line)> {
         &self.lines
+    }
+
+    /// The lines that were said live and that no entry gives again, such as why a message was ignored. Oldest first.
+    pub fn remarks(&self) -> &VecDeque<(u64, G::Line)> {
+        &self.remarks
+    }
+
+    pub fn add_remark(&mut self, tick: u64, line: G::Line) {
+        self.remarks.drain(..self.remarks.len().saturating_sub(MAX_LINES - 1));
+        self.remarks.push_back((tick, line));
     }
 
     /// The game right after this tick, or after the nearest one on the timeline.

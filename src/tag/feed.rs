@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::RobotId;
 use super::contest::{Phase, Tally};
 use super::round::Round;
-use super::venue::{Line, Room, RoomNumber, Steering, Wait};
+use super::venue::{Branch, Line, Room, RoomNumber, Steering, Wait};
 use crate::console::{ConsoleCommand, ConsoleFeed};
 use crate::hosting::PageFeed;
 use crate::link::ConnId;
@@ -25,6 +25,11 @@ pub enum Feed {
     /// Why this page's command was refused.
     Refusal(String),
     Console(ConsoleFeed),
+    /// How long the buy phase of the frame with this `beat` has lasted so far.
+    Waited {
+        beat: u64,
+        ms: f64,
+    },
 }
 
 /// One room in the list.
@@ -84,6 +89,16 @@ impl Summary {
             aborted: room.ending().is_some() && contest.phase() != Phase::Over,
         }
     }
+
+    /// What every part of the page calls the room.
+    pub fn title(&self) -> String {
+        match (&self.label, self.number) {
+            (Some(label), _) => format!("Room “{label}”"),
+            _ if self.house[0] => "Demonstration".into(),
+            (None, 0) => "Replay".into(),
+            (None, number) => format!("Room {number}"),
+        }
+    }
 }
 
 impl Frame {
@@ -97,6 +112,15 @@ impl Frame {
             round,
             steered: room.steered().collect(),
         }
+    }
+}
+
+impl Branch {
+    /// The room keeps its title, although the house now plays for a team.
+    pub fn frame(&self) -> Frame {
+        let mut frame = Frame::of(self.room());
+        frame.room.house = self.was_house;
+        frame
     }
 }
 

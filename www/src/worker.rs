@@ -324,9 +324,12 @@ impl<H: LessonHost> Worker<H> {
 
     /// An empty command says to go on without the lost bridge.
     fn on_command(&mut self, bytes: Vec<u8>) {
-        if bytes.is_empty() && self.status.role == Role::Lost {
+        if self.status.role == Role::Lost && bytes.is_empty() {
             self.status = LinkStatus::default();
-            return self.on_link_closed();
+            self.on_link_closed();
+        }
+        if bytes.is_empty() {
+            return;
         }
         let (conn, command) = (ConnId(self.status.page), bytes.into());
         match &mut self.host {

@@ -8,10 +8,12 @@
  * @property {string[]} [hide] Fields that the bot is not shown.
  */
 
+/** @typedef {[level: string, text: string, times: number]} LogLine */
+
 /**
  * @typedef {object} BotReport
  * @property {number} bot
- * @property {[string, string][]} [logs] Each with its level.
+ * @property {LogLine[]} [logs]
  * @property {string} [token] From `welcome`; empty in laser tag.
  * @property {string} [fault] Why the relay stopped the bot.
  * @property {string} [closed] Why the game closed its connection.
@@ -26,6 +28,8 @@ const MAX_FRAME_CHARS = 65_536;
 const MAX_LOG_LINES = 50;
 const MAX_LOG_CHARS = 500;
 const LOG_INTERVAL_MS = 150;
+/** Of the messages that carry lines ahead of an answer. The runtime sends far fewer. */
+const MAX_PRINTS = 1000;
 
 export class BotRelay {
   #channel;
@@ -36,8 +40,10 @@ export class BotRelay {
   #watchdog;
   #welcomed = false;
   #limitMs = FIRST_ANSWER_LIMIT_MS;
-  /** @type {[string, string][]} */
+  /** @type {LogLine[]} */
   #logs = [];
+  /** Since the last question. */
+  #prints = 0;
 
   /**
    * @param {BotChannel} channel
@@ -95,12 +101,14 @@ export class BotRelay {
     // Counted in beats, so that a computer's sleep counts as one.
     let beats = this.#limitMs / WATCHDOG_BEAT_MS;
     this.#watchdog = setInterval(() => --beats > 0 || this.end({ fault }), WATCHDOG_BEAT_MS);
+    this.#prints = 0;
     this.#channel.port.postMessage(texts);
   }
 
   /** @param {{ frames?: unknown, logs?: unknown } | null} answer */
   #hear(answer) {
     const { frames, logs } = answer ?? {};
+    if (frames === undefined && Array.isArray(logs) && ++this.#prints <= MAX_PRINTS) return this.#keepLogs(logs);
     if (!this.#watchdog || !Array.isArray(frames) || !Array.isArray(logs)) {
       return this.end({ fault: "It spoke out of turn." });
     }
@@ -122,8 +130,11 @@ export class BotRelay {
     const lines = logs.slice(-MAX_LOG_LINES).filter((line) => Array.isArray(line) && typeof line[1] === "string");
     if (lines.length === 0) return;
     if (this.#logs.length === 0) setTimeout(() => this.#report({ logs: this.#logs.splice(0) }), LOG_INTERVAL_MS);
-    for (const [level, text] of /** @type {[unknown, string][]} */ (lines)) {
-      this.#logs.push([level === "warn" ? level : "log", text.slice(0, MAX_LOG_CHARS)]);
+    for (const [given, whole, count] of /** @type {[unknown, string, unknown][]} */ (lines)) {
+      const [level, text, last] = [given === "warn" ? given : "log", whole.slice(0, MAX_LOG_CHARS), this.#logs.at(-1)];
+      const times = Number.isSafeInteger(count) ? Math.max(1, Number(count)) : 1;
+      if (last?.[0] === level && last[1] === text) last[2] += times;
+      else this.#logs.push([level, text, times]);
     }
     this.#logs = this.#logs.slice(-MAX_LOG_LINES);
   }

@@ -1,5 +1,6 @@
 // The dialog that gives a bot's author the live address and a starter.
-import { buttons, download, find, press, setText } from "./dom.js";
+import { buttons, find, press, setText } from "./dom.js";
+import { download } from "./download.js";
 
 /** @type {Record<string, (file: string) => string>} */
 const COMMANDS = {

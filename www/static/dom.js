@@ -133,11 +133,11 @@ export function setOptions(select, options, chosen) {
 const filledWith = new WeakMap();
 
 /**
- * @param {string} name
- * @param {string | Blob} content
+ * Sets a field only when its data has changed, so that what is being typed there stays.
+ * @param {HTMLInputElement} field
+ * @param {string} value
  */
-export function download(name, content) {
-  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
-  create("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+export function setValue(field, value) {
+  if (filledWith.get(field) !== value) field.value = value;
+  filledWith.set(field, value);
 }

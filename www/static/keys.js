@@ -1,5 +1,5 @@
-// The keys that are down, for playing by hand.
-import { isTaken } from "./dom.js";
+// The keys and touch pads that are down, for playing by hand.
+import { buttons, isTaken } from "./dom.js";
 
 /**
  * Tracks keys by their place on the keyboard, so that WASD works on any layout.
@@ -19,4 +19,21 @@ export function watchKeys(actions, playing) {
   addEventListener("keyup", (event) => down.delete(event.code));
   addEventListener("blur", () => down.clear());
   return (action) => playing() && [...down].some((code) => actions[code] === action);
+}
+
+/**
+ * Tracks the buttons that fingers hold down.
+ * @param {string} selector
+ * @param {() => void} [changed]
+ * @returns {(action: string) => boolean} Whether the button with this value is held.
+ */
+export function watchPads(selector, changed) {
+  /** @type {Set<string>} */
+  const touched = new Set();
+  for (const pad of buttons(selector)) {
+    pad.onpointerdown = () => (touched.add(pad.value), changed?.());
+    pad.onpointerup = pad.onpointercancel = pad.onpointerleave = () => (touched.delete(pad.value), changed?.());
+    pad.oncontextmenu = (event) => event.preventDefault();
+  }
+  return (action) => touched.has(action);
 }

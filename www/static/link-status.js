@@ -24,6 +24,12 @@ export class LinkStatusView {
   /** @param {string} game The id of its part of the page. */
   constructor(game) {
     this.#game = game;
+    // A refusal is about the last thing that was tried.
+    addEventListener(
+      "click",
+      ({ target }) => target instanceof Element && target.closest("button") && this.notify(""),
+      true,
+    );
   }
 
   /** @param {LinkStatus} status */

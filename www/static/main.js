@@ -1,5 +1,6 @@
 // Starts the games, and draws the one that the address names. The other goes on unseen.
 import "./stopped.js";
+import "./clicks.js";
 import { gameOfReplay } from "./debugger/replays.js";
 import "./dialogs.js";
 import { buttons, causeOf, find, rem } from "./dom.js";
@@ -75,10 +76,12 @@ function wantedGame() {
 
 async function followAddress() {
   if (!(await turnTo(wantedGame()))) return;
-  if (STUDIO_ADDRESS.test(location.hash)) return inStudio((studio) => studio.followAddress(shown, turnTo));
-  studio?.leave();
-  if (location.hash === "#/lessons") return inStudio((studio) => studio.openCatalogue(shown));
-  if (location.hash.startsWith(LINK_PREFIX)) shown.workshop?.openCode(location.hash.slice(LINK_PREFIX.length));
+  const [address, listsLessons] = [location.hash, location.hash === "#/lessons" || history.state?.listsLessons];
+  studio?.closeCatalogue();
+  if (STUDIO_ADDRESS.test(address)) await inStudio((studio) => studio.followAddress(shown, turnTo));
+  else studio?.leave();
+  if (address.startsWith(LINK_PREFIX)) shown.workshop?.openCode(address.slice(LINK_PREFIX.length));
+  if (listsLessons && location.hash === address) await inStudio((studio) => studio.openCatalogue(shown));
 }
 
 /**

@@ -1,4 +1,4 @@
-// One game's worker: the live game's, or for a while a lesson's own.
+// One game's workers: the live game's, and for a while a lesson's own.
 import { buildUrl } from "./build-url.js";
 import { causeOf } from "./dom.js";
 import { LinkStatusView } from "./link-status.js";
@@ -15,7 +15,10 @@ import { showFailure, showLostBridge } from "./stopped.js";
 /** A worker that has failed needs a moment to tell the bridge which message was the cause. */
 const LAST_WORDS_MS = 1000;
 
-/** It fires "restart" when the next feed is of another game. */
+/**
+ * It fires "restart" when the next feed is of another host, and then "back-to-live" if that is the live game after a
+ * lesson. A game fires "turn" on it when the page turns to another room.
+ */
 export class Session extends EventTarget {
   /** @type {LinkStatus | undefined} */
   status;
@@ -39,10 +42,12 @@ export class Session extends EventTarget {
   #module;
   #linkUrl;
   #statusView;
-  #worker;
-  /** The bridge's game goes on unseen behind a lesson, since this page may be its host. @type {Worker | undefined} */
+  /** The live game goes on unseen behind a lesson. */
   #liveWorker;
-  #inLesson = false;
+  /** @type {LinkStatus | undefined} */
+  #liveStatus;
+  /** @type {Worker | undefined} */
+  #lessonWorker;
 
   /**
    * @param {string} game Its name, which is also the id of its part of the page.
@@ -58,8 +63,8 @@ export class Session extends EventTarget {
     this.#linkUrl = linked.includes(game)
       ? new URL(`link/${game}`, location.href).href.replace(/^http/, "ws")
       : undefined;
-    this.#worker = this.#startWorker({ linkUrl: this.#linkUrl, channels: [] });
-    addEventListener("go-alone", () => this.send(new Uint8Array()));
+    this.#liveWorker = this.#startWorker({ linkUrl: this.#linkUrl, channels: [] });
+    addEventListener("go-alone", () => this.#goAlone());
     addEventListener("records-imported", () => this.#loadRecords());
   }
 
@@ -79,18 +84,18 @@ export class Session extends EventTarget {
    * @param {BotChannel[]} channels
    */
   startLesson(lesson, channels) {
-    if (this.#linkUrl && !this.#inLesson) this.#liveWorker = this.#worker;
-    else this.#worker.terminate();
-    this.#inLesson = true;
-    this.#restart({ lesson, channels });
+    this.#lessonWorker?.terminate();
+    this.#lessonWorker = this.#startWorker({ lesson, channels });
+    this.#restart();
   }
 
-  /** Returns to the live game. A bridge hands it to the new worker, as it would after a reload. */
   endLesson() {
-    if (!this.#inLesson) return;
-    this.#inLesson = false;
-    for (const worker of [this.#worker, this.#liveWorker]) worker?.terminate();
-    this.#restart({ linkUrl: this.#linkUrl, channels: [] });
+    if (!this.#lessonWorker) return;
+    this.#lessonWorker.terminate();
+    this.#lessonWorker = undefined;
+    this.#restart();
+    if (this.#liveStatus) this.#showStatus(this.#liveStatus);
+    this.dispatchEvent(new Event("back-to-live"));
   }
 
   /**
@@ -107,11 +112,18 @@ export class Session extends EventTarget {
     this.#worker.postMessage({ dismiss: bot });
   }
 
-  /** @param {{ linkUrl?: string, lesson?: LessonSetup, channels: BotChannel[] }} start */
-  #restart(start) {
+  get #worker() {
+    return this.#lessonWorker ?? this.#liveWorker;
+  }
+
+  #restart() {
     this.status = undefined;
-    this.#worker = this.#startWorker(start);
     this.dispatchEvent(new Event("restart"));
+  }
+
+  #goAlone() {
+    if (this.status?.role === "lost") this.#restart();
+    this.#liveWorker.postMessage(new Uint8Array());
   }
 
   /** @param {{ linkUrl?: string, lesson?: LessonSetup, channels: BotChannel[] }} start */
@@ -120,11 +132,15 @@ export class Session extends EventTarget {
     const ports = start.channels.map(({ port }) => port);
     worker.postMessage({ start: { module: this.#module, ...start } }, ports);
     worker.onmessage = ({ data }) => {
-      if (worker !== this.#worker) return;
-      if (data instanceof Uint8Array) return this.onFeed(data);
-      if (data.status) this.#takeStatus(data.status);
       if (data.replayPart) this.onReplayPart(data.replayPart);
       if (data.records) keepRecords(data.records).catch((error) => this.#noRecords(error));
+      if (data.status && !start.lesson) {
+        this.#liveStatus = data.status;
+        this.#loadRecords();
+      }
+      if (worker !== this.#worker) return;
+      if (data instanceof Uint8Array) return this.onFeed(data);
+      if (data.status) this.#showStatus(data.status);
       if (data.botReport) this.onBotReport(data.botReport);
       if (data.grade) this.onGrade(data.grade);
       if (data.refusal) this.onLessonRefused(data.refusal);
@@ -137,19 +153,17 @@ export class Session extends EventTarget {
   }
 
   /** @param {LinkStatus} status */
-  #takeStatus(status) {
+  #showStatus(status) {
     this.status = status;
     this.#statusView.showStatus(status);
     if (status.role === "lost") showLostBridge();
-    this.#loadRecords();
     this.onStatus(status);
   }
 
   #loadRecords() {
-    if (this.status?.role !== "alone") return;
-    const worker = this.#worker;
+    if (this.#liveStatus?.role !== "alone") return;
     storedRecords().then(
-      (records) => worker.postMessage({ records }),
+      (records) => this.#liveWorker.postMessage({ records }),
       (error) => this.#noRecords(error),
     );
   }

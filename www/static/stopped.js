@@ -4,6 +4,8 @@ import { find } from "./dom.js";
 const RETRY_MS = 1500;
 const dialog = find("#stopped", HTMLDialogElement);
 let failed = false;
+/** Ends the wait for a lost bridge. */
+let waiting = new AbortController();
 
 /**
  * @param {string} title
@@ -27,18 +29,21 @@ export function showFailure(cause) {
 export function showLostBridge() {
   if (dialog.open) return;
   show("The bridge is gone", "It has stopped, or the network is down. This page reconnects as soon as it is back.");
-  setInterval(() => {
-    fetch(".", { method: "HEAD" }).then(
-      (response) => response.ok && location.reload(),
+  const { signal } = (waiting = new AbortController());
+  const timer = setInterval(() => {
+    fetch(".", { method: "HEAD", signal }).then(
+      (response) => response.ok && !signal.aborted && location.reload(),
       () => {},
     );
   }, RETRY_MS);
+  signal.onabort = () => clearInterval(timer);
 }
 
 addEventListener("error", (event) => showFailure(event.message));
 addEventListener("unhandledrejection", (event) => showFailure(event.reason));
 find("#stopped-reload").onclick = () => location.reload();
 find("#stopped-alone").onclick = () => {
+  waiting.abort();
   dialog.close();
   dispatchEvent(new Event("go-alone"));
 };

@@ -9,10 +9,14 @@
  * @property {(id: string) => Promise<unknown>} remove
  */
 
-const DATABASE_VERSION = 3;
-const STORES = /** @type {const} */ (["tracks", "drafts", "replays", "records", "code"]);
+const DATABASE_VERSION = 4;
+const STORES = /** @type {const} */ (["tracks", "drafts", "replays", "replayParts", "records", "code"]);
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;
+/** @type {Promise<boolean> | undefined} */
+let persisting;
+
+/** @typedef {(typeof STORES)[number]} StoreName */
 
 /** @returns {Promise<IDBDatabase>} */
 const openDatabase = () =>
@@ -33,13 +37,13 @@ const openDatabase = () =>
 /**
  * Resolves once the change is stored.
  * @template T
- * @param {(typeof STORES)[number]} store
- * @param {(store: IDBObjectStore) => IDBRequest<T>} use
+ * @param {StoreName | StoreName[]} names With several, all of the change is stored or none of it.
+ * @param {(...stores: IDBObjectStore[]) => IDBRequest<T>} use
  * @returns {Promise<T>}
  */
-export async function inBrowser(store, use) {
-  const transaction = (await (database ??= openDatabase())).transaction(store, "readwrite");
-  const request = use(transaction.objectStore(store));
+export async function inBrowser(names, use) {
+  const transaction = (await (database ??= openDatabase())).transaction(names, "readwrite");
+  const request = use(...[names].flat().map((name) => transaction.objectStore(name)));
   // Now, or a reload in the next moment would abort it.
   transaction.commit();
   return new Promise((resolve, reject) => {
@@ -48,11 +52,38 @@ export async function inBrowser(store, use) {
   });
 }
 
+/**
+ * Stores something that a person has made, and asks the browser not to clear it when the disk runs low.
+ * @param {StoreName} name
+ * @param {string} key
+ * @param {unknown} value
+ */
+export function keepWork(name, key, value) {
+  persisting ??= navigator.storage?.persist().catch(() => false);
+  return inBrowser(name, (store) => store.put(value, key));
+}
+
+/** A page on a plain-http address cannot even ask for that. */
+export const isPersistent = async () => (await navigator.storage?.persisted().catch(() => false)) ?? false;
+
+/**
+ * @param {StoreName} name
+ * @param {string} [prefix] Of the keys.
+ * @returns {Promise<[string, any][]>}
+ */
+export async function storedEntries(name, prefix = "") {
+  const range = IDBKeyRange.bound(prefix, `${prefix}\uffff`);
+  /** @type {IDBRequest<IDBValidKey[]> | undefined} */
+  let keys;
+  const values = await inBrowser(name, (store) => ((keys = store.getAllKeys(range)), store.getAll(range)));
+  return values.map((value, index) => [String(keys?.result[index]), value]);
+}
+
 /** @type {TrackStore} */
-const browserTracks = {
+export const browserTracks = {
   ids: async () => (await inBrowser("tracks", (store) => store.getAllKeys())).map(String),
   read: (id) => inBrowser("tracks", (store) => store.get(id)),
-  keep: (id, json) => inBrowser("tracks", (store) => store.put(json, id)),
+  keep: (id, json) => keepWork("tracks", id, json),
   remove: (id) => inBrowser("tracks", (store) => store.delete(id)),
 };
 
@@ -70,7 +101,7 @@ export async function ask(path, init) {
 const bridgeTracks = {
   ids: async () => (await ask("tracks")).json(),
   read: async (id) => (await ask(`tracks/${encodeURIComponent(id)}`)).text(),
-  keep: (_, body) => ask("tracks", { method: "POST", body }),
+  keep: (id, body) => ask(`tracks/${encodeURIComponent(id)}`, { method: "PUT", body }),
   remove: (id) => ask(`tracks/${encodeURIComponent(id)}`, { method: "DELETE" }),
 };
 

@@ -6,7 +6,7 @@ import { isPresenting } from "./present.js";
 
 /**
  * What every game's wasm exports, from whichever has loaded.
- * @type {Pick<Bindings, "isReplay" | "replayLabel" | "replayLimits">}
+ * @type {Pick<Bindings, "isReplay" | "isFinishedReplay" | "replayLabel" | "replayLimits">}
  */
 export let common;
 /** @type {Record<string, Promise<WebAssembly.Module>>} */

@@ -16,6 +16,7 @@ test("errors show at their line, and a slider tunes a car that is driving", asyn
   for (const [code, message] of [
     ["\nlet = = 1;", "at line 2. SyntaxError"],
     ["function onState() {\n\n", "at line 3. SyntaxError: a bracket"],
+    ["function down(n) {\n  n++;\n  return 1 + down(n);\n}\nconst onState = () => down(0);", "at line 3. RangeError"],
     ["const laps = 0;\nfunction onState() { laps++; }", "at line 2. TypeError"],
     ["function onState({ you }) {\n  console.log('at', you.lap);\n  you.no.such;\n}", "at line 3. TypeError"],
   ]) {
@@ -38,7 +39,7 @@ test("errors show at their line, and a slider tunes a car that is driving", asyn
   await page.getByRole("slider", { name: "WORD" }).fill("7.5");
   await expect.poll(said).toEqual(["7.5"]);
   await page.getByLabel("Name", { exact: true }).first().fill("Ada");
-  await button(page, "Run").click();
+  await page.keyboard.press("Control+Enter");
   await expect(page.locator("#tower")).toContainText("Ada");
   await page.reload();
   await expect(page.getByRole("textbox", { name: /^Code/ })).toContainText("const WORD = 7.5;");
@@ -52,11 +53,22 @@ test("an endless loop stops its bot alone, and the race goes on meanwhile", asyn
   driver.onState = ({ cars }) => (fastest = Math.max(fastest, cars[1] ? Math.hypot(...cars[1].vel) : 0));
   await expect.poll(() => driver.socket.readyState).toBe(driver.socket.OPEN);
   await page.goto(`${venue.page}#/race/code`);
-  await run(page, "let states = 0;\nfunction onState() {\n  while (states++ > 0);\n  return { throttle: 1 };\n}");
+  await run(
+    page,
+    "let states = 0;\nfunction onState() {\n  console.log('state', states);\n  while (states++ > 0);\n  return { throttle: 1 };\n}",
+  );
   await expect(page.locator("#fault")).toContainText("did not answer within 2 s. Look for an endless loop.");
+  await expect(page.locator("#output p")).toHaveText(["state 0", "state 1"]);
   await expect.poll(() => fastest).toBeGreaterThan(2);
   await expect(page.locator("iframe")).toHaveCount(0);
   expect(driver.errors).toEqual([]);
+});
+
+test("a sandbox that does not load is not blamed on the code", async ({ page, site }) => {
+  await page.route("**/sandbox.html", (route) => route.fulfill({ status: 404, body: "Not found" }));
+  await page.goto(`${site}#/race/code`);
+  await button(page, "Run").click();
+  await expect(page.locator("#fault")).toContainText("Its sandbox did not load");
 });
 
 test("a bot of the page joins again on a new track, unless it had been stopped", async ({ page, bridge }) => {
@@ -87,7 +99,10 @@ for (const host of ["a static host", "the bridge"]) {
     await page.goto(address + linkTo(lessonOf({}, { Thief: probing.code, Hog: "for (;;) console.log(1);" })));
     await listenForBroadcast(page);
     await button(page, "Run the code").click();
-    await expect(page.locator("#output p")).toHaveText(PROBE_NAMES.map((name) => `Thief: ${name} is closed`));
+    await expect(page.locator("#output p", { hasText: "Hog" })).toHaveText(/^Hog: 1 ×\d{3,}$/);
+    await expect(page.locator("#output p", { hasText: "Thief" })).toHaveText(
+      PROBE_NAMES.map((name) => `Thief: ${name} is closed`),
+    );
     await expect(page.locator("#fault")).toContainText("Hog stopped. It did not answer");
     await expect(page.locator("iframe")).toHaveCount(1);
     expect([probing.connections, await page.title()]).toEqual([0, "Botyard"]);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, expect, openFixture, pixels, test, tickOn, verify } from "./fixtures.js";
+import { answer, button, expect, fileBy, openFixture, pixels, test, tickOn, verify } from "./fixtures.js";
 import { Agent, Driver, dropFile } from "./product.js";
 
 const banner = (page, game = "race") => page.locator(`#${game} .banner`);
@@ -53,6 +53,22 @@ test("scrubbing and taking over leave the live race alone", async ({ page, bridg
   await page.keyboard.down("ArrowDown");
   await expect.poll(() => speed(page)).toBe(0);
   await page.keyboard.up("ArrowDown");
+  await button(page, "Replays").click();
+  const telemetry = await fileBy(page, "Export telemetry");
+  const rows = telemetry.text
+    .trim()
+    .split("\n")
+    .slice(1)
+    .map((row) => row.split(",").map(Number));
+  expect(rows.every(([tick], index) => tick === rows[0][0] + index)).toBe(true);
+  expect([telemetry.name, rows.find(([tick]) => tick === past)[9], rows.at(-1)[9] < 0.1]).toEqual([
+    "telemetry-ada-branch.csv",
+    expect.closeTo(speeds.get(past), 2),
+    true,
+  ]);
+  await page.keyboard.press("Escape");
+  await button(page, "Restart").click();
+  await expect(banner(page)).toContainText("It starts when you do");
   await button(page, "Take over").click();
   await button(page, "Hand it to the house").click();
   await expect.poll(() => speed(page)).toBeGreaterThan(25);
@@ -61,6 +77,7 @@ test("scrubbing and taking over leave the live race alone", async ({ page, bridg
   await expect(banner(page)).toBeHidden();
   expect(await tickOn(page)).toBeGreaterThan(600);
   const since = [...speeds].filter(([tick]) => tick > 400).map(([, speed]) => speed);
+  expect(driver.events.filter(({ state }) => state === "countdown")).toHaveLength(1);
   expect([Math.min(...since) > 19, Math.max(...since) < 21, driver.errors]).toEqual([true, true, []]);
 });
 
@@ -132,13 +149,14 @@ test("a match is rewound, taken over, saved in wasm and verified natively", asyn
   await expect(page.locator("#steering")).toBeVisible();
   await page.keyboard.press("w");
   await expect(page.locator("#tag .clock b")).toHaveText("+0:01");
+  await expect(page.locator("#room-name")).toHaveText("Room 2 · urban");
 
   await button(page, "Replays").click();
   await expect(page.locator("#replays-rows tr")).toHaveText(/Laser tag: urbanAda, House/);
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download").click()]);
   expect(verify(await download.path())).toBe("Verified: all 600 ticks match. Ada, House on urban.\n");
-  page.once("dialog", (question) => question.accept());
   await button(page, "Remove").click();
+  await answer(page, "Remove for good");
   await expect(page.locator("#replays-rows")).toHaveText("No replay is saved yet.");
 
   await openFixture(page, "tag");
@@ -162,9 +180,17 @@ test("without a bridge, the browser keeps a driven race, and a demonstration on 
   await expect(page.locator("#tower")).toContainText("Player");
   const start = await tickOn(page);
   await expect.poll(() => tickOn(page)).toBeGreaterThan(start + 750);
-  await page.reload();
   await button(page, "Replays").click();
-  await expect(page.locator("#replays-rows tr")).toHaveText([/Player, Tortoise/, /Rocket, Apex/, /Rocket, Apex/]);
-  await button(page, "Open").first().click();
+  await expect(page.locator("#replays-rows tr")).toHaveText([
+    /Recording.*Player, Tortoise/,
+    /Unfinished/,
+    /Unfinished/,
+  ]);
+  await expect(button(page, "Remove").first()).toBeDisabled();
+  await page.reload();
   await expect(page.locator("#tower")).toContainText("Player");
+  await button(page, "Replays").click();
+  await button(page.locator("#replays-rows tr", { hasText: /Unfinished.*Player/ }), "Open").click();
+  await expect(banner(page)).toContainText("cut short");
+  expect(Number(await timeline(page).getAttribute("max"))).toBeGreaterThan(start + 650);
 });

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { test as base, expect } from "@playwright/test";
 import { startEscapes } from "./escapes.js";
+import { forwardAsOtherMachine } from "./other-machine.js";
 import { dropFile, serveSite, startBridge, startStarter } from "./product.js";
 
 const owning = (start) =>
@@ -19,6 +20,7 @@ export const test = base.extend({
   starter: owning(startStarter),
   escapes: owning(startEscapes),
   siteIn: owning(serveSite),
+  otherMachine: owning(forwardAsOtherMachine),
   site: [
     // eslint-disable-next-line no-empty-pattern -- As above.
     async ({}, use) => {
@@ -41,6 +43,15 @@ export const test = base.extend({
 });
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+
+export const question = (page) => page.getByRole("alertdialog");
+
+/** Gives the question on show this answer. */
+export const answer = (page, name) => button(question(page), name).click();
+
+export const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
+
+export const editor = (page) => page.getByRole("textbox", { name: /^Code/ });
 
 /** How many pixels of a canvas are exactly this colour. */
 export const pixels = (canvas, colour) =>
@@ -65,7 +76,7 @@ export const verify = (path) => execFileSync("target/debug/botyard", ["replay", 
 
 /** Replaces the editor's code, as a paste would. */
 export async function putCode(page, code) {
-  await page.getByRole("textbox", { name: /^Code/ }).click();
+  await editor(page).click();
   await page.keyboard.press("ControlOrMeta+a");
   await page.keyboard.insertText(code);
 }
@@ -80,9 +91,12 @@ export const lessonOf = (setup, bots) =>
 /** The end of an address that holds a lesson. */
 export const linkTo = (lesson) => `#/shared/1-${gzipSync(lesson).toString("base64url")}`;
 
-export async function downloadBy(page, name) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
-  return readFileSync(await download.path(), "utf8");
+/** The name and the text of the file that a button saves. */
+export async function fileBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).first().click()]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
 }
+
+export const downloadBy = async (page, name) => (await fileBy(page, name)).text;
 
 export { expect };

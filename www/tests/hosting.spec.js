@@ -67,12 +67,19 @@ test("a lost bridge shows a message, and the page returns with the bridge", asyn
 });
 
 test("the page goes on alone after losing its bridge, if asked to", async ({ page, bridge }) => {
-  const venue = await bridge("race --bots 0");
-  await page.goto(venue.page);
-  await expect(role(page)).toHaveText("Running in this page");
+  const venue = await bridge("tag");
+  await page.goto(`${venue.page}#/race`);
+  await expect(role(page)).toContainText("without a bridge");
   await venue.stop();
   await button(page, "Go on without a bridge").click();
-  await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
+  await expect(page.locator("#race .notice")).toBeHidden({ timeout: 1 });
+  // The bridge's return must not reload the page now.
+  await page.evaluate(() => (document.title = "not reloaded"));
+  await bridge("tag", { pagePort: new URL(venue.page).port });
+  await page.getByRole("link", { name: "Laser tag" }).click();
+  await expect(page.locator("#tag .role")).toContainText("without a bridge");
+  await expect(page.locator("#tag .clock b")).toHaveText(/0:0[3-9]/);
+  expect(await page.title()).toBe("not reloaded");
 });
 
 /** Makes the page's worker panic on any message from the bridge that has the word "fatal" in it. */

@@ -94,12 +94,15 @@ export async function serveSite(folder) {
 
 /** Runs `driver.py` or the like, and resolves `exited` with its exit code. */
 export function startStarter(file, server, name) {
-  const program = file.endsWith(".py") ? "target/venv/bin/python" : process.execPath;
+  // Without its own WebSocket, any Node runs a starter as Node 20 does.
+  const [program, ...flags] = file.endsWith(".py")
+    ? ["target/venv/bin/python"]
+    : [process.execPath, "--no-experimental-websocket"];
   // A copy beside the ws package, as someone on Node 20 would have it.
   const folder = mkdtempSync(join(tmpdir(), "botyard-starter-"));
   copyFileSync(resolve("examples", file), join(folder, basename(file)));
   symlinkSync(resolve("www/node_modules"), join(folder, "node_modules"));
-  const child = spawn(program, [join(folder, basename(file)), "--server", server, "--name", name], {
+  const child = spawn(program, [...flags, join(folder, basename(file)), "--server", server, "--name", name], {
     stdio: ["ignore", "ignore", "inherit"],
   });
   child.once("exit", () => rmSync(folder, { recursive: true }));

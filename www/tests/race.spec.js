@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { button, expect, pixels, test } from "./fixtures.js";
+import { answer, button, expect, pixels, question, test } from "./fixtures.js";
 import { callWasm, Driver } from "./product.js";
 
 const ASPHALT = [0x38, 0x3c, 0x44];
@@ -20,6 +20,11 @@ test("the Python starter races to the finish, and the page shows its result", as
   expect(Number(best)).toBeGreaterThan(833 / 60);
   expect(Number(time)).toBeGreaterThan(Number(best));
   await expect(page.locator("#race .feed")).toContainText(`Ada: lap 1 in ${best}`);
+
+  await button(page, "Close the results").click();
+  await expect(result).toBeHidden();
+  await button(page, "Results").click();
+  await expect(result).toBeVisible();
 
   await button(page, "Records").click();
   const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export CSV").click()]);
@@ -46,14 +51,20 @@ test("a new track warns first, and then closes drivers with the reason", async (
   await page.getByLabel("Laps").fill("7");
   await page.getByLabel("House cars").fill("1");
   await page.getByLabel("Mode").selectOption("sprint");
+  await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
+  await button(page, "Apply").dblclick({ delay: 60 });
+  await expect(question(page)).toContainText("This ends the race that is running.");
+  await page.keyboard.press("Enter");
   await button(page, "Apply").click();
+  expect(driver.state.session).toBe("racing");
+  await answer(page, "End the race and apply");
   await expect(page.locator("#race-detail")).toContainText("7-lap sprint");
   await expect(page.locator("#tower-rows tr")).toHaveCount(2);
 
   await button(page, "Track and setup").click();
   await page.getByText("harbour").click();
   await button(page, "Apply").click();
-  await expect(page.getByRole("alert")).toContainText("disconnect the connected program");
+  await expect(question(page)).toContainText("disconnect the connected program");
   expect(driver.socket.readyState).toBe(driver.socket.OPEN);
   await button(page, "Disconnect and apply").click();
   expect(await driver.closed).toEqual({ code: 1000, reason: expect.stringContaining("the track changed") });
@@ -61,7 +72,7 @@ test("a new track warns first, and then closes drivers with the reason", async (
 });
 
 test("sensors set on the page reach drivers and are drawn, and a bad one is named", async ({ page, bridge }) => {
-  const venue = await bridge("race");
+  const venue = await bridge("race --min-drivers 99");
   await page.goto(venue.page);
   await expect(page.locator("#tower")).toContainText("Rocket");
   expect(await pixels(page.locator("#cars"), RAY)).toBe(0);
@@ -70,7 +81,7 @@ test("sensors set on the page reach drivers and are drawn, and a bad one is name
   await page.getByLabel("Ray angles").fill("-90 90");
   await page.getByLabel("Beacon rate").fill("70");
   await button(page, "Apply").click();
-  await expect(page.getByRole("alert")).toContainText("rateHz must be from 0.1 to 50");
+  await expect(page.getByRole("alert")).toContainText("“Beacon rate” must be from 0.1 to 50");
   await page.getByLabel("Beacon rate").fill("5");
   await button(page, "Apply").click();
 

@@ -1,10 +1,18 @@
-import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { button, downloadBy, expect, lessonOf, linkTo, openFixture, putCode, test } from "./fixtures.js";
+import {
+  answer,
+  button,
+  downloadBy,
+  editor,
+  expect,
+  fixture,
+  lessonOf,
+  linkTo,
+  openFixture,
+  putCode,
+  test,
+} from "./fixtures.js";
 import { dropFile } from "./product.js";
-
-const code = (page) => page.getByRole("textbox", { name: /^Code/ });
-const fixture = (name) => readFileSync(`tests/fixtures/${name}`, "utf8");
 
 test("a new user finishes the first lesson by keyboard alone, and a reload keeps it", async ({ page, site }) => {
   await page.goto(site);
@@ -21,7 +29,7 @@ test("a new user finishes the first lesson by keyboard alone, and a reload keeps
     await page.keyboard.press("Enter");
   }
   await expect(page.locator("#goal")).toContainText("Stop between 150 and 170 m");
-  await tabTo(code(page));
+  await tabTo(editor(page));
   for (let line = 1; line < 7; line++) await page.keyboard.press("ArrowDown");
   await page.keyboard.type("if (distance > 105) return { throttle: 0, brake: 1 };");
   await page.keyboard.press("Control+Enter");
@@ -30,13 +38,13 @@ test("a new user finishes the first lesson by keyboard alone, and a reload keeps
   await tabTo(page.getByRole("link", { name: "Next lesson" }));
 
   await page.reload();
-  await expect(code(page)).toContainText("if (distance > 105) return { throttle: 0, brake: 1 };");
+  await expect(editor(page)).toContainText("if (distance > 105) return { throttle: 0, brake: 1 };");
   await expect(page.locator("#goal")).toContainText("your best");
 
-  page.once("dialog", (question) => question.dismiss());
   await button(page, "Reset").click();
-  await code(page).press("Control+z");
-  await expect(code(page)).toContainText("if (distance > 105)");
+  await answer(page, "Cancel");
+  await editor(page).press("Control+z");
+  await expect(editor(page)).toContainText("if (distance > 105)");
 });
 
 test("a link restores the track, the cars, the sensors, the camera and the code", async ({ page, browser, site }) => {
@@ -60,7 +68,7 @@ test("a link restores the track, the cars, the sensors, the camera and the code"
   await expect(other.locator("#tower bdi")).toHaveText(["Tortoise", "<b>Ada</b>"]);
   await expect(other.locator("#track-name")).toHaveText("harbour");
   await expect(button(other, "Chase")).toHaveAttribute("aria-pressed", "true");
-  await expect(code(other)).toContainText("// ``` é");
+  await expect(editor(other)).toContainText("// ``` é");
   await expect(other.locator("iframe")).toHaveCount(0);
   await button(other, "Run the code").click();
   await expect(other.locator("#output")).toContainText("[-20,20]");
@@ -111,17 +119,18 @@ test("records and work outlive a reload, and travel in one file", async ({ page,
   const work = fixture("work-v1.botyard-work");
   await dropFile(page, "cut.botyard-work", work.slice(0, 300));
   await expect(page.locator("#lessons-message")).toContainText("it is damaged");
-  page.once("dialog", (question) => question.dismiss());
   await dropFile(page, "old.botyard-work", work);
+  await answer(page, "Merge");
+  await answer(page, "Keep this browser's");
   await expect(page.locator("#lessons-message")).toContainText("Kept this browser's own for your driver");
   await expect(page.locator("#records-rows")).toContainText("Ada");
   await expect(page.locator("#lessons").getByText("✓ Passed in 9.5 s")).toBeVisible();
 
   const [given, exported] = [JSON.parse(work), JSON.parse(await downloadBy(page, "Export my work"))];
-  expect(exported).toMatchObject({ tracks: given.tracks, draft: given.draft, picture: given.picture });
+  expect(exported).toMatchObject({ tracks: given.tracks, draft: given.draft, pictures: { picture: given.picture } });
   expect(exported.code).toEqual({
     ...given.code,
-    "own/race": { version: 1, bots: [{ name: "My driver", code: "// mine" }] },
+    "own/race": { version: 1, bots: [{ name: "My driver", code: "// mine", origin: 0 }] },
   });
   expect(exported.records).toEqual(expect.arrayContaining(given.records));
 });

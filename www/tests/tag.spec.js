@@ -23,6 +23,8 @@ test("the page shows a match between the two starters to its result", async ({ p
         ? `Ada beats Bo, ${ada} to ${bo}`
         : `Bo beats Ada, ${bo} to ${ada}`;
   await expect(page.locator("#outcome h2")).toHaveText(result);
+  const [winner, loser] = bo > ada ? ["Bo", "Ada"] : ["Ada", "Bo"];
+  await expect(page.locator("#outcome p")).toContainText(new RegExp(`Rounds won: ${winner} \\d, ${loser} \\d`));
   await expect(page.locator("#tag .feed")).toContainText("takes out robot");
   expect([await python.exited, await node.exited]).toEqual([0, 0]);
 });
@@ -70,7 +72,12 @@ test("a team's view hides the enemy, and a robot's view is its grid as sent", as
     await expect.poll(teams).toEqual(shown);
   }
 
+  await button(page, "Orange knows").click();
+  await expect(button(page, "Orange knows")).toHaveAttribute("aria-pressed", "true");
+  await button(page, "One grid").click();
+  await expect(page.locator("#room-name")).toHaveText("The grid of robot 5");
   await page.getByTitle("Show the grid of robot 2").click();
+  await expect(page.locator("#room-name")).toHaveText("The grid of robot 2");
   await expect(page.locator("#legend")).toContainText("4 foe");
   const drawnGrid = () =>
     arena.evaluate((canvas) => {
@@ -107,8 +114,12 @@ test("the room list leads to any match, and the house can be seated from the pag
   await page.locator("#rooms button", { hasText: "Cy" }).click();
   await expect(page.locator("#scoreboard")).toContainText("Cy");
   await expect(button(page, "Steer a robot")).toBeDisabled();
+  await button(page, "Wire").click();
+  const wires = page.getByRole("combobox", { name: "Bot" }).locator("option");
+  await expect(wires).toHaveText([/^(Bo|Cy), Room \d$/, /^(Bo|Cy), Room \d$/]);
 
   await page.locator("#rooms button", { hasText: "Ada" }).click();
+  await expect(wires).toHaveText(["Ada, Room “a”"]);
   await button(page, "Or seat the house team").click();
   await expect.poll(() => ada.sensors?.tick).toBeGreaterThan(5);
   ada.socket.close();

@@ -1,38 +1,11 @@
 import { readFileSync } from "node:fs";
-import { button, downloadBy, expect, pixels, test } from "./fixtures.js";
+import { button, downloadBy, expect, pixels, question, test } from "./fixtures.js";
+import { ELLIPSE, facts, lapLength, MAGENTA_PIXEL, openEditor, stroke, visit } from "./drawing.js";
 import { Driver, dropFile } from "./product.js";
 
 const { centerline } = JSON.parse(readFileSync("tracks/oval.json", "utf8"));
 /** The oval at a tenth of its size, as a German spreadsheet saves it. */
 const MODEL = `Meine Strecke\r\nX;Y\r\n${centerline.map(([x, y]) => `${x / 10};${y / 10}\r\n`.replaceAll(".", ",")).join("")}`;
-const MAGENTA_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVQI12P4z/AfAAQAAf/zKSWvAAAAAElFTkSuQmCC";
-
-const facts = (page) => page.locator("#workshop-facts");
-const lapLength = async (page) => Number(await page.getByLabel("Lap length").inputValue());
-
-async function visit(page, address) {
-  await page.goto(address);
-  await expect(page.locator("#tower")).toContainText("Rocket");
-}
-
-async function openEditor(page) {
-  await button(page, "New track").click();
-  await button(page, "Draw").click();
-  await expect(page.locator("#draw-hint")).not.toBeEmpty();
-}
-
-/** Drags through points given in pixels from the middle of the board. */
-async function stroke(page, points) {
-  const { x, y, width, height } = await page.locator("#board").boundingBox();
-  for (const [index, [dx, dy]] of points.entries()) {
-    await page.mouse.move(x + width / 2 + dx, y + height / 2 + dy);
-    if (index === 0) await page.mouse.down();
-  }
-  await page.mouse.up();
-}
-
-/** Anticlockwise on the screen, from the right. */
-const ELLIPSE = Array.from({ length: 42 }, (_, n) => [260 * Math.cos(n / 6.5), -150 * Math.sin(n / 6.5)]);
 
 test("a dropped file is previewed, raced, and kept across a restart", async ({ page, bridge }, info) => {
   const keepIn = info.outputPath("data");
@@ -64,7 +37,7 @@ test("a dropped file is previewed, raced, and kept across a restart", async ({ p
   await expect(facts(page)).toContainText("600 m long and 12 m wide, clockwise");
   expect(JSON.parse(await downloadBy(page, "Export JSON")).centerline).toEqual(driver.welcome.track.centerline);
   expect(await downloadBy(page, "Export CSV")).toContain(`w_tr_left_m\n${driver.welcome.track.centerline[0]},6,6\n`);
-  await button(page, "Remove").click();
+  await button(page, "Remove").dblclick({ delay: 60 });
   await expect(page.locator("#workshop-message")).toContainText("Removed");
   await page.keyboard.press("Escape");
   await button(page, "Track and setup").click();
@@ -88,9 +61,9 @@ test("a failed import names its cause and leaves the race alone, and a new track
   await page.keyboard.press("Tab");
   await expect(facts(page)).toContainText("17 m wide");
   await button(page, "Race it").click();
-  await expect(page.locator("#workshop-message")).toContainText("disconnect the connected program");
+  await expect(question(page)).toContainText("disconnect the connected program");
   expect(driver.socket.readyState).toBe(driver.socket.OPEN);
-  await button(page, "Disconnect and race").click();
+  await button(page, "Disconnect and switch").click();
   expect((await driver.closed).reason).toContain("the track changed");
 });
 
@@ -143,7 +116,6 @@ test("problems show while a point is dragged, and the draft, its history and its
   await expect.poll(picture).toBeGreaterThan(50_000);
 
   await page.reload();
-  await openEditor(page);
   await expect(page.locator("#workshop-problems")).toContainText("overlaps the road");
   await expect.poll(picture).toBeGreaterThan(50_000);
   await page.keyboard.press("Control+z");
@@ -166,38 +138,6 @@ test("two tabs share one draft, so neither wipes out the other's drawing", async
   await expect.poll(() => lapLength(other)).toBe(0);
   await button(other, "Undo").click();
   await expect.poll(() => lapLength(page)).toBeGreaterThan(500);
-});
-
-test("a version 1 draft opens, and racing it again replaces its kept track and no other", async ({ page, bridge }) => {
-  await visit(page, (await bridge("race")).page);
-  await page.evaluate(
-    async (draft) => {
-      // The page makes its stores when it first needs them, which may be later than this.
-      const onupgradeneeded = ({ target }) => target.result.createObjectStore("drafts");
-      const { target } = await new Promise((onsuccess) => {
-        Object.assign(indexedDB.open("botyard"), { onupgradeneeded, onsuccess });
-      });
-      const transaction = target.result.transaction("drafts", "readwrite");
-      transaction.objectStore("drafts").put(draft, "track");
-      await new Promise((oncomplete) => Object.assign(transaction, { oncomplete }));
-      target.result.close();
-    },
-    JSON.parse(readFileSync("tests/fixtures/draft-v1.json", "utf8")),
-  );
-  for (const width of ["10", "12"]) {
-    await openEditor(page);
-    await page.getByLabel("Width", { exact: true }).fill(width);
-    await button(page, "Race it").click();
-  }
-  await openEditor(page);
-  await button(page, "Start afresh").click();
-  await stroke(page, ELLIPSE);
-  await button(page, "Race it").click();
-  await button(page, "Track and setup").click();
-  await expect(page.locator("#tracks label", { hasText: "Drawn" })).toHaveText([
-    /^My trackDrawn0.9 km long, 12 m wide/,
-    /^My track 2Drawn.*14 m wide/,
-  ]);
 });
 
 test("a random circuit is the same in wasm, and without a bridge the browser keeps it", async ({ page, bridge }) => {

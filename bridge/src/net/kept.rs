@@ -8,6 +8,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
+use botyard_core::race::track::keeping::KeptTrack;
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::{MAX_FILE_BYTES, Track};
 use botyard_core::replay;
@@ -17,10 +18,8 @@ use super::guard;
 use crate::replays::Folder;
 use crate::tracks::KeptTracks;
 
-pub fn router(data_dir: &std::path::Path) -> Router {
-    let (tracks, replays) =
-        (tracks(KeptTracks::in_data_dir(data_dir)), replays(Folder::in_data_dir(data_dir)));
-    tracks.merge(replays).route_layer(middleware::from_fn(admit))
+pub fn router(kept: KeptTracks, folder: Folder) -> Router {
+    tracks(kept).merge(replays(folder)).route_layer(middleware::from_fn(admit))
 }
 
 fn tracks(kept: KeptTracks) -> Router {
@@ -28,15 +27,21 @@ fn tracks(kept: KeptTracks) -> Router {
     let list = |kept: Own| answer(move || kept.ids().map(Json));
     let read = |kept: Own, Path(id): Path<String>| answer(move || kept.read(&id));
     let remove = |kept: Own, Path(id): Path<String>| answer(move || kept.remove(&id));
-    let keep = |kept: Own, json: String| {
+    let open = |json: &str| -> Result<_> {
+        let track = Track::from_json(json).map_err(anyhow::Error::msg)?;
+        Ok((Recipe::in_file(json, &track), track))
+    };
+    let keep = move |kept: Own, json: String| {
+        answer(move || open(&json).and_then(|(recipe, track)| Ok(kept.keep(&track, recipe.as_ref())?.id)))
+    };
+    let write = move |kept: Own, Path(id): Path<String>, json: String| {
         answer(move || {
-            let track = Track::from_json(&json).map_err(anyhow::Error::msg)?;
-            kept.keep(&track, Recipe::in_file(&json, &track).as_ref())
+            open(&json).and_then(|(recipe, track)| kept.write(&KeptTrack { id, track }, recipe.as_ref()))
         })
     };
     Router::new()
         .route("/tracks", get(list).post(keep))
-        .route("/tracks/{id}", get(read).delete(remove))
+        .route("/tracks/{id}", get(read).put(write).delete(remove))
         .layer((DefaultBodyLimit::max(MAX_FILE_BYTES), Extension(kept)))
 }
 

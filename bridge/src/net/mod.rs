@@ -14,7 +14,6 @@ mod private;
 mod socket;
 
 use std::net::IpAddr;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,7 +30,9 @@ use self::listen::Port;
 pub use self::private::PrivatePort;
 use crate::cli::Cli;
 use crate::relay::Relay;
+use crate::replays::Folder;
 use crate::terminal;
+use crate::tracks::KeptTracks;
 
 const MAX_BOT_SOCKETS: usize = 256;
 const MAX_PAGE_SOCKETS: usize = 512;
@@ -131,7 +132,7 @@ impl Server {
         });
     }
 
-    pub fn serve(self, data_dir: Option<&Path>) -> Serving {
+    pub fn serve(self, files: Option<(KeptTracks, Folder)>) -> Serving {
         let (mut accepting, mut endpoints) = (JoinSet::new(), Vec::new());
         for (endpoint, port, router) in self.games {
             accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
@@ -140,7 +141,8 @@ impl Server {
         accept::start(
             &mut accepting,
             self.pages,
-            pages::router(&endpoints).merge(data_dir.map(kept::router).unwrap_or_default()),
+            pages::router(&endpoints)
+                .merge(files.map(|(tracks, replays)| kept::router(tracks, replays)).unwrap_or_default()),
             MAX_PAGE_SOCKETS,
         );
         Serving {

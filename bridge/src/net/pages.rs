@@ -23,8 +23,11 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
     connect-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; \
     img-src 'self' data:; frame-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
-/// Its file has a policy of its own, which must hold on any host.
-const SANDBOX: (&str, &str) = ("sandbox.html", "sandbox allow-scripts; frame-ancestors 'self'");
+/// The page's frames. Each file has a policy of its own too, which must hold on any host.
+const FRAMES: [(&str, &str); 2] = [
+    ("sandbox.html", "sandbox allow-scripts; frame-ancestors 'self'"),
+    ("download.html", "sandbox allow-scripts allow-downloads; frame-ancestors 'self'"),
+];
 /// A snapshot of the largest track fits. A page on another machine has nothing to send.
 const MAX_LOCAL_MESSAGE_BYTES: usize = 64 << 20;
 const MAX_REMOTE_MESSAGE_BYTES: usize = 1 << 10;
@@ -73,9 +76,10 @@ async fn file(headers: HeaderMap, uri: Uri) -> Response {
         let directions = "There is nothing here. The page is at /, and it shows the bots' address.\n";
         return (StatusCode::NOT_FOUND, directions).into_response();
     };
+    let frame = FRAMES.into_iter().find(|(name, _)| file.path().ends_with(name));
     let headers = [
         (header::CONTENT_TYPE, mime_guess::from_path(path).first_raw().unwrap_or("text/plain")),
-        (header::CONTENT_SECURITY_POLICY, if file.path().ends_with(SANDBOX.0) { SANDBOX.1 } else { POLICY }),
+        (header::CONTENT_SECURITY_POLICY, frame.map_or(POLICY, |(_, policy)| policy)),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         // The page and the bridge must be of one build, so what leads to a build is never cached.
         (

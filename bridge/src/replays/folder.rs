@@ -1,12 +1,14 @@
 //! The saved replays: a folder of files, which only a person ever removes.
 
+use std::collections::BTreeMap;
 use std::fs::{self, DirEntry, File};
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, ensure};
-use botyard_core::replay::file::{self, EXTENSION, LABEL_BYTES, Label, Replay};
+use botyard_core::replay::file::{self, END_BYTES, EXTENSION, LABEL_BYTES, Label, Replay};
 use serde::Serialize;
 use time::UtcDateTime;
 
@@ -19,6 +21,18 @@ const MAX_FOLDER_BYTES: u64 = 2_000_000_000;
 #[derive(Clone)]
 pub struct Folder {
     pub path: PathBuf,
+    /// By name, the file that each source of each game wrote last while this bridge has run. Clones share it.
+    recordings: Arc<Mutex<BTreeMap<String, Recording>>>,
+}
+
+/// Which of a bridge's races or rooms a file is of.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Recording {
+    pub game: String,
+    pub source: u32,
+    /// Whether it is still being written.
+    pub is_open: bool,
 }
 
 /// One replay, as the page's list shows it.
@@ -31,11 +45,14 @@ pub struct Listed {
     saved_at: u64,
     /// `None` if the file is damaged.
     label: Option<Label>,
+    /// Whether it goes on to the end of its race or match.
+    finished: bool,
+    recording: Option<Recording>,
 }
 
 impl Folder {
     pub fn in_data_dir(data_dir: &Path) -> Self {
-        Self { path: data_dir.join("replays") }
+        Self { path: data_dir.join("replays"), recordings: Arc::default() }
     }
 
     /// The newest, and those first.
@@ -46,6 +63,8 @@ impl Folder {
         for file in &mut listed {
             let start = files::read_start(&self.path.join(&file.name), LABEL_BYTES);
             file.label = start.ok().and_then(|start| Label::read(&start).ok());
+            file.finished = read_end(&self.path.join(&file.name)).is_ok_and(|end| file::is_finished(&end));
+            file.recording = self.recordings().get(&file.name).cloned();
         }
         Ok(listed)
     }
@@ -62,7 +81,25 @@ impl Folder {
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
+        let is_open = self.recordings().get(name).is_some_and(|recording| recording.is_open);
+        ensure!(!is_open, "that replay is still being recorded");
         Ok(fs::remove_file(self.listed(name)?)?)
+    }
+
+    pub fn note_recording(&self, name: &str, recording: Recording) {
+        let mut recordings = self.recordings();
+        recordings.retain(|_, old| (&old.game, old.source) != (&recording.game, recording.source));
+        if recordings.len() >= MAX_LISTED
+            && let Some(oldest) =
+                recordings.iter().find(|(_, old)| !old.is_open).map(|(name, _)| name.clone())
+        {
+            recordings.remove(&oldest);
+        }
+        recordings.insert(name.into(), recording);
+    }
+
+    fn recordings(&self) -> MutexGuard<'_, BTreeMap<String, Recording>> {
+        self.recordings.lock().expect("no holder panics")
     }
 
     /// The bytes that it may still take, or an error if there are none.
@@ -111,7 +148,14 @@ impl Folder {
             let saved_at = age.unwrap_or_default().as_millis() as u64;
             let is_replay =
                 metadata.is_file() && Path::new(&name).extension()?.eq_ignore_ascii_case(EXTENSION);
-            is_replay.then_some(Listed { name, bytes: metadata.len(), saved_at, label: None })
+            is_replay.then_some(Listed {
+                name,
+                bytes: metadata.len(),
+                saved_at,
+                label: None,
+                finished: false,
+                recording: None,
+            })
         };
         Ok(entries.filter_map(|entry| describe(entry.ok()?)).collect())
     }
@@ -121,4 +165,10 @@ impl Folder {
         ensure!(self.files()?.iter().any(|file| file.name == name), "no such replay is saved");
         Ok(self.path.join(name))
     }
+}
+
+fn read_end(path: &Path) -> io::Result<[u8; END_BYTES]> {
+    let (mut file, mut end) = (File::open(path)?, [0; END_BYTES]);
+    file.seek(SeekFrom::End(-(END_BYTES as i64)))?;
+    file.read_exact(&mut end).map(|()| end)
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Seek, Write};
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::thread::{self, JoinHandle};
@@ -12,7 +11,7 @@ use anyhow::Result;
 use botyard_core::replay::FilePart;
 use botyard_core::replay::file::Label;
 
-use super::Folder;
+use super::folder::{Folder, Recording};
 use crate::relay::{Relay, SaveWarning};
 use crate::terminal;
 
@@ -56,16 +55,33 @@ impl Writer {
 
     /// After an error the rest of that file is left out, so that it still plays as far as it goes.
     fn write(&mut self, part: &FilePart) -> Result<()> {
-        let replay = match self.open.remove(&part.source) {
+        let mut replay = match self.open.remove(&part.source) {
             _ if part.first => self.create(&part.bytes)?,
-            Some(mut replay) => replay.file.write_all(&part.bytes).map(|()| replay)?,
+            Some(replay) => replay,
             None => return Ok(()),
         };
         self.room = self.room.saturating_sub(part.bytes.len() as u64);
-        if part.last {
-            terminal::say(&format!("Replay: {}", self.finish(replay)?.display()));
-        } else {
+        let written = self.append(&mut replay, part);
+        let is_open = written.is_ok() && !part.last;
+        let recording = Recording { game: replay.label.game.clone(), source: part.source, is_open };
+        self.folder.note_recording(&replay.name, recording);
+        if is_open {
             self.open.insert(part.source, replay);
+        }
+        written
+    }
+
+    fn append(&self, OpenReplay { label, name, file }: &mut OpenReplay, part: &FilePart) -> Result<()> {
+        if !part.first {
+            file.write_all(&part.bytes)?;
+        }
+        if part.last {
+            // A file that was deleted while it was open can still be read, so it is written again.
+            if !self.folder.path.join(&name).exists() {
+                file.rewind()?;
+                (*name, _) = self.folder.create(label, file)?;
+            }
+            terminal::say(&format!("Replay: {}", self.folder.path.join(name).display()));
         }
         Ok(())
     }
@@ -77,14 +93,5 @@ impl Writer {
         let label = Label::read(start).map_err(anyhow::Error::msg)?;
         let (name, file) = self.folder.create(&label, start)?;
         Ok(OpenReplay { label, name, file })
-    }
-
-    /// A file that was deleted while it was open can still be read, so it is written again.
-    fn finish(&self, OpenReplay { label, mut name, mut file }: OpenReplay) -> Result<PathBuf> {
-        if !self.folder.path.join(&name).exists() {
-            file.rewind()?;
-            (name, _) = self.folder.create(&label, file)?;
-        }
-        Ok(self.folder.path.join(name))
     }
 }

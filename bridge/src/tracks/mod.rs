@@ -33,7 +33,9 @@ pub fn open_in(
             (circuit.track().to_json(None).into_bytes(), false)
         } else if let Some(seed) = Seed::named(name).filter(|_| !path.exists()) {
             (seed.map_err(anyhow::Error::msg)?.track().to_json(None).into_bytes(), false)
-        } else if let Some(json) = kept.filter(|_| !path.exists()).and_then(|kept| kept.find(name)) {
+        } else if let Some(kept) = kept.filter(|_| !path.exists())
+            && let Some(json) = kept.find(name)?
+        {
             (json.into_bytes(), false)
         } else {
             let unread = |error| {
@@ -71,8 +73,10 @@ fn describe(import: &Import, of_file: bool) -> Vec<String> {
 /// Describes the file that a race opens with. One that had to be converted joins the kept tracks.
 pub fn announce(import: &Import, kept: Option<&KeptTracks>) {
     describe(import, true).iter().for_each(|line| terminal::say(line));
-    if let Some(Err(error)) = kept.filter(|_| import.converted).map(|kept| kept.keep(&import.track, None)) {
-        terminal::say(&format!("The track is not kept: {error:#}"));
+    match kept.filter(|_| import.converted).map(|kept| kept.keep(&import.track, None)) {
+        Some(Ok(kept)) => terminal::say(&format!("The track is kept as “{}”.", kept.track.name())),
+        Some(Err(error)) => terminal::say(&format!("The track is not kept: {error:#}")),
+        None => {}
     }
 }
 

@@ -11,7 +11,7 @@ mod table;
 mod trace;
 
 use botyard_core::race::track::recipe::Recipe;
-use botyard_core::race::track::{MAX_FILE_BYTES, Track};
+use botyard_core::race::track::{MAX_FILE_BYTES, MAX_NAME_CHARS, Track, TrackFile};
 
 use self::formats::Content;
 pub use self::message::{Flag, Message};
@@ -40,12 +40,14 @@ pub fn read(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, 
         return Err(format!("it is larger than {} MB", MAX_FILE_BYTES / 1_000_000).into());
     }
     let mut notes = Notes::default();
+    let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
     let (track, recipe, converted) = match formats::read(bytes, options, &mut notes)? {
         Content::Own(track, recipe) => (track, recipe, false),
-        Content::Foreign(trace) => {
-            let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-            (clean::road(trace, stem, options, &mut notes)?, None, true)
+        Content::Exported(file) => {
+            let name = stem.chars().take(MAX_NAME_CHARS).collect();
+            (formats::own::adjust(TrackFile { name, ..file }, options, &mut notes)?, None, true)
         }
+        Content::Foreign(trace) => (clean::road(trace, stem, options, &mut notes)?, None, true),
     };
     Ok(Import { track, report: notes.report(), notes, recipe, converted })
 }

@@ -9,6 +9,8 @@ pub struct Trace {
     pub unit: Unit,
     /// The median, in the paths' unit, or in metres where that is degrees.
     pub half_width: Option<f64>,
+    /// Whether the file gives one and the same width, in metres, to the right and to the left of every point.
+    pub is_even: bool,
 }
 
 /// With y up. A closed path repeats its first point.
@@ -35,7 +37,7 @@ pub enum Unit {
 impl Trace {
     pub fn new(mut paths: Vec<Path>, unit: Unit) -> Self {
         paths.retain(|path| path.points.len() > 1);
-        Self { paths, unit, half_width: None }
+        Self { paths, unit, half_width: None, is_even: false }
     }
 
     pub fn points(&self) -> usize {

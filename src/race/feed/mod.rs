@@ -10,16 +10,17 @@ use serde::{Deserialize, Serialize};
 pub use self::explanation::{Arrow, Explanation};
 pub use self::frame::{CarFrame, Frame, Heard, Standing};
 use super::CarId;
-use super::event::RaceResult;
+use super::event::{Phase, RaceResult};
 use super::settings::Setup;
 use super::track::Track;
 pub use super::venue::commentary::{Line, Topic, lap_time};
-use super::venue::{Entry, Lab};
+use super::venue::{Entry, Lab, Venue};
 use super::wheel::WheelInput;
 use crate::console::{ConsoleCommand, ConsoleFeed};
 #[allow(deprecated)]
 pub use crate::deprecated::Stage;
 use crate::hosting::PageFeed;
+use crate::link::ConnId;
 
 /// A message from the host to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,8 @@ pub enum Feed {
     /// Why this page's command was refused.
     Refusal(String),
     Console(ConsoleFeed),
+    /// The answer to [`Command::ShowBoard`].
+    BoardOf(String, Vec<Entry>),
 }
 
 /// The setup in force, and the limits within which a page may change it.
@@ -69,6 +72,19 @@ pub enum Command {
     Rescue,
     SetLab(CarId, Lab),
     Console(ConsoleCommand),
+    /// Takes on the car of a page that has just closed, which is this page before it was reloaded.
+    ResumeWheel(ConnId),
+    /// Asks once for the records of the track with this fingerprint.
+    ShowBoard(String),
+}
+
+impl Results {
+    /// Once the race has finished, and until practice begins again.
+    pub fn of(venue: &Venue) -> Option<Self> {
+        let race = venue.race().filter(|_| venue.phase() == Phase::Finished)?;
+        let rows = race.results().into_iter().zip(race.entrants().iter().map(|it| it.livery)).collect();
+        Some(Self { mode: venue.settings().setup.mode, rows })
+    }
 }
 
 impl PageFeed for Feed {

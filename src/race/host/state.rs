@@ -1,6 +1,6 @@
 //! The race as a host runs it: the venue, and what its pages have been shown.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -14,12 +14,15 @@ use crate::race::feed::{Command, Feed, Frame, Line, Results, Topic, VenueSetup};
 use crate::race::settings::Settings;
 use crate::race::track::Track;
 use crate::race::venue::{Entry, Outgoing, Request, Venue};
-use crate::race::wire;
+use crate::race::wheel::WheelInput;
+use crate::race::{TICK_RATE_HZ, Tick, wire};
 use crate::replay::Saving;
 
 const LINES_FOR_A_NEW_PAGE: usize = 20;
 /// A page simulates the race again for its timeline, and could not keep up with a faster one.
 const MAX_FOLLOWED_SPEED: f64 = 100.0;
+/// The car of a page that has closed waits this long for the page to be reloaded.
+const CAR_WAITS: Tick = 30 * TICK_RATE_HZ;
 
 /// What the host's clock makes happen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,6 +44,8 @@ pub struct HostedRace {
     pub venue: Venue,
     opening_track: Arc<Track>,
     pages: BTreeSet<ConnId>,
+    /// The pages that closed while they had a car, each with its tick.
+    closed_drivers: BTreeMap<ConnId, Tick>,
     can_be_followed: bool,
     /// As pages last saw them.
     board: Vec<Entry>,
@@ -60,7 +65,10 @@ impl HostedGame for HostedRace {
 
     fn run_due(&mut self, due: &Due, batch: &mut Batch) {
         match due {
-            Due::Step => self.venue.step(),
+            Due::Step => {
+                self.venue.step();
+                self.remove_abandoned_cars();
+            }
             Due::Frame => {
                 self.show_entries(batch);
                 show(self.all_pages(), &Feed::Frame(Frame::of(&self.venue)), batch);
@@ -150,9 +158,20 @@ impl HostedGame for HostedRace {
             Command::LeaveWheel => self.venue.leave_wheel(page),
             Command::Rescue => self.venue.rescue(page)?,
             Command::SetLab(car, lab) => self.venue.set_lab(car, lab)?,
-            Command::Console(_) => {}
+            Command::ResumeWheel(closed) if self.closed_drivers.contains_key(&closed) => {
+                self.venue.pass_wheel(closed, page)
+            }
+            Command::ShowBoard(track) => {
+                let entries = self.venue.leaderboard_of(&track);
+                show(vec![page], &Feed::BoardOf(track, entries), batch);
+            }
+            Command::ResumeWheel(_) | Command::Console(_) => {}
         }
         Ok(())
+    }
+
+    fn only_changes_view(command: &Command) -> bool {
+        matches!(command, Command::ShowBoard(_))
     }
 
     fn change_pace(&mut self, pace: Pace, batch: &mut Batch) {
@@ -169,7 +188,10 @@ impl HostedGame for HostedRace {
 
     fn close(&mut self, conn: ConnId, batch: &mut Batch) {
         self.pages.remove(&conn);
-        self.venue.leave_wheel(conn);
+        if self.venue.car_of_page(conn).is_some() {
+            self.venue.turn_wheel(conn, WheelInput::default());
+            self.closed_drivers.insert(conn, self.venue.tick());
+        }
         self.venue.handle_close(conn);
         self.show_entries(batch);
     }
@@ -180,11 +202,12 @@ impl HostedRace {
         let opening_track = settings.setup.track.clone();
         let mut venue = Venue::new(settings)?;
         venue.recorder().saving = Saving::of_contests(venue.settings().saves_replays);
-        let (pages, board, results, lines) = Default::default();
+        let (pages, closed_drivers, board, results, lines) = Default::default();
         Ok(Self {
             venue,
             opening_track,
             pages,
+            closed_drivers,
             can_be_followed: can_be_followed(pace),
             board,
             results,
@@ -194,6 +217,16 @@ impl HostedRace {
 
     pub fn is_watched(&self) -> bool {
         !self.pages.is_empty()
+    }
+
+    fn remove_abandoned_cars(&mut self) {
+        self.closed_drivers.retain(|&page, since| {
+            let waits = self.venue.tick() - *since < CAR_WAITS;
+            if !waits {
+                self.venue.leave_wheel(page);
+            }
+            waits
+        });
     }
 
     fn is_followed(&self) -> bool {
@@ -212,6 +245,7 @@ impl HostedRace {
     fn start_timelines(&mut self, pages: Vec<ConnId>, batch: &mut Batch) {
         let followed = self.is_followed();
         self.venue.recorder().take_stream(followed);
+        self.venue.recorder().flush_file();
         let playback = followed.then(|| link::encode(&self.venue.playback()).into());
         show(pages, &Feed::Console(ConsoleFeed::Tape(playback)), batch);
     }
@@ -230,12 +264,8 @@ impl HostedRace {
             }
             Outgoing::Event { event: Event::Finish { results }, .. } => {
                 batch.log.extend(results.iter().map(|result| result.terminal_row()));
-                let liveries =
-                    self.venue.race().into_iter().flat_map(|race| race.entrants()).map(|it| it.livery);
-                let rows = results.into_iter().zip(liveries).collect();
-                let results = Results { mode: self.venue.settings().setup.mode, rows };
-                show(self.all_pages(), &Feed::Results(results.clone()), batch);
-                self.results = Some(results);
+                self.results = Results::of(&self.venue);
+                self.results.iter().for_each(|it| show(self.all_pages(), &Feed::Results(it.clone()), batch));
             }
             Outgoing::Close { code: link::close_code::POLICY, reason, .. } => {
                 batch.log.push(format!("Closed a connection: {reason}"));

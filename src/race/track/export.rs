@@ -38,7 +38,7 @@ impl Track {
         crate::names::file_stem(self.name(), "track")
     }
 
-    /// What the track is kept under. Tracks of one name and different roads never share it.
+    /// Tracks of one name and different roads never share it. A kept track starts with this id, and holds on to it.
     pub fn id(&self) -> String {
         format!("{}-{}", self.file_stem(), self.fingerprint())
     }

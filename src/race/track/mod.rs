@@ -5,6 +5,7 @@ mod crossings;
 mod export;
 mod file;
 mod grid;
+pub mod keeping;
 mod projection;
 pub mod random;
 mod rays;

@@ -41,7 +41,12 @@ impl Venue {
 
     /// The board of the current track.
     pub fn leaderboard(&self) -> Vec<Entry> {
-        let board = self.boards.0.get(&self.world.track().fingerprint()).into_iter().flatten();
+        self.leaderboard_of(&self.world.track().fingerprint())
+    }
+
+    /// The board of the track with this fingerprint.
+    pub fn leaderboard_of(&self, fingerprint: &str) -> Vec<Entry> {
+        let board = self.boards.0.get(fingerprint).into_iter().flatten();
         let entry = |((name, ticks), rank): (&(String, u32), usize)| Entry {
             rank,
             name: name.clone(),

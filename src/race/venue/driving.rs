@@ -124,6 +124,13 @@ impl Venue {
         }
     }
 
+    /// Gives one page's car to another, unless that has a car of its own.
+    pub fn pass_wheel(&mut self, from: ConnId, to: ConnId) {
+        if let (Some(car), None) = (self.car_of_page(from), self.car_of_page(to)) {
+            self.seat_mut(car).driver = Driver::Person { page: to, wheel: Wheel::default() };
+        }
+    }
+
     /// Puts a page's car back on the road, unless it is in a race.
     pub fn rescue(&mut self, page: ConnId) -> Result<(), String> {
         let Some(car) = self.car_of_page(page) else { return Ok(()) };
@@ -141,7 +148,7 @@ impl Venue {
         self.world.rescue(car);
     }
 
-    fn car_of_page(&self, page: ConnId) -> Option<CarId> {
+    pub(crate) fn car_of_page(&self, page: ConnId) -> Option<CarId> {
         self.seats.iter().find(|seat| seat.kind() == DriverKind::Person { page }).map(|seat| seat.car)
     }
 }

@@ -187,18 +187,7 @@ impl Playback for RacePlayback {
     }
 
     fn telemetry(&self, car: Player) -> Option<Vec<String>> {
-        let (you, tick) = (self.0.seat(car)?.you(), self.tick());
-        let word = |value: &dyn std::fmt::Debug| format!("{value:?}").to_lowercase();
-        let Controls { throttle, brake, steer } = you.applied;
-        let motion = [you.s, you.d, you.pos.x, you.pos.y, you.heading, you.speed, throttle, brake, steer];
-        let mut row =
-            vec![tick.to_string(), seconds(tick).to_string(), word(&self.0.shown_phase), you.lap.to_string()];
-        row.extend(motion.map(|number| number.to_string()));
-        row.extend([
-            you.latency.to_string(),
-            Vec::from_iter(you.flags.iter().map(|flag| word(flag))).join(" "),
-        ]);
-        Some(row)
+        self.0.telemetry(car)
     }
 
     fn recorder(&mut self) -> &mut Recorder {
@@ -207,6 +196,22 @@ impl Playback for RacePlayback {
 }
 
 impl Venue {
+    /// A car's row under [`RacePlayback::COLUMNS`].
+    pub fn telemetry(&self, car: CarId) -> Option<Vec<String>> {
+        let (you, tick) = (self.seat(car)?.you(), self.tick());
+        let word = |value: &dyn std::fmt::Debug| format!("{value:?}").to_lowercase();
+        let Controls { throttle, brake, steer } = you.applied;
+        let motion = [you.s, you.d, you.pos.x, you.pos.y, you.heading, you.speed, throttle, brake, steer];
+        let mut row =
+            vec![tick.to_string(), seconds(tick).to_string(), word(&self.shown_phase), you.lap.to_string()];
+        row.extend(motion.map(|number| number.to_string()));
+        row.extend([
+            you.latency.to_string(),
+            Vec::from_iter(you.flags.iter().map(|flag| word(flag))).join(" "),
+        ]);
+        Some(row)
+    }
+
     /// Without sockets, only the commentary on its messages matters.
     pub(super) fn take_lines(&mut self, lines: &mut Vec<Line>) {
         while let Some(outgoing) = self.poll() {

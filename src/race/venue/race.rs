@@ -212,6 +212,10 @@ impl Race {
         if self.mode == Mode::Sprint {
             self.entrants.sort_by_key(Entrant::sprint_key);
         }
+        self.results()
+    }
+
+    pub(crate) fn results(&self) -> Vec<RaceResult> {
         self.entrants.iter().zip(1..).map(|(entrant, pos)| entrant.result(pos)).collect()
     }
 }
@@ -245,10 +249,19 @@ impl Entrant {
             if count > first.0 {
                 *first = (count, self.time);
             }
-            let laps_down = (first.0 - count) / TIMING_POINTS;
-            self.gap =
-                Some(if laps_down > 0 { Gap::Laps(laps_down) } else { Gap::Ticks(self.time - first.1) });
+            self.gap = self.gap_at(count, timing);
         }
+        // A car that has stopped reaches no timing point, but is at least as far behind as it is at the next one.
+        let next = self.timing_count + 1;
+        self.gap = self.gap.max(self.gap_at(next, timing));
+    }
+
+    /// If the car were at this timing point now. `None` if no car has been there yet.
+    fn gap_at(&self, count: i64, timing: &[(i64, Tick)]) -> Option<Gap> {
+        let (highest, time) =
+            Some(timing[(count % TIMING_POINTS) as usize]).filter(|first| first.0 >= count)?;
+        let laps_down = (highest - count) / TIMING_POINTS;
+        Some(if laps_down > 0 { Gap::Laps(laps_down) } else { Gap::Ticks(self.time - time) })
     }
 
     fn race_order(&self, other: &Self) -> Ordering {

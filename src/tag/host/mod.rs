@@ -60,7 +60,15 @@ impl Hosting for Host {
     }
 
     fn handle_local(&mut self, inbound: Inbound) {
+        let is_from_page =
+            matches!(inbound, Inbound::PageOpened { .. } | Inbound::Command { .. } | Inbound::Choice { .. });
         self.journal.handle(inbound);
+        // The page may have turned to a room whose buy phase began earlier.
+        let buying =
+            self.journal.game().venue.rooms().filter(|room| is_from_page && room.wait() == Wait::Orders);
+        for room in buying {
+            self.clocks.entry(room.number()).and_modify(|clock| clock.framed.0 = u64::MAX);
+        }
     }
 
     fn poll(&mut self, now_ms: f64) -> Option<Batch> {
@@ -84,7 +92,7 @@ impl Hosting for Host {
             self.journal.run_due(Due::Advance(number));
         }
         self.update_clocks(game_ms);
-        self.show_frames(now_ms);
+        self.show_frames(now_ms, game_ms);
         self.journal.seal(!due.is_empty())
     }
 
@@ -165,11 +173,15 @@ impl Host {
         self.clocks.get(&room.number())?.stepper.due_ms(self.journal.steps_asked()).filter(|_| ready)
     }
 
-    fn show_frames(&mut self, now_ms: f64) {
+    fn show_frames(&mut self, now_ms: f64, game_ms: f64) {
         let due = self.venue().rooms().filter(|room| self.frame_at_ms(room).is_some_and(|due| due <= now_ms));
-        for (number, wait_number) in Vec::from_iter(due.map(|room| (room.number(), room.wait_number()))) {
+        for (number, wait) in Vec::from_iter(due.map(|room| (room.number(), room.wait()))) {
             self.journal.run_due(Due::Frame(number));
-            self.clocks.entry(number).and_modify(|clock| clock.framed = (wait_number, now_ms));
+            let Some(clock) = self.clocks.get_mut(&number) else { continue };
+            clock.framed = (clock.waiting.0, now_ms);
+            if wait == Wait::Orders {
+                self.journal.run_due(Due::Waited(number, game_ms - clock.waiting.1));
+            }
         }
     }
 

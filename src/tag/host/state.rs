@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 use super::viewers::Viewers;
 use crate::console::{ConsoleCommand, MessageLog, Note};
-use crate::hosting::HostedGame;
+use crate::hosting::{HostedGame, show};
 use crate::link::{Batch, Class, ConnId, RoomChoice, close_code};
-use crate::tag::feed::{Command, Feed};
-use crate::tag::venue::{Outgoing, Request, RoomNumber, Topic, Venue};
+use crate::tag::feed::{Command, Feed, Summary};
+use crate::tag::venue::{Outgoing, Request, Room, RoomNumber, Topic, Venue};
 use crate::tag::wire;
 
 /// What the host's clocks make happen.
@@ -17,6 +17,8 @@ pub enum Due {
     Advance(RoomNumber),
     /// The pages that watch this room are due a frame.
     Frame(RoomNumber),
+    /// They are told for how many milliseconds it has been in its buy phase.
+    Waited(RoomNumber, f64),
 }
 
 /// All of a laser tag host that another host needs in order to go on.
@@ -35,6 +37,10 @@ impl HostedGame for HostedRooms {
     fn run_due(&mut self, due: &Due, batch: &mut Batch) {
         match *due {
             Due::Frame(number) => self.viewers.show_frame(number, &mut self.venue, batch),
+            Due::Waited(number, ms) => {
+                let beat = self.venue.room(number).map_or(0, Room::wait_number);
+                show(self.viewers.of(number).collect(), &Feed::Waited { beat, ms }, batch);
+            }
             Due::Advance(number) => {
                 self.viewers.drop_unwatched_entries(number, &mut self.venue);
                 self.venue.advance(number);
@@ -81,7 +87,12 @@ impl HostedGame for HostedRooms {
 
     fn name_of(&self, bot: ConnId) -> Option<String> {
         let (room, team) = self.venue.seat_of(bot)?;
-        Some(format!("{}, room {}", room.names()[team], room.number()))
+        Some(format!("{}, {}", room.names()[team], Summary::of(room).title()))
+    }
+
+    fn is_on_show(&self, bot: ConnId, page: ConnId) -> Option<bool> {
+        let room = self.venue.rooms().find(|room| room.has_agent(bot))?;
+        Some(self.viewers.room_of(page) == Some(room.number()))
     }
 
     fn pages(&self) -> impl Iterator<Item = ConnId> {
@@ -89,7 +100,7 @@ impl HostedGame for HostedRooms {
     }
 
     fn open_page(&mut self, page: ConnId, batch: &mut Batch) {
-        self.viewers.admit(page, batch);
+        self.viewers.admit(page, &mut self.venue, batch);
     }
 
     fn for_console(command: &Command) -> Option<ConsoleCommand> {

@@ -24,9 +24,11 @@ pub struct Viewers {
 }
 
 impl Viewers {
-    pub fn admit(&mut self, page: ConnId, batch: &mut Batch) {
-        self.pages.insert(page, 0);
+    /// A page that is there already is shown its room afresh.
+    pub fn admit(&mut self, page: ConnId, venue: &mut Venue, batch: &mut Batch) {
+        let watched = *self.pages.entry(page).or_default();
         show(vec![page], &Feed::Rooms(self.list.clone()), batch);
+        self.show_room(page, watched, venue, batch);
     }
 
     pub fn dismiss(&mut self, page: ConnId) {
@@ -46,10 +48,15 @@ impl Viewers {
     }
 
     pub fn watch(&mut self, page: ConnId, number: RoomNumber, venue: &mut Venue, batch: &mut Batch) {
-        if self.room_of(page).is_none_or(|watched| watched == number) {
-            return;
+        if self.room_of(page).is_some_and(|watched| watched != number) && venue.room(number).is_some() {
+            self.show_room(page, number, venue, batch);
+            venue.release(page);
         }
+    }
+
+    fn show_room(&mut self, page: ConnId, number: RoomNumber, venue: &mut Venue, batch: &mut Batch) {
         self.show_entries(number, true, venue, batch);
+        venue.flush_replay(number);
         let Some(room) = venue.room(number) else { return };
         self.pages.insert(page, number);
         let lines = self.lines.get(&number).into_iter().flatten().cloned().map(Feed::Line);
@@ -59,7 +66,6 @@ impl Viewers {
             Feed::Frame(Frame::of(room).into()),
         ];
         so_far.into_iter().chain(lines).for_each(|feed| show(vec![page], &feed, batch));
-        venue.release(page);
     }
 
     /// Stops recording a room for pages once none watches it.

@@ -13,19 +13,19 @@ const BUY_PHASE_TICKS: Tick = 2 * TICK_RATE_HZ;
 #[derive(Clone, Debug)]
 pub struct Branch {
     room: Room,
+    /// By slot, whether the house played in the recording.
+    pub(crate) was_house: [bool; 2],
     buying_for: Tick,
 }
 
 impl Branch {
     /// Hands a robot's team to the house, and the robot itself to a page if there is one.
     pub fn new(from: &TagPlayback, robot: RobotId, page: Option<ConnId>) -> Result<Self, String> {
-        let mut branch = Self { room: from.0.clone(), buying_for: 0 };
+        let was_house = [0, 1].map(|team| from.0.is_house(team));
+        let mut branch = Self { room: from.0.clone(), was_house, buying_for: 0 };
         if matches!(branch.room.wait(), Wait::Opponent | Wait::Ended) || robot >= ROBOTS {
             return Err("No match is in play at this moment.".into());
-        } else if page.is_some()
-            && branch.room.wait() == Wait::Step
-            && !branch.room.contest.round().robots[robot].alive()
-        {
+        } else if page.is_some() && branch.room.is_out(robot) {
             return Err(format!("Robot {robot} is out at this moment. Go further back, or choose another."));
         }
         branch.room.steering.extend(page.map(|page| (page, SteeredRobot::new(robot))));

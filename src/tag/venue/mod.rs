@@ -4,6 +4,7 @@ mod branch;
 pub mod commentary;
 mod entries;
 mod messages;
+mod mistakes;
 mod playback;
 pub mod recording;
 mod requests;
@@ -109,6 +110,10 @@ impl Venue {
         Some(&mut self.rooms.get_mut(&number)?.recorder)
     }
 
+    pub(crate) fn flush_replay(&mut self, number: RoomNumber) {
+        self.in_room(number, |room| room.recorder.flush_file());
+    }
+
     /// Ends a room's wait, because its time has come: plays the tick, gives up on an agent, or puts a result away.
     pub fn advance(&mut self, number: RoomNumber) {
         self.in_room(number, |room| match room.wait() {
@@ -162,6 +167,8 @@ impl Venue {
             return Err("Only a house team's robots can be steered.");
         } else if room.steered().any(|(other, taken)| other != page && taken == robot) {
             return Err("Another page is steering that robot.");
+        } else if room.is_out(robot) {
+            return Err("That robot is out. Choose another, or wait for the next round.");
         }
         room.steering.insert(page, SteeredRobot::new(robot));
         Ok(())

@@ -30,6 +30,37 @@ impl Room {
         TagPlayback(room)
     }
 
+    /// A robot's row under [`TagPlayback::COLUMNS`].
+    pub fn telemetry(&self, robot: replay::Player) -> Option<Vec<String>> {
+        let round = self.contest.round();
+        let (robot, command) = (round.robots.get(robot as RobotId)?, self.applied[robot as RobotId]);
+        let mut row = vec![self.round_number().to_string(), round.tick.to_string()];
+        let state = [
+            robot.pos().x,
+            robot.pos().y,
+            robot.yaw(),
+            robot.turret_yaw(),
+            robot.health.into(),
+            robot.cooldown.into(),
+        ];
+        row.extend(state.map(|number| number.to_string()));
+        row.extend([
+            robot.item.map_or("", Item::display_name).into(),
+            command.drive.to_string(),
+            command.turn.to_string(),
+        ]);
+        row.extend([
+            command.aim.map(|aim| aim.to_string()).unwrap_or_default(),
+            u8::from(command.shoot).to_string(),
+        ]);
+        Some(row)
+    }
+
+    fn round_number(&self) -> u32 {
+        let playing = self.contest.phase() == crate::tag::contest::Phase::Playing;
+        (self.contest.tally().rounds_played() + u32::from(playing)).max(1)
+    }
+
     /// Without sockets, only the commentary matters.
     pub(super) fn take_lines(&mut self, lines: &mut Vec<Line>) {
         let line = |outgoing| if let Outgoing::Line(_, line) = outgoing { Some(line) } else { None };
@@ -73,11 +104,6 @@ impl TagPlayback {
         }
         Ok(Played::Other)
     }
-
-    fn round_number(&self) -> u32 {
-        let playing = self.0.contest.phase() == crate::tag::contest::Phase::Playing;
-        (self.0.contest.tally().rounds_played() + u32::from(playing)).max(1)
-    }
 }
 
 impl Playback for TagPlayback {
@@ -116,7 +142,7 @@ impl Playback for TagPlayback {
     }
 
     fn moment(&self) -> String {
-        format!("round {}, tick {}", self.round_number(), self.0.contest.round().tick)
+        format!("round {}, tick {}", self.0.round_number(), self.0.contest.round().tick)
     }
 
     fn players(&self) -> Vec<(replay::Player, String)> {
@@ -131,28 +157,7 @@ impl Playback for TagPlayback {
     }
 
     fn telemetry(&self, robot: replay::Player) -> Option<Vec<String>> {
-        let round = self.0.contest.round();
-        let (robot, command) = (round.robots.get(robot as RobotId)?, self.0.applied[robot as RobotId]);
-        let mut row = vec![self.round_number().to_string(), round.tick.to_string()];
-        let state = [
-            robot.pos().x,
-            robot.pos().y,
-            robot.yaw(),
-            robot.turret_yaw(),
-            robot.health.into(),
-            robot.cooldown.into(),
-        ];
-        row.extend(state.map(|number| number.to_string()));
-        row.extend([
-            robot.item.map_or("", Item::display_name).into(),
-            command.drive.to_string(),
-            command.turn.to_string(),
-        ]);
-        row.extend([
-            command.aim.map(|aim| aim.to_string()).unwrap_or_default(),
-            u8::from(command.shoot).to_string(),
-        ]);
-        Some(row)
+        self.0.telemetry(robot)
     }
 
     fn recorder(&mut self) -> &mut Recorder {

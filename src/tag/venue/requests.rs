@@ -8,8 +8,6 @@ use crate::tag::round::Command;
 use crate::tag::shop::Order;
 use crate::tag::{RobotId, TEAM_SIZE, Team, robots_of};
 
-const MAX_REPORTS_PER_ROUND: usize = 12;
-
 impl Room {
     pub(super) fn handle(&mut self, team: Team, request: Request) {
         match (request, self.wait(), self.seats[team].is_awaited()) {
@@ -96,8 +94,7 @@ impl Room {
 
     fn report(&mut self, team: Team, verdict: Verdict, what: String) {
         self.note(team, Note::new(verdict, &what));
-        let reported = &mut self.agent(team).reported;
-        if reported.len() < MAX_REPORTS_PER_ROUND && reported.insert(what.clone()) {
+        if let Some(what) = self.agent(team).reported.report(&what) {
             self.say(Topic::Fault, None, format!("{}: ignored {what}", self.seats[team].name));
         }
     }

@@ -118,6 +118,16 @@ impl Room {
         self.is_house(0)
     }
 
+    /// Whether a robot is dead in a round that is still being played.
+    pub fn is_out(&self, robot: RobotId) -> bool {
+        self.contest.phase() == Phase::Playing && !self.contest.round().robots[robot].alive()
+    }
+
+    /// Whether this socket has, or had, one of its seats.
+    pub fn has_agent(&self, conn: ConnId) -> bool {
+        self.seats.iter().any(|seat| seat.conn() == Some(conn))
+    }
+
     /// Each steered robot, with its page.
     pub fn steered(&self) -> impl Iterator<Item = (ConnId, RobotId)> {
         self.steering.iter().map(|(&page, steered)| (page, steered.robot))
@@ -190,7 +200,7 @@ impl Room {
         });
         for (team, seat) in self.seats.iter_mut().enumerate() {
             match &mut seat.player {
-                Player::Agent(agent) => agent.reported.clear(),
+                Player::Agent(agent) => agent.reported = Default::default(),
                 Player::House(house) => house.buy(team, tally.money[team]).into_iter().for_each(|order| {
                     self.contest.buy(team, order).expect("the house orders only what it can have");
                 }),

@@ -1,9 +1,8 @@
 //! Who plays one team of a room.
 
-use std::collections::BTreeSet;
-
 use serde::{Deserialize, Serialize};
 
+use super::mistakes::ReportedMistakes;
 use crate::draw::DrawingLayers;
 use crate::link::ConnId;
 use crate::math::{Vec2, angle_of};
@@ -37,8 +36,7 @@ pub struct Agent {
     /// Whether it has answered the buy phase or the tick in hand.
     pub answered: bool,
     pub commands: [Command; TEAM_SIZE],
-    /// What it has been reported for in this round, since an agent repeats a mistake every tick.
-    pub reported: BTreeSet<String>,
+    pub reported: ReportedMistakes,
 }
 
 /// A person's input for a robot.

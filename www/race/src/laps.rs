@@ -84,8 +84,13 @@ impl Laps {
     pub fn refresh(&mut self, timeline: &Timeline<RacePlayback>, now: Tick, chosen: Option<CarId>) {
         let track = timeline.head().venue().world().track();
         let wanted = [self.shows_ghost || self.open, self.open];
-        for (slot, _) in self.slots.iter_mut().zip(wanted).filter(|(_, wanted)| *wanted) {
-            slot.refresh(timeline, track, now, chosen);
+        for ((slot, wanted), fresh) in self.slots.iter_mut().zip(wanted).zip(Self::default().slots) {
+            if !slot.move_to(track) {
+                *slot = fresh;
+            }
+            if wanted {
+                slot.refresh(timeline, now, chosen);
+            }
         }
     }
 
@@ -162,20 +167,16 @@ impl Laps {
 }
 
 impl Slot {
-    fn refresh(
-        &mut self,
-        timeline: &Timeline<RacePlayback>,
-        track: &Arc<Track>,
-        now: Tick,
-        chosen: Option<CarId>,
-    ) {
-        if let Some(lap) = self.lap.as_mut().filter(|lap| !Arc::ptr_eq(&lap.trace.track, track)) {
-            if lap.trace.track == *track {
-                lap.trace.track = track.clone();
-            } else {
-                self.lap = None;
-            }
-        }
+    /// Returns `false` if its lap is of another track.
+    fn move_to(&mut self, track: &Arc<Track>) -> bool {
+        let Some(Lap { trace, .. }) = &mut self.lap else { return true };
+        // Sharing the track makes the next comparison quick.
+        let is_same = Arc::ptr_eq(&trace.track, track) || trace.track == *track;
+        trace.track = track.clone();
+        is_same
+    }
+
+    fn refresh(&mut self, timeline: &Timeline<RacePlayback>, now: Tick, chosen: Option<CarId>) {
         let held_s = self.lap.as_ref().and_then(|lap| lap.trace.samples().last()).map(|last| last.time_s);
         let mut own = whole_laps(timeline).filter(|line| line.car == chosen);
         let line = match self.pick.as_str() {

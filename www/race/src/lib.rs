@@ -12,10 +12,10 @@ mod workshop;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use botyard_core::link;
+use botyard_core::link::{self, ConnId};
 use botyard_core::math::Vec2;
 use botyard_core::race::car::Controls;
-use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, VenueSetup};
+use botyard_core::race::feed::{CarFrame, Command, Feed, Frame, Results, VenueSetup};
 use botyard_core::race::settings::Setup;
 use botyard_core::race::venue::{DriverKind, Entry, Lab, RacePlayback};
 use botyard_core::race::wheel::WheelInput;
@@ -27,7 +27,7 @@ use web_sys::HtmlCanvasElement;
 use self::camera_control::{CameraControl, CameraMode};
 use self::incident::Incident;
 use self::laps::Laps;
-use self::panels::{RaceNews, RacePanels, SetupForm, records_csv};
+use self::panels::{RaceNews, RacePanels, RecordsPanel, ResultsCard, SetupForm, Warning};
 use self::picture::{Overlay, Picture};
 use self::plots::Plots;
 use botyard_web::debugger::{Debugger, Shared, Shown};
@@ -43,6 +43,10 @@ pub struct RaceView {
     /// Of the live venue.
     live_setup: Option<VenueSetup>,
     board: Vec<Entry>,
+    /// Of another track than the live one, with its fingerprint.
+    other_board: (String, Vec<Entry>),
+    /// Of the live venue's last race.
+    results: Option<Results>,
     camera_control: CameraControl,
     picture: Picture,
     plots: Plots,
@@ -61,12 +65,14 @@ impl RaceView {
         plots: Vec<HtmlCanvasElement>,
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
-        let (live_setup, board, camera_control, laps, incident) = Default::default();
+        let (live_setup, board, other_board, results, camera_control, laps, incident) = Default::default();
         let (picture, plots) = (Picture::new(ground, cars, minimap), Plots::new(plots));
         Self {
             debugger: Rc::new(RefCell::new(Debugger::new(send))),
             live_setup,
             board,
+            other_board,
+            results,
             camera_control,
             picture,
             plots,
@@ -93,23 +99,22 @@ impl RaceView {
         let (mut news, debugger) = (RaceNews::of(&feed), &mut *self.debugger.borrow_mut());
         match feed {
             Feed::Stage(live_setup) => {
-                if self.live_setup.as_ref().is_none_or(|old| old.setup.track != live_setup.setup.track) {
+                let (old, new) = (self.live_setup.as_ref().map(|old| &old.setup), &live_setup.setup);
+                let new_track = old.is_none_or(|old| old.track != new.track);
+                if new_track {
                     debugger.playhead = Playhead::default();
                 }
-                if self
-                    .live_setup
-                    .as_ref()
-                    .is_some_and(|old| old.setup.closes_bots(&live_setup.setup).is_some())
-                {
-                    news = Some(RaceNews::Reconnect);
-                }
-                self.live_setup = Some(live_setup);
+                let closed_bots = old.is_some_and(|old| old.closes_bots(new).is_some());
+                news = Some(RaceNews::Setup { new_track, closed_bots });
+                (self.live_setup, self.results) = (Some(live_setup), None);
             }
             Feed::Frame(frame) => {
                 let tick = frame.tick;
                 debugger.playhead.push(frame, tick, now_ms);
             }
             Feed::Board(board) => self.board = board,
+            Feed::BoardOf(track, board) => self.other_board = (track, board),
+            Feed::Results(results) => self.results = Some(results),
             Feed::Console(feed) => debugger.receive(feed).map_err(|cause| JsError::new(&cause))?,
             _ => {}
         }
@@ -162,20 +167,28 @@ impl RaceView {
             .map(|live_setup| (live_setup, debugger.pace));
         let mut panels = RacePanels::of(setup, live, frame, &self.camera_control, own_car(debugger, frame));
         panels.connected = debugger.playhead.newest().map_or(0, panels::connected);
+        panels.guests = debugger.playhead.newest().map_or(0, panels::guests);
+        let results =
+            if debugger.is_live() { self.results.clone() } else { debugger.state().and_then(Results::of) };
+        panels.results = results.as_ref().map(ResultsCard::of);
         panels.ghost = self.laps.gap(&setup.track, self.camera_control.chosen.and_then(|car| frame.car(car)));
         panels.incident = self.incident.card();
         to_js(&panels)
     }
 
-    /// The record board as a spreadsheet's file.
-    #[wasm_bindgen(js_name = recordsCsv)]
-    pub fn records_csv(&self) -> String {
-        records_csv(&self.live_track(), &self.board)
-    }
-
-    #[wasm_bindgen(js_name = liveTrack)]
-    pub fn live_track(&self) -> String {
-        self.live_setup.as_ref().map_or("", |live_setup| live_setup.setup.track.name()).into()
+    /// Of the track on show. If that is not the live one, `ask` sends for its records, which come as news.
+    #[wasm_bindgen(unchecked_return_type = "RecordsPanel | undefined")]
+    pub fn records(&self, ask: bool) -> JsValue {
+        let debugger = &*self.debugger.borrow();
+        to_js(&shown_setup(debugger, &self.live_setup).map(|Setup { track, .. }| {
+            let fingerprint = track.fingerprint();
+            if self.live_setup.as_ref().is_some_and(|live| live.setup.track.fingerprint() == fingerprint) {
+                return RecordsPanel::of(track, &self.board);
+            } else if ask {
+                debugger.send(&link::encode(&Command::ShowBoard(fingerprint.clone())));
+            }
+            RecordsPanel::of(track, if self.other_board.0 == fingerprint { &self.other_board.1 } else { &[] })
+        }))
     }
 
     #[wasm_bindgen(js_name = setCamera)]
@@ -256,23 +269,25 @@ impl RaceView {
         to_js(&self.live_setup.as_ref().map(SetupForm::of))
     }
 
-    /// Applies a form, or throws what is wrong with it. If that would close bots, it returns a warning
+    /// Applies a form, or throws what is wrong with it. If that would close bots or end a race, it returns a warning
     /// and changes nothing, unless `warned`.
-    #[wasm_bindgen(js_name = changeSetup)]
+    #[wasm_bindgen(js_name = changeSetup, unchecked_return_type = "Warning | undefined")]
     pub fn change_setup(
         &self,
         #[wasm_bindgen(unchecked_param_type = "SetupForm")] form: JsValue,
         warned: bool,
-    ) -> Result<Option<String>, JsError> {
-        let Some(live_setup) = &self.live_setup else { return Ok(None) };
+    ) -> Result<JsValue, JsError> {
+        let Some(live_setup) = &self.live_setup else { return Ok(JsValue::UNDEFINED) };
         let form: SetupForm = serde_wasm_bindgen::from_value(form)?;
         let setup = form.setup(live_setup).map_err(|cause| JsError::new(&cause))?;
-        let warn = |frame| panels::closing_warning(&live_setup.setup, &setup, frame);
+        let warn = |frame| Warning::of(&live_setup.setup, &setup, frame);
         let warning = self.debugger.borrow().playhead.newest().and_then(warn).filter(|_| !warned);
         if warning.is_none() && setup != live_setup.setup {
             self.command(Command::ChangeSetup(setup));
+        } else if warning.is_none() {
+            self.debugger.borrow_mut().go_live();
         }
-        Ok(warning)
+        Ok(to_js(&warning))
     }
 
     /// The setup of a lesson that gives the live race again, for bots with these names.
@@ -292,6 +307,19 @@ impl RaceView {
     #[wasm_bindgen(js_name = setDriving)]
     pub fn set_driving(&self, driving: bool) {
         self.command(if driving { Command::TakeWheel } else { Command::LeaveWheel });
+    }
+
+    /// Takes back the car that this page had, under this id, before a reload.
+    #[wasm_bindgen(js_name = resumeDriving)]
+    pub fn resume_driving(&self, page: f64) {
+        self.command(Command::ResumeWheel(ConnId(page as u64)));
+    }
+
+    /// Whether this page has a car in the live venue, whatever is on show.
+    #[wasm_bindgen(js_name = hasLiveCar)]
+    pub fn has_live_car(&self) -> Option<bool> {
+        let debugger = &*self.debugger.borrow();
+        Some(own_car(debugger, debugger.playhead.newest()?).is_some())
     }
 
     #[wasm_bindgen(js_name = turnWheel)]

@@ -35,10 +35,12 @@ pub enum DebuggerAction {
     Hold,
     Drive(#[tsify(type = "number")] Player),
     HandOver(#[tsify(type = "number")] Player),
-    /// Starts the branch afresh.
+    /// Starts the branch afresh, or else plays the timeline from its start.
     Again,
     Drawings(Shown),
     Inspect(Option<u64>),
+    /// Asks the host for the live game afresh, after the page has shown another.
+    ShowAgain,
 }
 
 impl<G: Debuggable> Debugger<G> {
@@ -50,6 +52,7 @@ impl<G: Debuggable> Debugger<G> {
             DebuggerAction::Step if commands_host => self.command(ConsoleCommand::Step),
             DebuggerAction::Speed(speed) if commands_host => self.command(ConsoleCommand::Speed(speed)),
             DebuggerAction::Inspect(bot) => self.command(ConsoleCommand::Inspect(bot.map(ConnId))),
+            DebuggerAction::ShowAgain => self.command(ConsoleCommand::ShowAgain),
 
             DebuggerAction::PlayOrPause if paused && self.is_at_end_of_held_timeline() => {
                 self.seek(0, false)?
@@ -93,6 +96,8 @@ impl<G: Debuggable> Debugger<G> {
                     open_branch.map(|open_branch| (open_branch.player, open_branch.page))
                 {
                     self.open_branch(player, page)?;
+                } else {
+                    self.seek(0, false)?;
                 }
             }
             DebuggerAction::Drawings(shown) => self.drawings = shown,
@@ -131,7 +136,9 @@ impl<G: Debuggable> Debugger<G> {
     fn seek(&mut self, tick: u64, paused: bool) -> Result<(), String> {
         let timeline = self.timeline().ok_or("The game is too fast for a timeline. Choose a lower speed.")?;
         let speed = self.review.as_ref().map_or(1.0, |review| review.speed);
-        self.review = Some(Review::at(timeline, tick, paused, speed));
+        let mut review = Review::at(timeline, tick, paused, speed);
+        review.history = self.review.take().and_then(|earlier| earlier.history);
+        self.review = Some(review);
         Ok(())
     }
 
@@ -153,6 +160,10 @@ impl<G: Debuggable> Debugger<G> {
 
     fn open_branch(&mut self, player: Player, page: Option<ConnId>) -> Result<(), String> {
         self.seek(self.tick(), true)?;
+        self.move_review(|review, timeline| {
+            review.refill_history(timeline, u64::MAX);
+            true
+        });
         let review = self.reviewing()?;
         review.speed = review.speed.min(1.0);
         review.open_branch(player, page)?;

@@ -29,6 +29,16 @@ pub trait Debuggable: Playback + 'static {
     fn tick_in(state: &Self::State) -> u64;
     fn readings(state: &Self::State) -> impl Iterator<Item = (Player, Self::Reading, &DrawingLayers)>;
 
+    /// The `source` of the replay file that records this state's race or match, and the tick at which that starts.
+    fn recording_of(_state: &Self::State) -> Option<(u32, u64)> {
+        None
+    }
+
+    /// As [`Playback::telemetry`], which a branch does not have.
+    fn telemetry_in(_state: &Self::State, _player: Player) -> Option<Vec<String>> {
+        None
+    }
+
     fn describe(line: &Self::Line) -> FeedLine;
     fn mark(line: &Self::Line) -> Option<Mark>;
     /// As the game's host takes it.

@@ -95,6 +95,20 @@ macro_rules! export_debugger {
             pub fn telemetry_csv(&self, player: botyard_core::replay::Player) -> Option<String> {
                 Some(self.0.borrow().timeline()?.telemetry_csv(player))
             }
+
+            #[wasm_bindgen(js_name = sourceOfMissingStart)]
+            pub fn source_of_missing_start(&self) -> Option<u32> {
+                self.0.borrow().source_of_missing_start()
+            }
+
+            #[wasm_bindgen(js_name = telemetryFile, unchecked_return_type = "TelemetryFile | undefined")]
+            pub fn telemetry_file(
+                &self,
+                player: botyard_core::replay::Player,
+                recording: Option<Vec<u8>>,
+            ) -> JsValue {
+                $crate::to_js(&self.0.borrow().telemetry_file(player, recording.as_deref()))
+            }
         }
     };
 }
@@ -126,8 +140,13 @@ pub fn is_replay(start: &[u8]) -> bool {
     file::is_replay(start)
 }
 
-/// The bytes that hold a replay's label, and the most that a replay has.
+#[wasm_bindgen(js_name = isFinishedReplay)]
+pub fn is_finished_replay(end: &[u8]) -> bool {
+    file::is_finished(end)
+}
+
+/// The bytes that hold a replay's label, the most that a replay has, and the bytes that hold its end.
 #[wasm_bindgen(js_name = replayLimits)]
 pub fn replay_limits() -> Vec<usize> {
-    vec![file::LABEL_BYTES, file::MAX_BYTES]
+    vec![file::LABEL_BYTES, file::MAX_BYTES, file::END_BYTES]
 }

@@ -10,6 +10,7 @@ mod panels;
 mod race;
 mod review;
 mod tag;
+mod telemetry;
 
 use botyard_core::console::{ConsoleFeed, WireReport};
 use botyard_core::link::{self, ConnId};
@@ -25,6 +26,9 @@ pub use self::history::{History, Step};
 pub use self::race::Reading;
 use self::review::Review;
 use crate::playhead::Playhead;
+
+/// Of the history after a seek, in each frame.
+const REFILL_TICKS: u64 = 150;
 
 /// The live game's timeline, and the moment of it that the page shows.
 pub struct Debugger<G: Debuggable> {
@@ -116,9 +120,30 @@ impl<G: Debuggable> Debugger<G> {
         let (timeline, fault) = Timeline::from_replay(&replay)?;
         let caveat = fault.map(|fault| format!("It stops early, because {fault}."));
         let caveat = caveat.or(replay.caveat().map(Into::into)).unwrap_or_default();
-        self.review = Some(Review::at(&timeline, 0, false, 1.0));
+        self.review.insert(Review::at(&timeline, 0, false, 1.0)).refill_history(&timeline, 1);
         self.held = Some(Held { timeline, file: Some((name.into(), caveat)) });
         Ok(())
+    }
+
+    /// Keeps a line of the live game that playing it again would not give.
+    pub fn add_remark(&mut self, line: G::Line) {
+        let tick = G::describe(&line).cue.tick;
+        self.live.iter_mut().for_each(|timeline| timeline.add_remark(tick, line.clone()));
+    }
+
+    /// Takes the live timeline, unless it is under review. The next feed must start another.
+    pub fn take_timeline(&mut self) -> Option<Timeline<G>> {
+        let is_free = self.is_live() || self.held.is_some();
+        self.live.take_if(|_| is_free)
+    }
+
+    /// Gives a game that has ended its `whole` timeline, in place of one that began later.
+    pub fn replace_timeline(&mut self, mut whole: Timeline<G>) {
+        if self.is_live() && whole.head().tick() == self.span().1 && whole.first_tick() < self.span().0 {
+            let remarks = self.live.iter().flat_map(|timeline| timeline.remarks().clone());
+            remarks.for_each(|(tick, line)| whole.add_remark(tick, line));
+            self.live = Some(whole);
+        }
     }
 
     pub fn reset(&mut self) {
@@ -134,7 +159,10 @@ impl<G: Debuggable> Debugger<G> {
     pub fn advance(&mut self, now_ms: f64) {
         self.playhead.advance(now_ms);
         let elapsed_ms = now_ms - std::mem::replace(&mut self.played_at_ms, now_ms);
-        self.move_review(|review, timeline| review.play(timeline, elapsed_ms));
+        self.move_review(|review, timeline| {
+            review.refill_history(timeline, REFILL_TICKS);
+            review.play(timeline, elapsed_ms)
+        });
     }
 
     /// The one on show.
@@ -165,7 +193,7 @@ impl<G: Debuggable> Debugger<G> {
     }
 
     pub fn history(&self) -> &History<G> {
-        self.review.as_ref().map_or(&self.live_history, |review| &review.history)
+        self.review.as_ref().and_then(|review| review.history.as_ref()).unwrap_or(&self.live_history)
     }
 
     /// Changes the branch, if there is one. `input` says that a person has touched the controls.
@@ -189,7 +217,8 @@ impl<G: Debuggable> Debugger<G> {
         }
         if review.tick() < timeline.head().tick() {
             *review = Review::at(timeline, review.tick() + 1, review.paused, review.speed);
-        } else if self.held.is_some() {
+        } else if self.held.is_some() || review.paused && !self.pace.paused {
+            // Had a step gone live, the next one would pause the live game.
             review.paused = true;
         } else {
             self.go_live();

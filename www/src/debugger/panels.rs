@@ -1,11 +1,13 @@
 //! What the time bar and the debugger's tabs show, worded and formatted.
 
+use std::collections::VecDeque;
+
 use botyard_core::replay::Player;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::actions::SPEEDS;
-use super::{Debuggable, Debugger, FeedLine, Held, Shown};
+use super::{Debuggable, Debugger, FeedLine, Held, Moment, Shown};
 
 const LINES_SHOWN: usize = 60;
 
@@ -28,6 +30,9 @@ pub struct TimePanel {
     focus: Option<Player>,
     #[tsify(type = "[number, string][]")]
     players: Vec<(Player, String)>,
+    /// The player that a branch took over.
+    #[tsify(type = "number | undefined")]
+    taken_over: Option<Player>,
 }
 
 /// What the page is showing: the live game, its past, a replay file or a branch.
@@ -63,11 +68,6 @@ pub struct WireRow {
 impl<G: Debuggable> Debugger<G> {
     pub fn time_panel(&self) -> TimePanel {
         let ((paused, speed), (first, last), tick) = (self.clock(), self.span(), self.tick());
-        let playback = self
-            .review
-            .as_ref()
-            .map(|it| &it.cursor.state)
-            .or(self.timeline().map(|timeline| timeline.head()));
         let time = |ticks: u64| {
             let seconds = ticks / G::TICK_RATE_HZ;
             format!("{}:{:02}", seconds / 60, seconds % 60)
@@ -93,15 +93,26 @@ impl<G: Debuggable> Debugger<G> {
             speeds: speeds.into_iter().map(|speed| (speed, name(speed))).collect(),
             ticks: self.timeline().map(|_| (first, tick, last)),
             clock,
-            moment: match playback {
+            moment: match self.playback() {
                 Some(_) if self.is_branch() => "on the branch".into(),
                 Some(playback) => playback.moment(),
                 None => "too fast to rewind".into(),
             },
             drawings: self.drawings,
             focus: self.focus,
-            players: playback.map(G::players).unwrap_or_default(),
+            players: self.players(),
+            taken_over: self.review.as_ref().and_then(|review| Some(review.open_branch.as_ref()?.player)),
         }
+    }
+
+    /// On a branch, this is where it left the timeline.
+    fn playback(&self) -> Option<&G> {
+        let Some(review) = &self.review else { return Some(self.timeline()?.head()) };
+        Some(review.open_branch.as_ref().map_or(&review.cursor.state, |branch| &branch.start))
+    }
+
+    pub(super) fn players(&self) -> Vec<(Player, String)> {
+        self.playback().map(G::players).unwrap_or_default()
     }
 
     fn banner(&self) -> Option<(String, String)> {
@@ -122,18 +133,22 @@ impl<G: Debuggable> Debugger<G> {
     /// The events up to the review's tick, newest first.
     pub fn lines(&self) -> Vec<FeedLine> {
         let (Some(review), Some(timeline)) = (&self.review, self.timeline()) else { return Vec::new() };
-        let past = timeline.lines().range(..timeline.lines().partition_point(|line| line.0 <= self.tick()));
-        let branched =
-            review.open_branch.iter().flat_map(|open_branch| &open_branch.lines).map(|line| (line, true));
-        let describe = |(line, branched)| {
-            let mut line = G::describe(line);
-            if branched {
-                // The timeline has none of the branch, so its lines lead back to where it began.
-                (line.cue.tick, line.cue.incident) = (self.tick(), false);
-            }
-            line
+        let latest = |lines: &VecDeque<(u64, G::Line)>| {
+            let past = lines.iter().rev().filter(|line| line.0 <= self.tick());
+            Vec::from_iter(past.take(LINES_SHOWN).map(|(_, line)| G::describe(line)))
         };
-        past.map(|(_, line)| (line, false)).chain(branched).rev().take(LINES_SHOWN).map(describe).collect()
+        let mut past = latest(timeline.lines());
+        for remark in latest(timeline.remarks()).into_iter().rev() {
+            if past.iter().all(|line| (line.cue.tick, &line.text) != (remark.cue.tick, &remark.text)) {
+                past.insert(past.partition_point(|line| line.cue.tick > remark.cue.tick), remark);
+            }
+        }
+        // The timeline has none of the branch, so its lines lead back to where it began.
+        let branched =
+            review.open_branch.iter().flat_map(|branch| &branch.lines).rev().map(G::describe).map(|line| {
+                FeedLine { cue: Moment { tick: self.tick(), incident: false, ..line.cue }, ..line }
+            });
+        branched.chain(past).take(LINES_SHOWN).collect()
     }
 
     pub fn wire_panel(&self) -> WirePanel {

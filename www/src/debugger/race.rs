@@ -4,8 +4,9 @@ use botyard_core::console::ConsoleCommand;
 use botyard_core::draw::DrawingLayers;
 use botyard_core::link::{self, ConnId};
 use botyard_core::race::car::Controls;
+use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{Command, Frame, Line, Topic};
-use botyard_core::race::venue::{Branch, RacePlayback, Venue};
+use botyard_core::race::venue::{Branch, Race, RacePlayback, Venue};
 use botyard_core::replay::Player;
 
 use crate::debugger::{Debuggable, FeedLine, Mark, Moment};
@@ -57,6 +58,15 @@ impl Debuggable for RacePlayback {
             let you = seat.you();
             (seat.car, Reading { speed: you.speed, applied: you.applied, d: you.d }, seat.layers())
         })
+    }
+
+    fn recording_of(venue: &Venue) -> Option<(u32, u64)> {
+        let on_the_grid = venue.phase_ends_at().filter(|_| venue.phase() == Phase::Countdown);
+        Some((0, venue.race().map(Race::green_at).or(on_the_grid)?))
+    }
+
+    fn telemetry_in(venue: &Venue, car: Player) -> Option<Vec<String>> {
+        venue.telemetry(car)
     }
 
     fn describe(line: &Line) -> FeedLine {

@@ -9,12 +9,16 @@ use super::history::{self, History};
 /// A longer gap between two pictures is not made up for.
 const MAX_ELAPSED_MS: f64 = 100.0;
 const MAX_BRANCH_LINES: usize = 100;
+/// An hour of racing.
+const MAX_BRANCH_ROWS: usize = 180_000;
 
 /// The moment that a page is looking back at, and how it is being played.
 pub struct Review<G: Debuggable> {
     pub cursor: Cursor<G>,
     pub open_branch: Option<OpenBranch<G>>,
-    pub history: History<G>,
+    /// Until the refill is done, this is still what the plots showed before the seek. `None` is the live game's.
+    pub history: Option<History<G>>,
+    refill: Option<Refill<G>>,
     pub paused: bool,
     pub speed: f64,
     /// The last two ticks, and the picture's share of the way between them.
@@ -24,6 +28,8 @@ pub struct Review<G: Debuggable> {
 /// A branch, and the tick and the player that it took over.
 pub struct OpenBranch<G: Debuggable> {
     pub branch: G::Branch,
+    /// The recording where the branch left it.
+    pub start: G,
     pub tick: u64,
     pub player: Player,
     /// The page that drives, unless the house does.
@@ -31,22 +37,53 @@ pub struct OpenBranch<G: Debuggable> {
     /// A person needs time to find the keys, so the first input starts the branch.
     pub awaits_input: bool,
     pub lines: Vec<G::Line>,
+    /// That player's telemetry, with commas between the cells, which is far smaller than a list of them.
+    pub rows: Vec<String>,
+}
+
+/// The history of the seconds before a seek's tick. It is played a slice at a time, so that no seek holds up the page.
+struct Refill<G: Debuggable> {
+    cursor: Option<Cursor<G>>,
+    history: History<G>,
 }
 
 impl<G: Debuggable> Review<G> {
     pub fn at(timeline: &Timeline<G>, tick: u64, paused: bool, speed: f64) -> Self {
-        let (mut history, tick) = (History::default(), tick.min(timeline.head().tick()));
-        let cursor =
-            timeline.walk(tick.saturating_sub(history::window::<G>()), tick, |it| history.see(it.state()));
+        let (cursor, refill) =
+            (timeline.seek(tick), Some(Refill { cursor: None, history: History::default() }));
         let frames = (cursor.state.frame(), cursor.state.frame(), 1.0);
-        Self { cursor, open_branch: None, history, paused, speed, frames }
+        Self { cursor, open_branch: None, history: None, refill, paused, speed, frames }
+    }
+
+    /// Plays this many more ticks of the history, if it is not whole yet.
+    pub fn refill_history(&mut self, timeline: &Timeline<G>, ticks: u64) {
+        let (Some(Refill { cursor, history }), last) = (&mut self.refill, self.cursor.state.tick()) else {
+            return;
+        };
+        let cursor = cursor.get_or_insert_with(|| timeline.seek(last.saturating_sub(history::window::<G>())));
+        for _ in 0..ticks {
+            history.see(cursor.state.state());
+            if cursor.state.tick() >= last || !timeline.advance(cursor) {
+                self.history = self.refill.take().map(|refill| refill.history);
+                return;
+            }
+        }
     }
 
     pub fn open_branch(&mut self, player: Player, page: Option<ConnId>) -> Result<(), String> {
         let (branch, tick) = (self.cursor.state.branch(player, page)?, self.cursor.state.tick());
         self.frames = (G::branch_frame(&branch), G::branch_frame(&branch), 1.0);
-        self.open_branch =
-            Some(OpenBranch { branch, tick, player, page, awaits_input: page.is_some(), lines: Vec::new() });
+        let (awaits_input, (lines, rows)) = (page.is_some(), Default::default());
+        self.open_branch = Some(OpenBranch {
+            branch,
+            start: self.cursor.state.clone(),
+            tick,
+            player,
+            page,
+            awaits_input,
+            lines,
+            rows,
+        });
         self.paused = page.is_some();
         Ok(())
     }
@@ -85,14 +122,22 @@ impl<G: Debuggable> Review<G> {
     /// Plays one tick. A frame is made only for one that may be `shown`.
     pub fn step(&mut self, timeline: &Timeline<G>, shown: bool) -> bool {
         let recorded = timeline.advance(&mut self.cursor);
+        let history = self.history.as_mut().filter(|_| self.refill.is_none());
         match &mut self.open_branch {
-            Some(OpenBranch { branch, lines, awaits_input, .. }) => {
+            Some(OpenBranch { branch, lines, awaits_input, player, rows, .. }) => {
+                let before = G::tick_in(G::branch_state(branch));
                 G::step_branch(branch, recorded.then_some(&self.cursor.state), lines);
                 lines.drain(..lines.len().saturating_sub(MAX_BRANCH_LINES));
                 *awaits_input = false;
-                self.history.see(G::branch_state(branch));
+                let state = G::branch_state(branch);
+                if G::tick_in(state) > before && rows.len() < MAX_BRANCH_ROWS {
+                    rows.extend(G::telemetry_in(state, *player).map(|row| row.join(",")));
+                }
+                history.into_iter().for_each(|history| history.see(state));
             }
-            None if recorded => self.history.see(self.cursor.state.state()),
+            None if recorded => {
+                history.into_iter().for_each(|history| history.see(self.cursor.state.state()))
+            }
             None => {
                 self.reframe();
                 return false;

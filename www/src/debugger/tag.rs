@@ -38,7 +38,7 @@ impl Debuggable for TagPlayback {
     }
 
     fn branch_frame(branch: &Branch) -> Frame {
-        Frame::of(branch.room())
+        branch.frame()
     }
 
     fn tick_in(room: &Room) -> u64 {
@@ -47,6 +47,14 @@ impl Debuggable for TagPlayback {
 
     fn readings(room: &Room) -> impl Iterator<Item = (Player, (), &DrawingLayers)> {
         (0..ROBOTS).filter_map(|robot| Some((robot as Player, (), room.layers(team_of(robot))?)))
+    }
+
+    fn recording_of(room: &Room) -> Option<(u32, u64)> {
+        Some((room.number(), 0))
+    }
+
+    fn telemetry_in(room: &Room, robot: Player) -> Option<Vec<String>> {
+        room.telemetry(robot)
     }
 
     fn describe(line: &Line) -> FeedLine {

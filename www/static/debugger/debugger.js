@@ -22,14 +22,14 @@ export function startDebugger(parts, ownTabs) {
     ...parts,
     act(action) {
       const refusal = handle.act(action);
-      if (refusal) session.notify(refusal);
+      session.notify(refusal ?? "");
       show();
       return !refusal;
     },
   };
   const [root, list] = [find(`#${game}`), find(`#${game} .feed`)];
   const events = { name: "Events", panel: create("div", { className: "events" }), show() {} };
-  const showTabs = addTabs(find(`#${game} aside`), [events, wireTab(context), drawingsTab(context), ...ownTabs]);
+  const showTabs = addTabs(game, [events, wireTab(context), drawingsTab(context), ...ownTabs]);
   events.panel.append(list);
   const feed = new Feed(list, (cue) => context.act({ show: cue }));
   const replays = new Replays(context);
@@ -39,6 +39,7 @@ export function startDebugger(parts, ownTabs) {
   find(`#${game} .top.left`).append(banner);
   watchTimeKeys(context);
   session.onReplayPart = (part) => replays.record(part);
+  session.addEventListener("back-to-live", () => handle.act("showAgain"));
   session.addEventListener("restart", () => {
     handle.reset();
     feed.clear();

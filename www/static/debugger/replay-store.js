@@ -1,6 +1,6 @@
 // Where replays are kept: in the bridge's folder if it takes them, or else in the browser.
-import { common } from "../wasm.js";
-import { ask, bridgeKeeps, inBrowser } from "../storage.js";
+import { ask, bridgeKeeps } from "../storage.js";
+import { BrowserReplay, browserReplays } from "./browser-replays.js";
 
 /**
  * @typedef {object} SavedReplay
@@ -8,21 +8,11 @@ import { ask, bridgeKeeps, inBrowser } from "../storage.js";
  * @property {number} bytes
  * @property {number} savedAt
  * @property {{ game: string, place: string, players: string } | null} label
+ * @property {boolean} finished Whether it goes on to the end of its race or match.
+ * @property {{ game: string, source: number, isOpen: boolean } | null} [recording] If the running host wrote it.
  * @property {() => Promise<Blob>} read
  * @property {() => Promise<unknown>} remove
  */
-
-let lastNamedAt = 0;
-
-/**
- * The name is the replay's key in the browser's store, so no two may be alike.
- * @param {Uint8Array} start
- */
-export function nameFor(start) {
-  lastNamedAt = Math.max(Date.now(), lastNamedAt + 1);
-  const time = new Date(lastNamedAt).toISOString().replace(/[:.]/g, "");
-  return `${time}-${common.replayLabel(start).stem}.botyard`;
-}
 
 /**
  * Newest first.
@@ -30,13 +20,7 @@ export function nameFor(start) {
  * @returns {Promise<SavedReplay[]>}
  */
 export async function listReplays(fromBridge) {
-  /** @type {(SavedReplay & { file: Blob })[]} */
-  const stored = await inBrowser("replays", (store) => store.getAll());
-  const own = stored.map((replay) => ({
-    ...replay,
-    read: async () => replay.file,
-    remove: () => inBrowser("replays", (store) => store.delete(replay.name)),
-  }));
+  const own = await browserReplays();
   /** @type {SavedReplay[]} */
   const listed = (await bridgeKeeps(fromBridge, "replays")) ? await (await ask("replays")).json() : [];
   const bridge = listed.map((replay) => {
@@ -52,15 +36,17 @@ export async function listReplays(fromBridge) {
  */
 export async function keepReplay(fromBridge, bytes) {
   if (await bridgeKeeps(fromBridge, "replays")) await ask("replays", { method: "POST", body: bytes });
-  else await keepInBrowser(nameFor(bytes), [bytes]);
+  else await new BrowserReplay(bytes).append(bytes, true);
 }
 
 /**
- * @param {string} name
- * @param {Uint8Array<ArrayBuffer>[]} parts The first has the label.
+ * The newest file that one of a game's sources has written, if this page can reach it.
+ * @param {boolean} fromBridge
+ * @param {string} game
+ * @param {number} source
  */
-export function keepInBrowser(name, parts) {
-  const [{ game, place, players }, file] = [common.replayLabel(parts[0]), new Blob(parts)];
-  const replay = { name, bytes: file.size, savedAt: Date.now(), label: { game, place, players }, file };
-  return inBrowser("replays", (store) => store.put(replay, name));
+export async function readRecording(fromBridge, game, source) {
+  const replays = await listReplays(fromBridge);
+  const file = await replays.find(({ recording }) => recording?.game === game && recording.source === source)?.read();
+  return file && new Uint8Array(await file.arrayBuffer());
 }

@@ -1,13 +1,14 @@
 // Lists, opens, saves and exports replays.
 import { addDialog } from "../dialogs.js";
-import { causeOf, create, download, find, html, row, setOptions, setText } from "../dom.js";
+import { causeOf, create, find, html, row, setOptions, setText } from "../dom.js";
+import { download } from "../download.js";
+import { agrees } from "../question.js";
 import { common } from "../wasm.js";
-import { keepInBrowser, keepReplay, listReplays, nameFor } from "./replay-store.js";
+import { BrowserReplay } from "./browser-replays.js";
+import { keepReplay, listReplays, readRecording } from "./replay-store.js";
 
 /** @typedef {import("../session.js").FilePart} FilePart */
 
-/** A part is about a second, and each store writes the whole file. */
-const PARTS_PER_STORE = 10;
 const GAMES = new Map(Object.entries({ race: "Racing", tag: "Laser tag" }));
 
 const dialog = addDialog(html`
@@ -37,8 +38,8 @@ const dialog = addDialog(html`
       <tbody id="replays-rows"></tbody>
     </table>
     <p class="hint">
-      Each race or match with a person or an outside bot in it is saved by itself. You can drop a replay anywhere on the
-      page.
+      Each race with a person or an outside bot, and each match with an outside bot, is saved by itself. You can drop a
+      replay anywhere on the page.
     </p>
   </dialog>
 `);
@@ -62,8 +63,10 @@ export async function gameOfReplay(file, fallback) {
 
 export class Replays {
   #context;
-  /** @type {Map<number, { name: string, parts: Uint8Array<ArrayBuffer>[] }>} */
+  /** @type {Map<number, BrowserReplay>} */
   #recording = new Map();
+  /** Why the last game was not saved, or not all of it. */
+  #unsaved = "";
 
   /** @param {import("./context.js").DebuggerContext} context */
   constructor(context) {
@@ -87,26 +90,40 @@ export class Replays {
    * @param {FilePart} part
    */
   record({ source, first, last, bytes }) {
-    if (first) this.#recording.set(source, { name: nameFor(bytes), parts: [] });
-    const file = this.#recording.get(source);
+    if (first) {
+      this.#recording.set(source, new BrowserReplay(bytes, source));
+      this.#unsaved = "";
+    }
+    const replay = this.#recording.get(source);
     if (last) this.#recording.delete(source);
-    if (!file || (file.parts.push(bytes) % PARTS_PER_STORE !== 0 && !last)) return;
-    keepInBrowser(file.name, file.parts).catch((error) => {
-      this.#context.session.notify(`The browser does not store the replay: ${causeOf(error)}`);
+    replay?.append(bytes, last).catch((error) => {
+      this.#unsaved = `The browser has stopped saving this ${this.#context.words.contest}: ${causeOf(error)}.`;
+      this.#context.session.notify(this.#unsaved);
     });
   }
 
-  openList(message = "") {
+  /**
+   * The file that a race or a room of the live game has written, if this page can reach it.
+   * @param {number} source
+   */
+  recording(source) {
+    const { session, game } = this.#context;
+    if (session.status?.role === "lesson") return undefined;
+    return readRecording(session.fromBridge && session.status?.role !== "alone", game, source).catch(() => undefined);
+  }
+
+  openList(message = this.#unsaved) {
     const { handle, words } = this.#context;
     const [chooser, player] = [find("#replays-chooser", HTMLInputElement), find("#replays-player", HTMLSelectElement)];
-    const { players, focus } = handle.timePanel();
-    setOptions(player, players, focus ?? players[0]?.[0]);
+    const { players: all, focus, takenOver } = handle.timePanel();
+    const players = all.filter(([id]) => id === (takenOver ?? id));
+    setOptions(player, players, takenOver ?? focus ?? players[0]?.[0]);
+    const whyNot = takenOver === undefined ? "" : "A branch cannot be saved, but its telemetry can be exported";
+    Object.assign(find("#replays-save"), { disabled: Boolean(whyNot), title: whyNot });
     setText(find("#replays-save"), `Save this ${words.contest}`);
     find("#replays-save").onclick = () => this.#attempt(() => this.#save());
     find("#replays-export", HTMLButtonElement).disabled = players.length === 0;
-    find("#replays-export").onclick = () => {
-      download(`telemetry-${words.player.toLowerCase()}-${player.value}.csv`, handle.telemetryCsv(+player.value) ?? "");
-    };
+    find("#replays-export").onclick = () => this.#attempt(() => this.#export(Number(player.value)));
     find("#replays-choose").onclick = () => chooser.click();
     chooser.onchange = () => {
       for (const file of chooser.files ?? []) offer(file);
@@ -114,6 +131,16 @@ export class Replays {
     };
     if (!dialog.open) dialog.showModal();
     this.#attempt(async () => say(message));
+  }
+
+  /** @param {number} player */
+  async #export(player) {
+    const { handle } = this.#context;
+    const source = handle.sourceOfMissingStart();
+    const file = handle.telemetryFile(player, source === undefined ? undefined : await this.recording(source));
+    if (!file) throw new Error("That player is no longer in the game.");
+    download(file.name, file.csv);
+    say(file.summary);
   }
 
   async #save() {
@@ -140,19 +167,25 @@ export class Replays {
   }
 
   /** @param {import("./replay-store.js").SavedReplay} replay */
-  #row({ name, bytes, savedAt, label, read, remove }) {
+  #row({ name, bytes, savedAt, label, finished, recording, read, remove }) {
     const button = (/** @type {string} */ text, /** @type {() => Promise<unknown>} */ work) =>
       Object.assign(create("button", {}, text), { onclick: () => this.#attempt(work) });
     const actions = [
       button("Open", async () => offer(new File([await read()], name))),
       button("Download", async () => download(name, await read())),
-      button("Remove", async () => confirm(`Remove ${name} for good?`) && remove()),
+      button(
+        "Remove",
+        async () =>
+          (await agrees("Remove this replay?", `${name} will be gone for good.`, "Remove for good")) && remove(),
+      ),
     ];
+    if (recording?.isOpen) Object.assign(actions[2], { disabled: true, title: "It is still being recorded" });
+    const state = recording?.isOpen ? "Recording" : label && !finished ? "Unfinished" : "";
     const [title, players] = label ? [`${GAMES.get(label.game) ?? label.game}: ${label.place}`, label.players] : [];
     const what = create(
       "div",
       { title: name },
-      create("b", {}, title ?? name),
+      create("b", {}, ...(state ? [create("mark", {}, state)] : []), title ?? name),
       create("bdi", {}, players ?? "Damaged"),
     );
     const time = new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -1,5 +1,6 @@
 // The side panel's tabs.
-import { create, press } from "../dom.js";
+import { create, find, press } from "../dom.js";
+import { remember, remembered } from "../tab-memory.js";
 
 /** @typedef {import("../pkg/botyard_race_web.js").TimePanel} TimePanel */
 
@@ -12,25 +13,22 @@ import { create, press } from "../dom.js";
 
 /**
  * Returns the function that brings the open one up to date.
- * @param {HTMLElement} aside
+ * @param {string} game
  * @param {Tab[]} tabs
  */
-export function addTabs(aside, tabs) {
+export function addTabs(game, tabs) {
   const buttons = tabs.map(({ name }) => create("button", { value: name }, name));
   const open = (/** @type {Tab} */ opened) => {
     press(buttons, opened.name);
+    remember(`${game}/tab`, opened.name);
     for (const tab of tabs) tab.panel.hidden = tab !== opened;
   };
   tabs.forEach((tab, index) => {
-    buttons[index].onclick = ({ detail: clicks }) => {
-      open(tab);
-      // Or the space bar would press this again, and not pause.
-      if (clicks) buttons[index].blur();
-    };
+    buttons[index].onclick = () => open(tab);
     tab.panel.classList.add("tab");
   });
   const strip = create("div", { className: "tabs", role: "group", ariaLabel: "Side panel" }, ...buttons);
-  aside.append(strip, ...tabs.map((tab) => tab.panel));
-  open(tabs[0]);
+  find(`#${game} aside`).append(strip, ...tabs.map((tab) => tab.panel));
+  open(tabs.find(({ name }) => name === remembered(`${game}/tab`)) ?? tabs[0]);
   return (/** @type {TimePanel} */ time) => tabs.find((tab) => !tab.panel.hidden)?.show(time);
 }

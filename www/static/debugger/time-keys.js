@@ -27,7 +27,7 @@ export function watchTimeKeys({ game, act }) {
     const busy = shortcut || event.defaultPrevented || isTyping(event) || document.querySelector("dialog[open]");
     const owners =
       key === " " ? "button, summary, select, [type=checkbox]" : key === "end" ? "select, .lab, #sliders, #studio" : "";
-    const owned = owners && event.target instanceof Element && event.target.closest(owners);
+    const owned = owners && document.activeElement?.closest(owners);
     if (busy || owned || find(`#${game}`).hidden || find(`#${game} .time-bar`).inert || !Object.hasOwn(KEYS, key))
       return;
     event.preventDefault();

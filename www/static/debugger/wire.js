@@ -8,7 +8,7 @@ const PREVIEW_CHARS = 90;
  * @param {import("./context.js").DebuggerContext} context
  * @returns {import("./tabs.js").Tab}
  */
-export function wireTab({ handle, session }) {
+export function wireTab({ handle, session, words }) {
   const panel = html`
     <div class="wire">
       <p class="hint"></p>
@@ -29,6 +29,7 @@ export function wireTab({ handle, session }) {
   let askedAt = -Infinity;
 
   bots.onchange = () => ([chosen, freeze.checked, askedAt] = [Number(bots.value), false, -Infinity]);
+  session.addEventListener("turn", () => ([chosen, freeze.checked, askedAt] = [undefined, false, -Infinity]));
   // What someone reaches for must stay where it is.
   for (const list of [findings, messages]) list.onpointerdown = list.onkeydown = () => (freeze.checked = true);
 
@@ -41,7 +42,7 @@ export function wireTab({ handle, session }) {
       if (session.status?.mayControl) handle.act({ inspect: chosen });
       const wire = handle.wirePanel();
       panel.classList.toggle("empty", wire.bots.length === 0);
-      setText(hint, advice(Boolean(session.status?.mayControl), wire.bots.length, mode));
+      setText(hint, advice(Boolean(session.status?.mayControl), wire.bots.length, mode, words.contest));
       setOptions(bots, wire.bots, wire.bots.some(([id]) => id === chosen) ? chosen : wire.bot);
       fill(findings, wire.findings, (rows) => (rows.length ? rows.map(finding) : ["Nothing so far."]));
       fill(messages, wire.messages, (rows) => rows.map(message));
@@ -53,10 +54,11 @@ export function wireTab({ handle, session }) {
  * @param {boolean} mayControl
  * @param {number} bots
  * @param {string} mode
+ * @param {string} contest
  */
-function advice(mayControl, bots, mode) {
+function advice(mayControl, bots, mode, contest) {
   if (!mayControl) return "Only a page on the bridge's own computer can see the bots' messages.";
-  if (bots === 0) return "Connect a bot to see its messages in both directions. House bots use no wire.";
+  if (bots === 0) return `No connected bot plays in this ${contest}, and house bots use no wire.`;
   return mode === "live" ? "" : "These are the live game's messages.";
 }
 

@@ -1,6 +1,6 @@
 // Reads the keyboard, a gamepad and the touch pads for the page's own car.
-import { buttons, find } from "../dom.js";
-import { watchKeys } from "../keys.js";
+import { find } from "../dom.js";
+import { watchKeys, watchPads } from "../keys.js";
 
 const KEYS = {
   ArrowUp: "throttle",
@@ -16,6 +16,7 @@ const KEYS = {
 /** In the standard mapping: triggers, face buttons and the direction pad. */
 const GAMEPAD_BUTTONS = { throttle: [7, 0], brake: [6, 1], left: [14], right: [15], reset: [3] };
 const STICK_DEAD_ZONE = 0.12;
+const UNKNOWN_LAYOUT = "The browser does not know this gamepad's layout, so it is not used. Drive with the keys.";
 
 /**
  * Returns the function to call on each frame.
@@ -26,16 +27,12 @@ const STICK_DEAD_ZONE = 0.12;
 export function watchWheel(view, session, driving) {
   const keyIsDown = watchKeys(KEYS, driving);
   const assist = find("#assist", HTMLInputElement);
-  /** @type {Set<string>} */
-  const touched = new Set();
+  const padIsDown = watchPads("#pads button");
   let sent = "";
   let resetting = false;
+  /** The gamepad that was last turned down. @type {string | undefined} */
+  let toldOf;
 
-  for (const pad of buttons("#pads button")) {
-    pad.onpointerdown = () => touched.add(pad.value);
-    pad.onpointerup = pad.onpointercancel = pad.onpointerleave = () => touched.delete(pad.value);
-    pad.oncontextmenu = (event) => event.preventDefault();
-  }
   const rescue = () => session.notify(view.rescue() ?? "");
   find("#rescue").onclick = rescue;
 
@@ -46,10 +43,14 @@ export function watchWheel(view, session, driving) {
       sent = "";
       return;
     }
-    const gamepad = navigator.getGamepads?.().find((candidate) => candidate?.connected);
+    const connected = navigator.getGamepads?.().filter((candidate) => candidate?.connected) ?? [];
+    const gamepad = connected.find((candidate) => candidate?.mapping === "standard");
+    const stranger = gamepad ? undefined : connected[0]?.id;
+    if (stranger !== undefined && stranger !== toldOf) session.notify(UNKNOWN_LAYOUT);
+    toldOf = stranger;
     const level = (/** @type {keyof typeof GAMEPAD_BUTTONS} */ action) =>
       Math.max(
-        Number(keyIsDown(action) || touched.has(action)),
+        Number(keyIsDown(action) || padIsDown(action)),
         ...GAMEPAD_BUTTONS[action].map((button) => gamepad?.buttons[button]?.value ?? 0),
       );
     const stick = gamepad?.axes[0] ?? 0;

@@ -11,8 +11,8 @@ const SVG = "http://www.w3.org/2000/svg";
  * @returns {() => TrackChoice | undefined} The one that is checked.
  */
 export function showPicker({ tracks: venues, chosen }, kept) {
-  const tracks = [...venues.filter(({ id }) => kept.every((track) => track.id !== id)), ...kept];
-  const cards = tracks.map((track) => card(track, track.id === chosen));
+  const tracks = [...venues.filter(({ contentId }) => kept.every((track) => track.contentId !== contentId)), ...kept];
+  const cards = tracks.map((track) => card(track, track.contentId === chosen));
   find("#tracks").replaceChildren(...cards);
   return () => tracks[cards.findIndex((card) => card.querySelector(":checked"))];
 }

@@ -7,11 +7,12 @@ import { RaceView } from "../pkg/botyard_race_web.js";
 import { isPresenting } from "../present.js";
 import { KeptTracks } from "../workshop/kept.js";
 import { WorkshopDialog } from "../workshop/workshop.js";
+import { restoreAfterReload } from "./after-reload.js";
 import { watchWheel } from "./driving.js";
 import { showIncident } from "./incident.js";
 import { labTab } from "./lab.js";
 import { lapsTab } from "./laps.js";
-import { openRecords, showBoard, showResults, showResultsIn } from "./results.js";
+import { openRecords, showBoard, showResults } from "./results.js";
 import { openSetup } from "./setup.js";
 import { showTower } from "./tower.js";
 
@@ -34,6 +35,8 @@ export function start(session) {
   const [laps, lab] = [lapsTab(view), labTab(view, session, () => panels?.telemetry)];
   const debug = startDebugger({ game: "race", words: WORDS, handle: view.debuggerHandle(), session }, [laps, lab]);
 
+  const restore = restoreAfterReload(parts, () => panels);
+
   session.onStatus = (status) => {
     debug.handle.setPage(status.page, status.mayControl);
     workshop.showControl();
@@ -41,25 +44,27 @@ export function start(session) {
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
     if (news?.kind === "line") debug.feed.add(news);
-    if (news?.kind === "results") showResults(news.title, news.rows);
-    if (news?.kind === "board") showBoard(news.rows);
+    if (news?.kind === "board") showBoard(view.records(false));
     if (news?.kind === "refusal") session.notify(news.text);
-    if (news?.kind === "reconnect") session.onSetupClosedBots();
+    if (news?.kind !== "setup") return;
+    if (news.newTrack) debug.feed.clear();
+    if (news.closedBots) session.onSetupClosedBots();
+    restore();
   };
   session.addEventListener("restart", () => view.forgetSetup());
 
   watchGestures(cars, view);
   for (const button of cameras)
     button.onclick = () => view.setCamera(/** @type {RacePanels["camera"]} */ (button.value));
-  find("#race-start").onclick = () => view.startRace();
+  find("#race-start").onclick = () =>
+    debug.handle.timePanel().mode === "live" ? view.startRace() : debug.act("again");
   find("#race-drive").onclick = () => {
     view.setDriving(!(panels?.live && panels.driving));
-    // Or the space bar would press this button again.
     cars.focus({ preventScroll: true });
   };
   find("#race-setup").onclick = () => openSetup(parts, workshop);
   find("#race-workshop").onclick = () => workshop.open();
-  find("#race-records").onclick = () => openRecords(view, view.liveTrack(), session.status?.role);
+  find("#race-records").onclick = () => openRecords(view, session.status?.role);
   find("#race-connect").onclick = () => openConnect("driver", session.status, "/session");
 
   addEventListener("presenting", () => {
@@ -76,7 +81,7 @@ export function start(session) {
     speed: () => debug.handle.timePanel().speed,
     prepareJoin(leaving) {
       // New code should start from the grid, but not at the cost of someone else's race.
-      const alone = session.status?.mayControl && (panels?.connected ?? 0) <= leaving;
+      const alone = session.status?.mayControl && (panels?.guests ?? 0) <= leaving;
       return () => alone && view.startRace();
     },
   };
@@ -104,7 +109,7 @@ export function start(session) {
       showStatus(panels);
       showTelemetry(panels.telemetry);
       showTower(panels.tower, (car) => view.choose(car));
-      showResultsIn(panels.live ? panels.phase : undefined);
+      showResults(panels);
       showIncident(panels.incident, view, debug.act);
       showConnected(panels.connected);
       press(cameras, panels.camera);

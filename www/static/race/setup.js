@@ -1,5 +1,8 @@
 // The dialog for the track, the race's settings and the sensors.
 import { causeOf, find } from "../dom.js";
+import { keptTrack } from "../pkg/botyard_race_web.js";
+import { remembered } from "../tab-memory.js";
+import { changeSetup } from "./change-setup.js";
 import { showPicker } from "./picker.js";
 
 /** @typedef {import("../pkg/botyard_race_web.js").SetupForm} SetupForm */
@@ -12,33 +15,31 @@ const field = (/** @type {keyof SetupForm} */ name) => /** @type {HTMLInputEleme
  * @param {import("../workshop/workshop.js").RaceParts} race
  * @param {import("../workshop/workshop.js").WorkshopDialog} workshop
  */
-export async function openSetup({ view, kept }, workshop) {
+export async function openSetup(race, workshop) {
+  const { view, kept } = race;
   const { tracks, faults } = await kept.list();
   const [current, choices] = view.setupForm() ?? [];
   if (!current || !choices) return;
+  // The venue knows the road alone, and the file that this page gave it may have the drawing too.
+  const given = remembered("race/setup")?.track;
+  const raced = given && keptTrack(given);
+  for (const track of choices.tracks) if (track.contentId === raced?.contentId) track.json = raced.json;
   const [picked, { track: currentTrack, ...values }] = [showPicker(choices, tracks), current];
   // A kept copy may lack the grid of the track in use, and that is no change.
-  const chosenTrack = () => (picked()?.id === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
+  const chosenTrack = () => (picked()?.contentId === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
   find("#setup-workshop").onclick = () => workshop.open();
-  find("#setup-inspect").onclick = () => workshop.openPicked(picked() ?? { id: choices.chosen, json: currentTrack });
+  find("#setup-inspect").onclick = () => workshop.openPicked(picked() ?? keptTrack(currentTrack));
   field("laps").max = String(choices.maxLaps);
   field("houseCars").max = String(choices.maxHouseCars);
   for (const [name, value] of Object.entries(values))
     field(/** @type {keyof SetupForm} */ (name)).value = String(value ?? "");
 
-  let warned = false;
-  const say = (message = "", isWarning = false) => {
-    warned = isWarning;
-    find("#setup-message").textContent = message;
-    find("#setup-apply").textContent = warned ? "Disconnect and apply" : "Apply";
-  };
+  const say = (message = "") => (find("#setup-message").textContent = message);
   form.oninput = () => say();
-  form.onsubmit = (event) => {
+  form.onsubmit = async (event) => {
     event.preventDefault();
     try {
-      const warning = view.changeSetup(read(chosenTrack()), warned);
-      if (warning) say(warning, true);
-      else dialog.close();
+      if (await changeSetup(race, read(chosenTrack()), "apply")) dialog.close();
     } catch (error) {
       say(causeOf(error));
     }

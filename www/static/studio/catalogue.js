@@ -1,9 +1,12 @@
 // The dialog that lists the site's lessons and demonstrations, as lessons/index.md has them.
 import { Lexer } from "marked";
 import { addDialog } from "../dialogs.js";
-import { causeOf, create, download, find, html } from "../dom.js";
+import { causeOf, create, find, html } from "../dom.js";
+import { download } from "../download.js";
+import { isPersistent } from "../storage.js";
 import { exportWork } from "./backup.js";
-import { loadWork } from "./work.js";
+import { SHARED_PREFIX } from "./link.js";
+import { allWork, visitNotice } from "./work.js";
 
 /** @typedef {{ name: string, title: string, about: string }} Entry */
 
@@ -16,9 +19,10 @@ const dialog = addDialog(html`
       <h2 id="lessons-title">Lessons and demonstrations</h2>
     </div>
     <p id="lessons-message" role="alert"></p>
+    <p id="lessons-visit" class="visit"><span></span> <button>Back to my work</button></p>
     <div id="lessons-list"></div>
     <footer>
-      <p>Your code, progress, tracks and lap records stay in this browser.</p>
+      <p id="work-note"></p>
       <button id="work-export">Export my work</button>
       <button id="work-import">Import work or a lesson</button>
       <input type="file" hidden />
@@ -59,31 +63,71 @@ export async function lessonAfter(name) {
   return next && addressOf(next);
 }
 
-export const closeCatalogue = () => dialog.close();
+/** The list is noted in the browser's history, so that Back from a lesson returns to it. */
+const noteOpen = (/** @type {boolean} */ listsLessons) => history.replaceState({ listsLessons }, "");
+dialog.onclose = () => dialog.open || noteOpen(false);
+
+export const closeCatalogue = () => history.state?.listsLessons || dialog.close();
+
+/** @typedef {{ title: string, about: string, best?: number, address?: string, onclick?: () => void }} Card */
+
+/**
+ * @param {[string, import("./work.js").Work][]} works
+ * @returns {Card[]}
+ */
+function sharedCards(works) {
+  return works.map(([, { link, bots, best }]) => {
+    const names = bots.map(({ name }) => name).join(", ");
+    if (link) return { title: link.title, about: `Code of ${names}`, best, address: SHARED_PREFIX + link.code };
+    // An earlier Botyard stored the code without its link.
+    const code = bots.map(({ name, code }) => `// ${JSON.stringify(name)}\n${code}\n`).join("\n");
+    const about = "Open its link again to go on, or click here to download the code";
+    return { title: `Code of ${names}`, about, best, onclick: () => download("code.js", code) };
+  });
+}
 
 /**
  * @param {string} message
- * @param {{ onPick: (address: string) => void, onFile: (file: File) => void }} actions
+ * @param {{ onPick: (address: string) => void, onFile: (file: File) => void, onEndVisit: () => void }} actions
  */
-export async function showCatalogue(message, { onPick, onFile }) {
-  const card = async (/** @type {Entry} */ entry) => {
-    const best = (await loadWork(`lesson/${entry.name}`).catch(() => undefined))?.best;
+export async function showCatalogue(message, { onPick, onFile, onEndVisit }) {
+  const card = (/** @type {Card} */ { title, about, best, address, onclick }) => {
     const passed = best === undefined ? [] : [create("small", {}, `✓ Passed in ${best.toFixed(1)} s`)];
-    const link = create(
-      "a",
-      { href: addressOf(entry) },
-      create("strong", {}, entry.title),
-      create("span", {}, entry.about),
-      ...passed,
-    );
-    link.onclick = () => (onPick(addressOf(entry)), dialog.close());
+    const content = [create("strong", {}, title), create("span", {}, about), ...passed];
+    if (!address) return create("li", {}, Object.assign(create("button", {}, ...content), { onclick }));
+    const link = create("a", { href: address }, ...content);
+    link.onclick = ({ ctrlKey, metaKey, shiftKey, altKey }) => {
+      // With one of these keys, the link opens somewhere else.
+      if (ctrlKey || metaKey || shiftKey || altKey) return;
+      onPick(address);
+      dialog.close();
+    };
     return create("li", {}, link);
   };
-  const section = async (/** @type {{ heading: string, entries: Entry[] }} */ { heading, entries }) =>
-    create("section", {}, create("h3", {}, heading), create("ol", {}, ...(await Promise.all(entries.map(card)))));
+  const section = (/** @type {string} */ heading, /** @type {Card[]} */ cards) =>
+    cards.length ? create("section", {}, create("h3", {}, heading), create("ol", {}, ...cards.map(card))) : "";
+  const address = location.hash;
+  noteOpen(true);
   say(message);
   const courses = await readCourses().catch((error) => (say(`${message} There is no list: ${causeOf(error)}.`), []));
-  find("#lessons-list").replaceChildren(...(await Promise.all(courses.map(section))));
+  const works = new Map(await allWork().catch(() => []));
+  const lessonCard = (/** @type {Entry} */ entry) => ({
+    ...entry,
+    address: addressOf(entry),
+    best: works.get(`lesson/${entry.name}`)?.best,
+  });
+  find("#lessons-list").replaceChildren(
+    ...courses.map(({ heading, entries }) => section(heading, entries.map(lessonCard))),
+    section(
+      "Work in shared links and lesson files",
+      sharedCards([...works].filter(([key]) => key.startsWith("shared/"))),
+    ),
+  );
+  find("#lessons-visit").hidden = !visitNotice();
+  find("#lessons-visit span").textContent = visitNotice() ?? "";
+  find("#lessons-visit button").onclick = onEndVisit;
+  const risk = (await isPersistent()) ? "" : " It may clear them when its disk runs low, so export them now and then.";
+  find("#work-note").textContent = `Your code, progress, tracks and lap records stay in this browser.${risk}`;
 
   const chooser = find("input", HTMLInputElement, dialog);
   find("#work-import").onclick = () => chooser.click();
@@ -96,5 +140,5 @@ export async function showCatalogue(message, { onPick, onFile }) {
       (json) => download(`${new Date().toISOString().slice(0, 10)}.botyard-work`, json),
       (error) => say(`Your work cannot be read: ${causeOf(error)}`),
     );
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open && location.hash === address) dialog.showModal();
 }

@@ -68,6 +68,12 @@ export class Editor {
           { key: "Ctrl-Enter", run: () => true },
         ]),
       ),
+      // The browser has one undo history for the whole page, and turns here when another field's part of it is used up.
+      Prec.highest(
+        EditorView.domEventHandlers({
+          beforeinput: ({ inputType }, view) => inputType.startsWith("history") && !view.hasFocus,
+        }),
+      ),
       [
         basicSetup,
         keymap.of([indentWithTab]),

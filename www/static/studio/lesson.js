@@ -4,7 +4,10 @@ import { causeOf } from "../dom.js";
 import { PROTOCOLS } from "./program.js";
 
 /** @typedef {import("marked").MarkedToken} Token */
-/** @typedef {{ name: string, code: string, rival?: boolean }} Bot A rival's code is not shown. */
+/**
+ * @typedef {{ name: string, code: string, rival?: boolean, origin?: number }} Bot
+ * A rival's code is not shown. `origin` is the place, among the lesson's own, of the bot that this one began as.
+ */
 
 /**
  * Its prose is Markdown.
@@ -21,6 +24,8 @@ import { PROTOCOLS } from "./program.js";
 export const MAX_LESSON_BYTES = 1_000_000;
 const MAX_PROSE_CHARS = 50_000;
 const HEADING = /^(setup|code|starter code|starter|rival|hint|solution)(?:\s*\d+)?\s*(?::\s*(.*))?$/i;
+/** A block in this language holds prose, which may then have any heading or fence. */
+const QUOTED = "explanation";
 const LANGUAGES = { code: ["js", "javascript", ""], setup: ["json", ""], map: ["map"] };
 
 /**
@@ -78,7 +83,7 @@ function split(markdown) {
 /** @param {Token[]} tokens */
 function prose(tokens) {
   const text = tokens
-    .map(({ raw }) => raw)
+    .map((token) => (token.type === "code" && token.lang === QUOTED ? `${token.text}\n` : token.raw))
     .join("")
     .trim();
   if (text.length > MAX_PROSE_CHARS) throw new Error(`a part of its text is over ${MAX_PROSE_CHARS} characters long`);
@@ -134,6 +139,14 @@ export function writeLesson({ title, text, game, setup, bots, hints, solution })
     const fence = "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
     return `${fence}${language}\n${code}\n${fence}`;
   };
+  /** Prose that would change the file's sections is quoted. */
+  const written = (/** @type {string} */ text) => {
+    const { sections } = split(`# Title\n\n${text}\n\n## Hint\n\n## Setup`);
+    const parts = sections.filter(({ kind }) => kind !== "text");
+    const isPlain =
+      String(parts.map(({ kind }) => kind)) === "hint,setup" && parts.every(({ tokens }) => !prose(tokens));
+    return isPlain ? text : fenced(QUOTED, text);
+  };
   const { map, ...rest } = setup;
   const drawn = typeof map === "string" && map.includes("\n");
   const fields = Object.entries({ version: 1, ...rest, game, map: drawn ? undefined : map });
@@ -141,11 +154,11 @@ export function writeLesson({ title, text, game, setup, bots, hints, solution })
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => `  ${JSON.stringify(key)}: ${JSON.stringify(value)}`);
   const parts = [
-    [`# ${title}`, text],
+    [`# ${title}`, written(text)],
     ["## Setup", fenced("json", `{\n${lines.join(",\n")}\n}`), drawn ? fenced("map", map) : ""],
     ...bots.map(({ name, code, rival }) => [`## ${rival ? "Rival" : "Code"}: ${name}`, fenced("js", code)]),
-    ...hints.map((hint) => ["## Hint", hint]),
-    solution ? ["## Solution", solution.text, fenced("js", solution.code)] : [],
+    ...hints.map((hint) => ["## Hint", written(hint)]),
+    solution ? ["## Solution", written(solution.text), fenced("js", solution.code)] : [],
   ];
   return `${parts.flat().filter(Boolean).join("\n\n")}\n`;
 }

@@ -1,30 +1,31 @@
 // Opens in the studio what an address, a file or a button asks for. The page loads this on demand.
 import { causeOf } from "../dom.js";
-import { importWork } from "./backup.js";
+import { choose } from "../question.js";
+import { mergeWork, readExport } from "./backup.js";
 import { closeCatalogue, lessonAfter, readFromSite, showCatalogue } from "./catalogue.js";
 import { showFault } from "./panel.js";
 import { MAX_LESSON_BYTES, readLesson } from "./lesson.js";
 import { fingerprint, pack, SHARED_PREFIX, unpack } from "./link.js";
 import { openShare } from "./share.js";
 import { Studio } from "./studio.js";
-import { loadWork, watchOtherTabs } from "./work.js";
+import { loadWork, visit, visitNotice, watchOtherTabs } from "./work.js";
 
 /** @typedef {import("../game-page.js").GamePage} GamePage */
 
 /** @type {Studio | undefined} */
 let studio;
-/** Whether the next lesson was picked from the site's own list, which is as good as a click on Run. */
-let picked = false;
+/** The address that was just picked from the list. For the site's own code, that is as good as a click on Run. */
+let picked = "";
 
 /**
  * @param {GamePage} shown
  * @param {(name: string) => Promise<GamePage | undefined>} turnTo
  */
 export async function followAddress(shown, turnTo) {
-  const [address, wasPicked] = [location.hash, picked];
-  picked = false;
+  const [address, wasPicked] = [location.hash, picked === location.hash];
+  picked = "";
   try {
-    const { markdown, key, live, next } = await locate(address);
+    const { markdown, key, live, next, code } = await locate(address);
     const lesson = readLesson(markdown);
     let fault;
     const work = await loadWork(key).catch((error) => void (fault = causeOf(error)));
@@ -32,10 +33,10 @@ export async function followAddress(shown, turnTo) {
     if (!game) return;
     leave();
     if (!live) game.forLessons.setCamera(String(lesson.setup.camera ?? "track").toLowerCase());
-    closeCatalogue();
-    studio = new Studio({ lesson, game, live, work, next, key: fault ? undefined : key });
+    const link = code === undefined ? undefined : { title: lesson.title, code };
+    studio = new Studio({ lesson, game, live, work, next, link, reopen, key: fault ? undefined : key });
     if (fault) showFault(`Your stored code does not open, and changes are not stored: ${fault}.`);
-    if (wasPicked && !lesson.setup.goal && lesson.bots.length) studio.run();
+    if (wasPicked && !link && !lesson.setup.goal && lesson.bots.length && studio.isAsGiven) studio.run();
   } catch (error) {
     leave();
     history.replaceState(null, "", `#/${shown.name}`);
@@ -49,11 +50,21 @@ export async function followAddress(shown, turnTo) {
 /** @param {string} address */
 async function locate(address) {
   const [, place, detail] = address.split("/");
-  if (place === "shared") return { markdown: await unpack(detail), key: `shared/${fingerprint(detail)}`, live: false };
+  if (place === "shared")
+    return { markdown: await unpack(detail), key: `shared/${fingerprint(detail)}`, live: false, code: detail };
   if (place !== "lesson") return { markdown: await readFromSite(`own-${place}`), key: `own/${place}`, live: true };
   const name = decodeURIComponent(detail).replace(/\.md$/i, "");
   const [markdown, next] = await Promise.all([readFromSite(name), lessonAfter(name)]);
   return { markdown, key: `lesson/${name}`, live: false, next };
+}
+
+export { closeCatalogue };
+
+/** Opens the address afresh, because its work is now another. */
+function reopen() {
+  if (!studio) return;
+  leave();
+  dispatchEvent(new Event("hashchange"));
 }
 
 export function leave() {
@@ -67,8 +78,35 @@ export function leave() {
  */
 export function openCatalogue(shown, message = "") {
   if (location.hash === "#/lessons") history.replaceState(null, "", `#/${shown.name}`);
-  const onPick = (/** @type {string} */ address) => (picked = address !== location.hash);
-  return showCatalogue(message, { onPick, onFile: (file) => openFile(file, shown) });
+  return showCatalogue(message, {
+    onPick: (address) => (picked = address === location.hash ? "" : address),
+    onFile: (file) => openFile(file, shown),
+    onEndVisit() {
+      visit(undefined);
+      reopen();
+      openCatalogue(shown);
+    },
+  });
+}
+
+/**
+ * @param {File} file
+ * @param {GamePage} shown
+ */
+async function openWork(file, shown) {
+  const given = await readExport(file);
+  const text =
+    "Merge adds its code, passes, tracks and lap records to those of this browser, for good. " +
+    "Only look shows its passes and its code, and stores nothing. Choose that for somebody else's work.";
+  const answer = await choose(`What should happen to ${file.name}?`, text, { merge: "Merge", look: "Only look" });
+  if (!answer) return;
+  const visited = answer === "look" ? { name: file.name, code: Object.fromEntries(given.code) } : undefined;
+  const changesWork = visited || visitNotice();
+  visit(visited);
+  if (changesWork) reopen();
+  const report = visited ? "" : await mergeWork(given, shown.session.fromBridge);
+  if (report && studio?.key) studio.takeWork(await loadWork(studio.key));
+  await openCatalogue(shown, report);
 }
 
 /**
@@ -78,11 +116,7 @@ export function openCatalogue(shown, message = "") {
  */
 export async function openFile(file, shown) {
   try {
-    if (/^\s*\{/.test(await file.slice(0, 100).text())) {
-      const report = await importWork(file);
-      if (studio?.key) studio.takeWork(await loadWork(studio.key));
-      return await openCatalogue(shown, report);
-    }
+    if (/^\s*\{/.test(await file.slice(0, 100).text())) return await openWork(file, shown);
     const markdown = await file.slice(0, 2 * MAX_LESSON_BYTES + 4).text();
     const code = await pack(new Blob([markdown]));
     readLesson(markdown);
@@ -109,7 +143,7 @@ export function share(shown) {
     bots: [],
     hints: [],
   });
-  openShare(studio?.lesson ?? bare(), shown.session.status?.hosts[0]);
+  return openShare(studio?.lesson ?? bare(), studio?.key ?? game, shown.session.status?.hosts[0]);
 }
 
 addEventListener("keydown", (event) => {

@@ -6,6 +6,7 @@ import { output } from "./output.js";
 export const panel = html`
   <section id="studio" aria-label="Code">
     <a class="button" id="studio-leave" aria-label="Close the code, and return to the live game">✕</a>
+    <p class="visit" hidden></p>
     <div class="toolbar">
       <button class="primary" id="run" aria-keyshortcuts="Control+Enter">
         Run <kbd class="keys" aria-hidden="true">Ctrl+↵</kbd>
@@ -18,6 +19,7 @@ export const panel = html`
         <button id="bot-remove" aria-label="Remove this bot" title="Remove this bot">−</button>
       </div>
       <button id="code-reset" title="Bring back the code that came with this. Ctrl+Z undoes that">Reset</button>
+      <button id="code-restore" title="Bring back the whole demonstration as it came">Restore</button>
       <button id="code-download" title="A Node program that plays this bot through the bridge">Download</button>
     </div>
     <div id="editor"></div>
@@ -50,7 +52,8 @@ export function showBots(bots, shown, room) {
     shown && bots.indexOf(shown),
   );
   choice.hidden = bots.length < 2;
-  Object.assign(nameField, { value: shown?.name ?? "", hidden: !shown || room === undefined });
+  nameField.hidden = !shown || room === undefined;
+  if (document.activeElement !== nameField) nameField.value = shown?.name ?? "";
   find("#bot-count", HTMLElement, panel).hidden = room === undefined;
   control("bot-add").disabled = !room;
   control("bot-remove").disabled = bots.length < 2;

@@ -6,10 +6,12 @@ import { Sandbox } from "./sandbox.js";
 
 /**
  * @typedef {object} Listener
- * @property {(bot: Bot, lines: [string, string][]) => void} logs
+ * @property {(bot: Bot, lines: import("../bot-relay.js").LogLine[]) => void} logs
  * @property {(bot: Bot, message: string, line?: number) => void} fault
  * @property {(bot: Bot, reason: string) => void} closed
  */
+
+const NOT_LOADED = "Its sandbox did not load, so its code has not run. Check the connection, and reload the page.";
 
 /** A lesson's bots have the ids from 1. Those of the live game start past any lesson's, and are never used again. */
 let nextLiveId = 100;
@@ -99,13 +101,17 @@ export class Run {
   #start(bot, id) {
     const program = sandboxProgram(/** @type {import("./program.js").GameName} */ (this.#game.name), bot.code);
     const lines = bot.code.split("\n").length;
-    const sandbox = new Sandbox(program, ({ message, line, isSyntaxError }) => {
+    const sandbox = new Sandbox(program, ({ message, lines: places }) => {
       this.#end(id);
       // Past the last line is Botyard's own code. A syntax error there is of something that the bot left open.
-      if (line > lines && isSyntaxError) {
+      if (places[0] > lines && !sandbox.hasStarted) {
         this.#fail(bot, "SyntaxError: a bracket, a quote or a comment has no partner.", lines);
       } else {
-        this.#fail(bot, message, line >= 1 && line <= lines ? line : undefined);
+        this.#fail(
+          bot,
+          message,
+          places.find((line) => line >= 1 && line <= lines),
+        );
       }
     });
     this.#running.set(id, { bot, sandbox });
@@ -135,7 +141,8 @@ export class Run {
     const seat = this.#seats.get(id);
     if (token && seat) tokens.set(seat, token);
     if (token !== undefined) this.#onWelcome();
-    if (fault && this.#end(id)) this.#fail(bot, fault);
+    const hasStarted = this.#running.get(id)?.sandbox.hasStarted;
+    if (fault && this.#end(id)) this.#fail(bot, hasStarted ? fault : NOT_LOADED);
     if (closed && this.#end(id)) this.#listener.closed(bot, closed);
   }
 }

@@ -69,8 +69,10 @@ export function answerWith(handlers, write) {
 export function runInSandbox(answerer, load) {
   /** @type {string[]} */
   const frames = [];
-  /** @type {[string, string][]} */
+  /** @type {import("../bot-relay.js").LogLine[]} */
   const logs = [];
+  /** While the bot's code runs, sends the lines on, since that code may never return. */
+  let printed = () => {};
   /** @type {(key: string, value: unknown) => unknown} */
   const brief = (_, value) => (typeof value === "number" && !Number.isInteger(value) ? +value.toPrecision(5) : value);
   /** @param {unknown} value */
@@ -84,10 +86,18 @@ export function runInSandbox(answerer, load) {
   for (const method of /** @type {const} */ (["log", "info", "debug", "table", "dir", "warn", "error"])) {
     const level = method === "warn" || method === "error" ? "warn" : "log";
     console[method] = (/** @type {unknown[]} */ ...values) => {
-      if (logs.push([level, values.map(shown).join(" ")]) > 100) logs.shift();
+      const [text, last] = [values.map(shown).join(" ").slice(0, 1000), logs.at(-1)];
+      if (last?.[0] === level && last[1] === text) last[2] += 1;
+      else if (logs.push([level, text, 1]) > 100) logs.shift();
+      printed();
     };
   }
-  postMessage(null);
+  const tell = postMessage.bind(globalThis);
+  tell(null);
+  addEventListener("error", (event) => {
+    event.preventDefault();
+    tell({ message: event.message, line: event.lineno, stack: String(event.error?.stack) });
+  });
   // With these a bot could keep other threads busy.
   for (const name of ["Worker", "postMessage"]) Reflect.deleteProperty(globalThis, name);
   addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
@@ -100,6 +110,13 @@ export function runInSandbox(answerer, load) {
     const dispatch = answerer(handlers, (text) => frames.push(text));
     let hasThrown = false;
     port.onmessage = ({ data }) => {
+      let [count, sentAt] = [0, 0];
+      // The first lines go at once, and a flood goes ten times a second.
+      printed = () => {
+        if (++count > 50 && performance.now() - sentAt < 100) return;
+        sentAt = performance.now();
+        port.postMessage({ logs: logs.splice(0) });
+      };
       try {
         // The page takes a moment to hear of an exception. Catching it here would lose its line.
         if (hasThrown) return;
@@ -114,6 +131,7 @@ export function runInSandbox(answerer, load) {
         hasThrown = false;
       } finally {
         // Also after an exception, since what was printed before it may explain it.
+        printed = () => {};
         port.postMessage({ frames: frames.splice(0), logs: logs.splice(0) });
       }
     };

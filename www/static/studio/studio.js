@@ -1,6 +1,8 @@
 // One open lesson, or a game's own bots: their code, its runs, and what is kept of them.
-import { causeOf, download, find } from "../dom.js";
+import { causeOf, find } from "../dom.js";
+import { download } from "../download.js";
 import { isPresenting } from "../present.js";
+import { agrees } from "../question.js";
 import { showBrief } from "./brief.js";
 import { choice, control, panel, invitation, nameField, showBots, showFault } from "./panel.js";
 import { Editor } from "./editor.js";
@@ -9,7 +11,7 @@ import { output, print } from "./output.js";
 import { nodeProgram, PROTOCOLS } from "./program.js";
 import { Run } from "./run.js";
 import { showSliders, sliders } from "./sliders.js";
-import { saveWork } from "./work.js";
+import { removeWork, saveWork, visitNotice } from "./work.js";
 
 /** @typedef {import("./lesson.js").Bot} Bot */
 
@@ -20,10 +22,12 @@ import { saveWork } from "./work.js";
  * @property {boolean} live Whether its bots join the live game, in place of the lesson's setup.
  * @property {string} [key] Where its work is stored. Work that does not open must not be written over.
  * @property {import("./work.js").Work} [work]
+ * @property {import("./work.js").Work["link"]} link
+ * @property {() => void} reopen Opens the same address afresh.
  * @property {string} [next] The address of the next lesson.
  */
 
-/** As in the styles: the picture is then above the code, and has no room for the goal. */
+/** As in the styles: the picture is then above the code, and has no room for the goal or the sliders. */
 const stacked = matchMedia("(width < 1000px)");
 let onTyped = () => {};
 const editor = new Editor(find("#editor", HTMLElement, panel), () => onTyped());
@@ -46,12 +50,14 @@ export class Studio {
     const { lesson, game, live, work } = opening;
     this.#opening = opening;
     this.#bots = lesson.bots.map((bot) => ({ ...bot }));
+    this.#own.forEach((bot, origin) => (bot.origin = origin));
     this.#mount();
     showBrief(lesson, (code) => this.#replaceCode(code));
     this.takeWork(work);
     this.#wire();
+    if (work && opening.link && !work.link) this.#save();
     if (live) game.session.endLesson();
-    else if (lesson.bots.length === 0) this.run();
+    else if (this.#bots.length === 0) this.run();
     else this.#preview();
   }
 
@@ -61,6 +67,11 @@ export class Studio {
 
   get key() {
     return this.#opening.key;
+  }
+
+  /** Whether all of the code is the lesson's own. */
+  get isAsGiven() {
+    return this.#bots.every((bot) => this.#opening.lesson.bots.some((given) => given.code === bot.code));
   }
 
   /** The lesson as it now stands, with the game on show as its setup unless it has a goal. */
@@ -73,11 +84,14 @@ export class Studio {
   /** @param {import("./work.js").Work} [work] From the store. */
   takeWork(work) {
     const own = this.#own;
-    const taken = work?.bots.slice(0, this.#graded ? own.length : undefined).map(({ name, code }, index) => {
+    /** @type {Bot[] | undefined} */
+    const taken = work?.bots.slice(0, this.#graded ? own.length : undefined).map(({ name, code, origin }, index) => {
       const [bot, text] = [own[index], code.replace(/\r\n?/g, "\n")];
       // What is there at the opening is no edit, or Undo would go back to the starter.
       if (bot && this.#shown && bot.code !== text) editor.change(bot, text, [0, bot.code.length]);
-      return Object.assign(bot ?? {}, { name, code: text });
+      // An earlier Botyard stored no origin.
+      const namesake = this.#given.findIndex((given) => given.name === name);
+      return Object.assign(bot ?? {}, { name, code: text, origin: origin ?? (namesake < 0 ? index : namesake) });
     });
     if (taken?.length && !this.#graded)
       this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
@@ -96,7 +110,7 @@ export class Studio {
       logs: (bot, lines) => print(lines, this.#own.length > 1 ? bot.name : undefined),
       fault: (bot, message, line) => this.#showFault(bot, message, line),
       closed: (bot, reason) => {
-        print([["note", `${bot.name} has left the game: ${reason}`]]);
+        print([["note", `${bot.name} has left the game: ${reason}`, 1]]);
         control("stop").disabled = !this.#run?.count;
       },
     });
@@ -139,6 +153,10 @@ export class Studio {
     return this.#bots.filter((bot) => !bot.rival);
   }
 
+  get #given() {
+    return this.#opening.lesson.bots.filter((bot) => !bot.rival);
+  }
+
   get #graded() {
     return Boolean(this.#opening.lesson.setup.goal);
   }
@@ -146,9 +164,14 @@ export class Studio {
   #mount() {
     const { name } = this.game;
     find(`#${name} header`).after(panel);
-    stacked.onchange = () => (stacked.matches ? panel.prepend(goal) : find(`#${name} .for-goal`).append(goal));
+    stacked.onchange = () => {
+      if (stacked.matches) return panel.prepend(goal, sliders);
+      find(`#${name} .for-goal`).append(goal);
+      find(`#${name} .for-sliders`).append(sliders);
+    };
     stacked.dispatchEvent(new Event("change"));
-    find(`#${name} .for-sliders`).append(sliders);
+    Object.assign(find(".visit", HTMLElement, panel), { textContent: visitNotice(), hidden: !visitNotice() });
+    control("code-restore").hidden = this.#graded || this.#opening.live;
     find(`#${name} > .stage`).append(invitation);
     find(`#${name}`).classList.toggle("graded", this.#graded);
     find("#studio-leave", HTMLAnchorElement).href = `#/${name}`;
@@ -164,20 +187,29 @@ export class Studio {
     control("run").onclick = find("button", HTMLElement, invitation).onclick = () => this.run();
     control("stop").onclick = () => this.stop();
     choice.onchange = () => this.#show(this.#own[Number(choice.value)]);
-    nameField.onchange = () =>
+    nameField.oninput = () =>
       changed(this.#shown && Object.assign(this.#shown, { name: nameField.value.trim() || this.#shown.name }));
+    nameField.onblur = () => (nameField.value = this.#shown?.name ?? "");
     control("bot-add").onclick = () => {
-      this.#bots.push({ name: `Bot ${this.#bots.length + 1}`, code: this.#shown?.code ?? "" });
+      this.#bots.push({
+        name: `Bot ${this.#bots.length + 1}`,
+        code: this.#shown?.code ?? "",
+        origin: this.#shown?.origin,
+      });
       changed(this.#bots.at(-1));
     };
-    control("bot-remove").onclick = () => {
-      if (!confirm(`Remove ${this.#shown?.name} and its code?`)) return;
+    control("bot-remove").onclick = async () => {
+      if (!(await agrees(`Remove ${this.#shown?.name}?`, "Its code is removed with it.", "Remove it"))) return;
       this.#bots = this.#bots.filter((bot) => bot !== this.#shown);
       changed(this.#own[0]);
     };
-    control("code-reset").onclick = () => {
-      const given = lesson.bots.filter((bot) => !bot.rival);
-      this.#replaceCode((given[Number(choice.value)] ?? given[0])?.code ?? "");
+    control("code-reset").onclick = () =>
+      this.#replaceCode((this.#given[this.#shown?.origin ?? 0] ?? this.#given[0])?.code ?? "");
+    control("code-restore").onclick = async () => {
+      const text = "Its bots, their code and its setup come back as they were given, and your changes are gone.";
+      if (!(await agrees("Restore this demonstration?", text, "Restore it"))) return;
+      if (this.key) await removeWork(this.key);
+      this.#opening.reopen();
     };
     control("code-download").onclick = () => {
       const stem = this.#shown?.name
@@ -244,18 +276,19 @@ export class Studio {
   }
 
   /** @param {string} code */
-  #replaceCode(code) {
+  async #replaceCode(code) {
     const { bots, solution } = this.#opening.lesson;
     const isGiven = [...bots, solution].some((given) => given?.code === this.#shown?.code);
-    const question = "Replace the code that you wrote? Ctrl+Z brings it back, but only until you close it.";
-    if (this.#shown && (isGiven || confirm(question))) editor.change(this.#shown, code);
+    const [bot, text] = [this.#shown, "Ctrl+Z brings it back, but only until you close the editor."];
+    if (bot && (isGiven || (await agrees("Replace the code that you wrote?", text, "Replace it"))))
+      editor.change(bot, code);
   }
 
   #save() {
-    const { key } = this.#opening;
+    const { key, link } = this.#opening;
     const complain = (/** @type {unknown} */ error) =>
       showFault(`The browser does not store your code: ${causeOf(error)}`);
-    if (key) saveWork(key, this.#own, this.#best).catch(complain);
+    if (key) saveWork(key, { bots: this.#own, best: this.#best, link }).catch(complain);
   }
 
   #clearReports() {
@@ -279,8 +312,9 @@ export class Studio {
     this.#spoiled = "stopped";
     control("stop").disabled = !this.#run?.count;
     showFault(text, () => (goThere(), editor.focus()));
-    if (panel.hidden || stacked.matches) this.game.session.notify(text);
+    if (panel.hidden) this.game.session.notify(text);
     goThere();
+    control("fault").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {import("../session.js").Grade} grade */

@@ -62,7 +62,7 @@ function addTeam({ paint, robots }, choose) {
 
 /**
  * @param {import("../pkg/botyard_tag_web.js").RoomRow[]} rooms
- * @param {number} watched
+ * @param {number | undefined} watched
  * @param {(room: number) => void} watch
  */
 export function showRooms(rooms, watched, watch) {

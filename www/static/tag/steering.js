@@ -1,6 +1,6 @@
-// Reads the keyboard and the mouse for the robot that this page steers.
+// Reads the keyboard, the pointer and the touch pads for the robot that this page steers.
 import { rem } from "../dom.js";
-import { watchKeys } from "../keys.js";
+import { watchKeys, watchPads } from "../keys.js";
 
 // prettier-ignore
 const KEYS = {
@@ -15,7 +15,8 @@ const [LEFT_BUTTON, RIGHT_BUTTON] = [1, 2];
  * @param {() => boolean} steering
  */
 export function watchSteering(canvas, view, steering) {
-  const isDown = watchKeys(KEYS, steering);
+  const [keyIsDown, padIsDown] = [watchKeys(KEYS, steering), watchPads("#tag-pads button", () => send())];
+  const isDown = (/** @type {string} */ action) => keyIsDown(action) || padIsDown(action);
   const axis = (/** @type {string} */ plus, /** @type {string} */ minus) =>
     Number(isDown(plus)) - Number(isDown(minus));
   let held = 0;

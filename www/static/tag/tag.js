@@ -4,6 +4,7 @@ import { startDebugger } from "../debugger/debugger.js";
 import { buttons, create, fill, find, press, setText } from "../dom.js";
 import { TagView } from "../pkg/botyard_tag_web.js";
 import { isPresenting } from "../present.js";
+import { restoreAfterReload } from "./after-reload.js";
 import { showRooms, showScoreboard } from "./scoreboard.js";
 import { watchSteering } from "./steering.js";
 
@@ -21,6 +22,9 @@ export function start(session) {
   /** @type {import("../pkg/botyard_tag_web.js").RoomRow[]} */
   let rooms = [];
   let agents = 0;
+  /** Whether the replay of the room on show has been looked for. */
+  let hasSoughtReplay = false;
+  const restore = restoreAfterReload(view);
 
   // First, so that the space bar fires for a person who steers, and pauses for anyone else.
   watchSteering(canvas, view, () => (panels?.steering ?? false) && !find("#tag").hidden);
@@ -29,7 +33,11 @@ export function start(session) {
   session.onStatus = (status) => debug.handle.setPage(status.page, status.mayControl);
   session.onFeed = (bytes) => {
     const news = view.receive(bytes, performance.now());
-    if (news?.kind === "stage") debug.feed.clear();
+    if (news?.kind === "stage") {
+      hasSoughtReplay = false;
+      debug.feed.clear();
+      session.dispatchEvent(new Event("turn"));
+    }
     if (news?.kind === "line") debug.feed.add(news);
     if (news?.kind === "rooms") ({ rooms, agents } = news);
     if (news?.kind === "refusal") session.notify(news.text);
@@ -38,7 +46,9 @@ export function start(session) {
   for (const button of viewpoints) {
     const [kind, of] = button.value.split(" ");
     button.onclick = () =>
-      view.setViewpoint(kind === "team" || kind === "robot" ? { kind, of: Number(of ?? 0) } : { kind: "everything" });
+      kind === "robot"
+        ? view.showGrid()
+        : view.setViewpoint(kind === "team" ? { kind, of: Number(of) } : { kind: "everything" });
   }
   const steer = find("#tag-steer", HTMLButtonElement);
   steer.onclick = () => {
@@ -46,6 +56,7 @@ export function start(session) {
     canvas.focus({ preventScroll: true });
   };
   find("#seat-house").onclick = () => view.seatHouse();
+  find("#watch-again").onclick = () => debug.act("again");
   find("#tag-connect").onclick = () => openConnect("agent", session.status, "/");
 
   const follow = find("#follow-fight");
@@ -56,6 +67,12 @@ export function start(session) {
   follow.onclick = () => followFight(follow.ariaPressed !== "true");
   followFight(isPresenting());
   addEventListener("presenting", () => followFight(isPresenting()));
+
+  /** @param {number} room */
+  async function fetchReplay(room) {
+    hasSoughtReplay = true;
+    view.completeTimeline(room, await debug.replays.recording(room));
+  }
 
   /** Without a bridge, nobody else could come. */
   let wantsHouse = false;
@@ -83,11 +100,17 @@ export function start(session) {
       panels = view.panels(performance.now());
       debug.show();
       if (!panels) return;
-      const { viewpoint } = panels;
+      const { viewpoint, live } = panels;
+      if (session.status?.role !== "lesson")
+        restore(
+          panels,
+          rooms.map((room) => room.number),
+        );
+      if (live?.needsReplay && !hasSoughtReplay) fetchReplay(live.number);
       if (wantsHouse && panels.card?.offersHouse) view.seatHouse();
       showStatus(panels);
       showScoreboard(panels, (robot) => view.setViewpoint({ kind: "robot", of: robot }));
-      showRooms(rooms, panels.room, (room) => view.watch(room));
+      showRooms(rooms, live?.number, (room) => view.watch(room));
       showConnected(agents);
       press(viewpoints, viewpoint.kind === "team" ? `team ${viewpoint.of}` : viewpoint.kind);
       steer.disabled = !session.status?.mayControl || !panels.maySteer;
@@ -101,13 +124,14 @@ function showStatus({ title, headline, detail, card, legend, steering }) {
   setText(find("#tag-headline"), headline);
   setText(find("#tag-detail"), detail);
   setText(find("#tag-steer"), steering ? "Stop steering" : "Steer a robot");
-  find("#steering").hidden = !steering;
+  find("#steering").hidden = find("#tag-pads").hidden = !steering;
   find("#arena").classList.toggle("aiming", steering);
 
   find("#outcome").hidden = !card;
   setText(find("#outcome h2"), card?.title ?? "");
   setText(find("#outcome p"), card?.text ?? "");
   find("#seat-house").hidden = !card?.offersHouse;
+  find("#watch-again").hidden = !card?.offersReplay;
 
   fill(find("#legend"), legend, () =>
     legend.map(([sign, colour, meaning]) => {

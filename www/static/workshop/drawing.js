@@ -1,10 +1,12 @@
 // The workshop's Draw tab: its tools, keys and picture, and the draft that survives a reload.
-import { buttons, causeOf, find, press, setText } from "../dom.js";
+import { buttons, causeOf, find, isTyping, press, setText } from "../dom.js";
 import { Workshop } from "../pkg/botyard_race_web.js";
-import { inBrowser } from "../storage.js";
+import { inBrowser, keepWork, storedEntries } from "../storage.js";
 
 /** @typedef {import("../pkg/botyard_race_web.js").Edit} Edit */
 
+/** The keys of the pictures, beside the draft. */
+export const PICTURE_PREFIX = "picture";
 const NUDGE_PX = 3;
 /** @type {Record<string, Edit>} */
 const KEYS = {
@@ -30,14 +32,14 @@ export function startDrawing(dialog) {
   let stored = "";
   /** @type {Promise<string | undefined> | undefined} */
   let restoring;
+  /** Of the picture that the workshop has, or is about to get. @type {string | undefined} */
+  let pictureKey;
 
   async function restore() {
     try {
-      const [draft, picture] = await Promise.all(
-        ["track", "picture"].map((key) => inBrowser("drafts", (store) => store.get(key))),
-      );
+      const draft = await inBrowser("drafts", (store) => store.get("track"));
       if (draft) workshop.restoreDraft(draft);
-      if (picture) workshop.setPicture(await createImageBitmap(picture), false);
+      pictureKey = undefined;
       [mayStore, stored] = [true, JSON.stringify(workshop.storedDraft())];
     } catch (error) {
       return `Your stored draft does not open, and new changes are not stored: ${causeOf(error)}.`;
@@ -49,8 +51,8 @@ export function startDrawing(dialog) {
    * @param {unknown} value
    */
   const store = (key, value) =>
-    inBrowser("drafts", (store) => store.put(value, key)).then(
-      () => otherTabs.postMessage(key),
+    keepWork("drafts", key, value).then(
+      () => key === "track" && otherTabs.postMessage(key),
       (error) => dialog.say(`The draft could not be stored: ${causeOf(error)}`),
     );
 
@@ -70,7 +72,15 @@ export function startDrawing(dialog) {
 
   /** @param {Edit} edit */
   function edit(edit) {
-    dialog.show(() => workshop.edit(edit));
+    let refusal = "";
+    dialog.show(() => {
+      try {
+        workshop.edit(edit);
+      } catch (error) {
+        refusal = `${causeOf(error)}.`;
+      }
+    });
+    dialog.say(refusal);
     save();
   }
 
@@ -80,10 +90,10 @@ export function startDrawing(dialog) {
   for (const button of buttons("#workshop .edit")) button.onclick = () => edit(/** @type {Edit} */ (button.value));
   width.oninput = () => edit({ width: width.valueAsNumber });
   width.onchange = () => edit("commit");
-  length.onchange = () => edit(length.value ? { length: length.valueAsNumber } : "commit");
+  length.onchange = () => edit({ length: length.valueAsNumber });
   find("#picture-add").onclick = () => chooser.click();
   find("#picture-remove").onclick = () => {
-    dialog.show(() => workshop.setPicture(undefined, true));
+    dialog.show(() => workshop.tracePicture(false));
     save();
   };
   chooser.onchange = () => {
@@ -93,8 +103,7 @@ export function startDrawing(dialog) {
   };
   // On the window, since a button that disables itself drops the focus.
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof HTMLInputElement && event.target.type !== "range";
-    if (dialog.tab !== "draw" || typing) return;
+    if (dialog.tab !== "draw" || isTyping(event) || document.querySelector(".question")) return;
     /** @type {Record<string, Edit>} */
     const history = { z: event.shiftKey ? "redo" : "undo", y: "redo" };
     const plain = event.target === width ? undefined : KEYS[event.key];
@@ -110,9 +119,31 @@ export function startDrawing(dialog) {
     if (file.size > limit) return dialog.say(`${file.name} is larger than ${limit / 1e6} MB.`);
     const picture = await createImageBitmap(file).catch(() => undefined);
     if (!picture) return dialog.say(`${file.name} is no picture that this browser opens. Try PNG or JPEG.`);
-    dialog.show(() => workshop.setPicture(picture, true));
+    const key = `${PICTURE_PREFIX}/${Date.now()}`;
+    // Before the draft, which another tab opens as soon as it is stored.
+    if (mayStore) await store(key, new Blob([await file.arrayBuffer()], { type: file.type }));
+    workshop.loadPicture((pictureKey = key), picture);
+    dialog.show(() => workshop.tracePicture(true));
     save();
-    if (mayStore) await store("picture", new Blob([await file.arrayBuffer()], { type: file.type }));
+    if (mayStore) await forgetUnusedPictures();
+  }
+
+  async function forgetUnusedPictures() {
+    for (const [key] of await storedEntries("drafts", PICTURE_PREFIX)) {
+      if (!workshop.pictureKeys().includes(key)) await inBrowser("drafts", (store) => store.delete(key));
+    }
+  }
+
+  /** @param {string} key */
+  async function loadPicture(key) {
+    pictureKey = key;
+    try {
+      const picture = await createImageBitmap(await inBrowser("drafts", (store) => store.get(key)));
+      if (key === pictureKey) workshop.loadPicture(key, picture);
+      dialog.redraw();
+    } catch {
+      dialog.say("The picture of this drawing is not in this browser.");
+    }
   }
 
   return {
@@ -130,7 +161,8 @@ export function startDrawing(dialog) {
       Object.assign(length, { value: track?.length ?? "", disabled: !track });
       const allowed = { undo: editor.canUndo, redo: editor.canRedo, removePoint: editor.hasSelection, reverse: track };
       for (const [name, may] of Object.entries(allowed)) buttons(`#workshop .edit[value=${name}]`)[0].disabled = !may;
-      find("#picture-remove").hidden = !editor.hasPicture;
+      find("#picture-remove").hidden = !editor.picture;
+      if (editor.picture && editor.picture !== pictureKey) loadPicture(editor.picture);
     },
   };
 }

@@ -26,6 +26,11 @@ export function startFromFile(dialog) {
     find("#import-empty").hidden = Boolean(file);
     find("#import-file").textContent = file?.name ?? "";
     if (!file) return dialog.show((workshop) => workshop.showNothing());
+    const unread = [...form.querySelectorAll("input")].find((input) => input.validity.badInput);
+    if (unread) {
+      dialog.show((workshop) => workshop.showNothing());
+      return dialog.fail(`“${unread.labels?.[0].textContent.trim()}” must be a number, or empty.`);
+    }
     const options = [...new FormData(form)].map(([flag, value]) => /** @type {[string, string]} */ ([flag, value]));
     const { name } = file;
     dialog.setBusy(true);

@@ -1,10 +1,10 @@
 // The tracks that people have imported or drawn.
 import { causeOf } from "../dom.js";
-import { keptTrack } from "../pkg/botyard_race_web.js";
+import { keptTrack, placeTrack } from "../pkg/botyard_race_web.js";
 import { trackStores } from "../storage.js";
 
 /** @typedef {import("../pkg/botyard_race_web.js").TrackChoice} TrackChoice */
-/** @typedef {TrackChoice & { remove: () => Promise<unknown> }} KeptTrack */
+/** @typedef {TrackChoice & { id: string, store: import("../storage.js").TrackStore }} KeptTrack */
 
 export class KeptTracks {
   #fromBridge;
@@ -27,7 +27,7 @@ export class KeptTracks {
       });
       const open = async (/** @type {string} */ id) => {
         try {
-          tracks.push({ ...keptTrack(await store.read(id)), remove: () => store.remove(id) });
+          tracks.push({ ...keptTrack(await store.read(id)), id, store });
         } catch (error) {
           faults.push(`The kept track ${id} does not open: ${causeOf(error)}`);
         }
@@ -38,27 +38,19 @@ export class KeptTracks {
   }
 
   /**
-   * A track never takes the place of another, unless it is a later state of it under the same name.
-   * @param {{ id: string, name: string }} track
-   * @param {string} [earlierId]
-   */
-  async placeFor({ id, name }, earlierId) {
-    const others = (await this.list()).tracks.filter((other) => other.id !== id);
-    const replaced = others.find((other) => other.id === earlierId && other.name === name);
-    const road = (/** @type {string} */ id) => id.split("-").at(-1);
-    const isFree = (/** @type {string} */ name) =>
-      others.every((other) => other === replaced || other.name !== name || road(other.id) === road(id));
-    let freeName = name;
-    for (let number = 2; !isFree(freeName); number++) freeName = `${name} ${number}`;
-    return { name: freeName, replaced };
-  }
-
-  /**
-   * @param {string} id
+   * Finds a track its id and a name of its own. Nothing is stored until `keep` is called.
    * @param {string} json
+   * @param {KeptTrack} [replaced] The kept track that this is a new state of.
+   * @param {import("../storage.js").TrackStore} [store] In place of the usual one.
    */
-  async keep(id, json) {
-    const [store] = await trackStores(this.#fromBridge);
-    await store.keep(id, json);
+  async place(json, replaced, store = replaced?.store) {
+    const { tracks } = await this.list();
+    const placing = placeTrack(
+      json,
+      replaced?.id,
+      tracks.map(({ id, json }) => [id, json]),
+    );
+    const target = store ?? (await trackStores(this.#fromBridge))[0];
+    return { ...placing, keep: async () => void (placing.isKnown || (await target.keep(placing.id, placing.json))) };
   }
 }

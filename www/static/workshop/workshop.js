@@ -1,13 +1,13 @@
 // The track workshop: one dialog that imports, draws, rolls and shows tracks.
-import { buttons, causeOf, create, fill, find, press, rem, setText } from "../dom.js";
+import { buttons, causeOf, create, fill, find, press, rem, setText, setValue } from "../dom.js";
 import { watchGestures } from "../gestures.js";
 import { Workshop } from "../pkg/botyard_race_web.js";
+import { remember, remembered, wasReloaded } from "../tab-memory.js";
 import { startDrawing } from "./drawing.js";
 import { LINK_PREFIX, startTrackActions } from "./track-actions.js";
 import { startFromFile } from "./from-file.js";
 
 /** @typedef {"file" | "draw" | "random" | "view"} Tab */
-/** @typedef {{ id: string, json: string, remove?: () => Promise<unknown> }} Picked */
 /**
  * @typedef {object} RaceParts
  * @property {import("../pkg/botyard_race_web.js").RaceView} view
@@ -25,8 +25,8 @@ export class WorkshopDialog {
   workshop = new Workshop(canvas);
   /** None while the dialog is closed. @type {Tab | undefined} */
   tab;
-  /** The picker's track that is on show. @type {Picked | undefined} */
-  picked;
+  /** The kept track that was opened or kept last. @type {{ id?: string, fingerprint?: string }} */
+  #kept = {};
   /** @type {Tab} */
   #lastTab = "file";
   #fromFile = startFromFile(this);
@@ -42,7 +42,12 @@ export class WorkshopDialog {
     this.#watchBoard();
     const { difficulties, maxNameChars } = this.workshop.panel();
     name.maxLength = maxNameChars;
-    name.onchange = () => this.rename(name.value.trim() || (this.workshop.panel().track?.name ?? ""));
+    name.onchange = () => {
+      const { editor, track } = this.workshop.panel();
+      this.#rename(name.value.trim() || (editor?.name ?? track?.name ?? ""));
+      // A kept track has one name, and a random circuit is gone with its seed.
+      if (!editor && (this.keptId || this.tab === "random")) this.#trackActions.keepShown();
+    };
     difficulty.replaceChildren(...difficulties.map((level) => create("option", {}, level)));
     difficulty.selectedIndex = difficulties.length >> 1;
     seed.oninput = difficulty.onchange = () => this.#showRandom();
@@ -50,17 +55,15 @@ export class WorkshopDialog {
     for (const button of buttons("#workshop-tabs button")) {
       button.onclick = () => this.open(/** @type {Tab} */ (button.value));
     }
-    find("#workshop-edit").onclick = async () => {
-      await Promise.all([this.settled(), this.#drawing.restored()]);
-      this.workshop.copyToDraft(this.picked?.remove && this.picked.id);
-      this.#drawing.save();
-      await this.open("draw");
-    };
-    dialog.onclose = () => {
-      if (dialog.open) return;
-      this.tab = undefined;
-      if (location.hash.startsWith(LINK_PREFIX)) history.replaceState(null, "", "#/race");
-    };
+    dialog.onclose = () => dialog.open || this.#noteTab(undefined);
+    if (wasReloaded && remembered("race/drawing")) this.open("draw");
+  }
+
+  /** The id of the kept track that is on show, or that the drawing is a later state of. */
+  get keptId() {
+    const { editor, track } = this.workshop.panel();
+    if (editor) return editor.keptAs;
+    return track?.fingerprint === this.#kept.fingerprint ? this.#kept.id : undefined;
   }
 
   /** @param {Tab} tab */
@@ -96,10 +99,10 @@ export class WorkshopDialog {
     find("#workshop-race").focus();
   }
 
-  /** @param {Picked} picked */
+  /** @param {{ id?: string, fingerprint: string, json: string }} picked */
   openPicked(picked) {
     this.#enter("view");
-    this.picked = picked;
+    this.#kept = picked;
     this.show((workshop) => workshop.showFile(picked.json));
   }
 
@@ -117,7 +120,8 @@ export class WorkshopDialog {
     }
     const panel = this.workshop.panel();
     const shownName = panel.editor?.name ?? panel.track?.name;
-    Object.assign(name, { value: shownName ?? "", disabled: shownName === undefined });
+    setValue(name, shownName ?? "");
+    name.disabled = shownName === undefined;
     const items = (/** @type {string[]} */ texts) => texts.map((text) => create("li", {}, text));
     fill(find("#workshop-facts"), panel.track?.facts ?? [], items);
     fill(find("#workshop-problems"), panel.track?.problems ?? [], items);
@@ -125,7 +129,7 @@ export class WorkshopDialog {
     this.#trackActions.showPanel(panel);
     this.fail(refusal ?? panel.failure ?? "");
     this.say("");
-    this.#redraw();
+    this.redraw();
   }
 
   /** Follows whether this page may change the race. */
@@ -133,18 +137,55 @@ export class WorkshopDialog {
     this.#trackActions.showPanel(this.workshop.panel());
   }
 
+  /** The drawing as a track file, whichever tab is open. */
+  async draftJson() {
+    await this.#drawing.restored();
+    return this.workshop.draftJson();
+  }
+
+  /** Makes the track on show the drawing. */
+  async editShown() {
+    this.workshop.copyToDraft(this.keptId);
+    this.#drawing.save();
+    await this.open("draw");
+  }
+
+  /** @param {{ id: string, name: string }} kept What the track on show is now kept as. */
+  noteKept({ id, name }) {
+    const { editor, track } = this.workshop.panel();
+    this.#kept = { id, fingerprint: track?.fingerprint };
+    if (editor) this.workshop.noteKept(id);
+    this.#rename(name);
+  }
+
+  noteRemoved() {
+    this.#kept = {};
+    this.show(() => {});
+  }
+
   /** @param {string} to */
-  rename(to) {
-    this.picked = undefined;
+  #rename(to) {
+    name.value = to;
     this.show((workshop) => workshop.rename(to));
     if (this.tab === "file") this.#fromFile.noteName(to);
     this.#drawing.save();
   }
 
-  /** @param {string} id */
-  noteKept(id) {
-    this.workshop.noteKept(id);
-    this.#drawing.save();
+  /** @param {Tab | undefined} tab */
+  #noteTab(tab) {
+    this.tab = tab;
+    remember("race/drawing", tab === "draw");
+    // A reload should not bring back a link's track over what has been done since.
+    if (tab !== "view" && location.hash.startsWith(LINK_PREFIX)) history.replaceState(null, "", "#/race");
+  }
+
+  redraw() {
+    if (this.#drawPending) return;
+    this.#drawPending = true;
+    requestAnimationFrame(() => {
+      this.#drawPending = false;
+      this.workshop.draw(rem());
+    });
   }
 
   /**
@@ -173,7 +214,8 @@ export class WorkshopDialog {
 
   /** @param {Tab} tab */
   #enter(tab) {
-    [this.tab, this.picked, dialog.dataset.tab] = [tab, undefined, tab];
+    this.#noteTab(tab);
+    [this.#kept, dialog.dataset.tab] = [{}, tab];
     press(buttons("#workshop-tabs button"), tab);
     for (const other of document.querySelectorAll("dialog"))
       if (other !== dialog && other.id !== "stopped") other.close();
@@ -188,18 +230,9 @@ export class WorkshopDialog {
     this.show((workshop) => workshop.showRandom(seed.value, difficulty.value), "No circuit: ");
   }
 
-  #redraw() {
-    if (this.#drawPending) return;
-    this.#drawPending = true;
-    requestAnimationFrame(() => {
-      this.#drawPending = false;
-      this.workshop.draw(rem());
-    });
-  }
-
   #watchBoard() {
     const { workshop } = this;
-    const look = (/** @type {() => void} */ move) => (move(), this.#redraw());
+    const look = (/** @type {() => void} */ move) => (move(), this.redraw());
     const edit = (/** @type {() => unknown} */ change) => this.tab === "draw" && this.show(change);
     watchGestures(canvas, {
       pan: (dx, dy) => look(() => workshop.pan(dx, dy)),
@@ -220,6 +253,6 @@ export class WorkshopDialog {
       },
     });
     find("#board-fit").onclick = () => look(() => workshop.fit());
-    new ResizeObserver(() => this.#redraw()).observe(canvas);
+    new ResizeObserver(() => this.redraw()).observe(canvas);
   }
 }

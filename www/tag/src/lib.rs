@@ -12,9 +12,11 @@ use std::sync::Arc;
 
 use botyard_core::link;
 use botyard_core::math::Vec2;
+use botyard_core::replay::file::Replay;
+use botyard_core::replay::{Playback, Timeline};
 use botyard_core::tag::feed::{Command, Feed};
 use botyard_core::tag::sensors::Scanner;
-use botyard_core::tag::venue::{RoomNumber, Steering, TagPlayback};
+use botyard_core::tag::venue::{RoomNumber, Steering, TagPlayback, Topic, Wait};
 use botyard_core::tag::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, robots_of, team_of};
 use js_sys::Function;
 use serde::{Deserialize, Serialize};
@@ -24,12 +26,14 @@ use web_sys::HtmlCanvasElement;
 
 use self::arena::ArenaPicture;
 use self::framing::Framing;
-use self::panels::{TagNews, TagPanels};
+use self::panels::{LiveRoom, TagNews, TagPanels};
 use botyard_web::debugger::{Debugger, Shared, Shown, draw_layers};
 use botyard_web::playhead::Playhead;
 use botyard_web::simulation::{Simulation, ToBot};
 use botyard_web::surface::Surface;
 use botyard_web::to_js;
+
+const MAX_WATCHED: usize = 3;
 
 /// Whose knowledge the picture shows.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -48,8 +52,12 @@ pub struct TagView {
     surface: Surface,
     /// The one on show.
     shown_arena: Option<(Arc<Arena>, ArenaPicture)>,
-    /// The live game's time since its last frame, and when that was counted.
+    /// The live room's wait in hand, by its frame's `beat`.
+    beat: Option<u64>,
+    /// How long that wait has lasted, and when this was counted.
     silence_ms: (f64, f64),
+    /// The timelines of the matches that this page watched last, oldest first.
+    watched: Vec<Timeline<TagPlayback>>,
     scanner: Scanner,
     viewpoint: Viewpoint,
     framing: Framing,
@@ -68,8 +76,21 @@ impl TagView {
         #[wasm_bindgen(unchecked_param_type = "(command: Uint8Array) => void")] send: Function,
     ) -> Self {
         let (shown_arena, silence_ms, scanner, viewpoint, framing, own, pointer) = Default::default();
+        let (beat, watched) = Default::default();
         let (debugger, surface) = (Rc::new(RefCell::new(Debugger::new(send))), Surface::new(canvas));
-        Self { debugger, surface, shown_arena, silence_ms, scanner, viewpoint, framing, own, pointer }
+        Self {
+            debugger,
+            surface,
+            shown_arena,
+            beat,
+            silence_ms,
+            watched,
+            scanner,
+            viewpoint,
+            framing,
+            own,
+            pointer,
+        }
     }
 
     #[wasm_bindgen(js_name = debuggerHandle)]
@@ -85,11 +106,20 @@ impl TagView {
         self.count_silence(now_ms);
         let debugger = &mut *self.debugger.borrow_mut();
         match feed {
-            Feed::Stage => debugger.playhead = Playhead::default(),
+            Feed::Stage => {
+                (debugger.playhead, self.beat) = (Playhead::default(), None);
+                let is_over = |it: &Timeline<TagPlayback>| it.head().room().ending().is_some();
+                self.watched.extend(debugger.take_timeline().filter(is_over));
+                self.watched.drain(..self.watched.len().saturating_sub(MAX_WATCHED));
+            }
+            Feed::Line(line) if line.topic == Topic::Fault => debugger.add_remark(line),
+            Feed::Waited { beat, ms } => (self.beat, self.silence_ms.0) = (Some(beat), ms),
             Feed::Frame(frame) => {
                 let beat = frame.beat;
                 debugger.playhead.push(*frame, beat, now_ms);
-                self.silence_ms.0 = 0.0;
+                if self.beat.replace(beat) != Some(beat) {
+                    self.silence_ms.0 = 0.0;
+                }
             }
             Feed::Console(feed) => debugger.receive(feed).map_err(|cause| JsError::new(&cause))?,
             _ => {}
@@ -142,10 +172,49 @@ impl TagView {
             self.shown_arena.as_ref().zip(debugger.newest_frame()),
             debugger.is_live().then_some(self.silence_ms.0),
         );
-        to_js(
-            &shown
-                .map(|((arena, _), frame)| TagPanels::of(arena, frame, self.viewpoint, self.own, silent_ms)),
-        )
+        to_js(&shown.map(|((arena, _), frame)| {
+            let mut panels = TagPanels::of(arena, frame, self.viewpoint, self.own, silent_ms);
+            let first_tick = debugger.timeline().filter(|it| it.head().tick() > 0).map(Timeline::first_tick);
+            let is_over = debugger.is_live() && frame.wait == Wait::Ended;
+            panels.card.iter_mut().for_each(|card| card.offers_replay = is_over && first_tick == Some(0));
+            panels.live = debugger.playhead.newest().map(|live| LiveRoom {
+                number: live.room.number,
+                steered: live.steered.iter().find(|(page, _)| Some(*page) == debugger.page).map(|it| it.1),
+                out: (0..ROBOTS)
+                    .filter(|&id| live.wait != Wait::Orders && !live.round.robots[id].alive())
+                    .collect(),
+                needs_replay: is_over && first_tick > Some(0),
+            });
+            panels
+        }))
+    }
+
+    /// Gives the timeline of a match that is over its start, from its replay `file` or else from this page's memory.
+    #[wasm_bindgen(js_name = completeTimeline)]
+    pub fn complete_timeline(&mut self, room: RoomNumber, file: Option<Vec<u8>>) {
+        let debugger = &mut *self.debugger.borrow_mut();
+        let seen = self.watched.iter().position(|it| it.head().room().number() == room);
+        let recorded = file.and_then(|file| Some(Timeline::from_replay(&Replay::read(&file).ok()?).ok()?.0));
+        if debugger.playhead.newest().is_some_and(|live| live.room.number == room) {
+            seen.map(|index| self.watched.remove(index))
+                .into_iter()
+                .chain(recorded)
+                .for_each(|whole| debugger.replace_timeline(whole));
+        }
+    }
+
+    /// Shows the grid of the robot that the page is about, or of a living one of its team.
+    #[wasm_bindgen(js_name = showGrid)]
+    pub fn show_grid(&mut self) {
+        let debugger = self.debugger.borrow();
+        let focus = debugger.focus.unwrap_or_default() as RobotId;
+        let is_alive = |&id: &RobotId| debugger.newest_frame().is_some_and(|it| it.round.robots[id].alive());
+        let living = [focus].into_iter().chain(robots_of(team_of(focus))).find(is_alive);
+        self.viewpoint = Viewpoint::Robot(living.unwrap_or(focus));
+    }
+
+    pub fn take(&self, robot: RobotId) {
+        self.command(&Command::Take(robot));
     }
 
     #[wasm_bindgen(js_name = setViewpoint)]
@@ -190,8 +259,7 @@ impl TagView {
                 self.viewpoint == Viewpoint::Team(team_of(id)),
             )
         };
-        let robot = (0..ROBOTS).rev().max_by_key(fitness).unwrap_or_default();
-        self.command(&Command::Take(robot));
+        self.take((0..ROBOTS).rev().max_by_key(fitness).unwrap_or_default());
     }
 
     /// Notes the pointer's place on the canvas.

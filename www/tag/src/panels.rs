@@ -47,17 +47,32 @@ pub struct RoomRow {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct TagPanels {
-    room: u32,
     title: String,
     headline: String,
     detail: String,
-    card: Option<Card>,
+    pub card: Option<Card>,
     teams: Vec<TeamPanel>,
     viewpoint: Viewpoint,
     /// Each entry's sign, colour and meaning.
     legend: Vec<(char, &'static str, String)>,
     steering: bool,
     may_steer: bool,
+    pub live: Option<LiveRoom>,
+}
+
+/// The live room that the page watches, whatever is on show.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct LiveRoom {
+    pub number: u32,
+    /// The robot that this page steers there.
+    #[tsify(type = "number | undefined")]
+    pub steered: Option<RobotId>,
+    /// The robots that cannot be taken until the next round.
+    #[tsify(type = "number[]")]
+    pub out: Vec<RobotId>,
+    /// Whether its match is over, and the timeline lacks the start of it.
+    pub needs_replay: bool,
 }
 
 /// The card over the arena while no round is being played.
@@ -67,6 +82,7 @@ pub struct Card {
     title: String,
     text: String,
     offers_house: bool,
+    pub offers_replay: bool,
 }
 
 /// One team's half of the scoreboard.
@@ -111,13 +127,7 @@ impl TagNews {
 }
 
 fn title(room: &Summary) -> String {
-    let numbered = match room.number {
-        _ if room.house[0] => "Demonstration".into(),
-        0 => "Replay".into(),
-        number => format!("Room {number}"),
-    };
-    let name = room.label.as_ref().map_or(numbered, |label| format!("Room “{label}”"));
-    format!("{name} · {}", room.map)
+    format!("{} · {}", room.title(), room.map)
 }
 
 fn name(room: &Summary, team: Team) -> String {
@@ -164,6 +174,9 @@ impl TagPanels {
                     ((f64::from(config.buy_timeout_ms) - silent_ms) / 1000.0).ceil() as u32
                 ),
             ),
+            Wait::Commands | Wait::Step if own.is_some_and(|robot| !frame.round.robots[robot].alive()) => {
+                (round, "your robot is out until the next round".into())
+            }
             Wait::Commands if silent_ms > STALLED_MS => {
                 (round, format!("tick {} waits for commands", frame.round.tick))
             }
@@ -177,7 +190,7 @@ impl TagPanels {
             _ => arena::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
         };
         Self {
-            room: room.number,
+            live: None,
             title: if let Viewpoint::Robot(id) = viewpoint {
                 format!("The grid of robot {id}")
             } else {
@@ -198,8 +211,12 @@ impl TagPanels {
 
 impl Card {
     fn of(Frame { room, wait, tally, .. }: &Frame) -> Option<Self> {
-        let ([first, second], draws) = (tally.round_wins, tally.round_draws);
-        let rounds = format!("Rounds won: {first} to {second}. Drawn: {draws}.");
+        // The leader comes first, as in the sentence above it.
+        let leader = usize::from(tally.round_wins[1] > tally.round_wins[0]);
+        let [first, second] =
+            [leader, 1 - leader].map(|team| format!("{} {}", room.names[team], tally.round_wins[team]));
+        let points = "A round won is worth 2 points, and a draw 1.";
+        let rounds = format!("Rounds won: {first}, {second}. Drawn: {}. {points}", tally.round_draws);
         let (title, text) = match wait {
             Wait::Opponent => (
                 format!("{} is waiting", room.names[0]),
@@ -210,7 +227,7 @@ impl Card {
             Wait::Ended => (room.ending.clone()?, rounds),
             Wait::Commands | Wait::Step => return None,
         };
-        Some(Self { title, text, offers_house: *wait == Wait::Opponent })
+        Some(Self { title, text, offers_house: *wait == Wait::Opponent, offers_replay: false })
     }
 }
 

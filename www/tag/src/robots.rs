@@ -25,7 +25,7 @@ pub fn paint(team: Team) -> &'static str {
     Livery::of(1 - team).paint
 }
 
-/// Draws what belongs to the robots that it `shows`. Without `hits`, no beam reveals what it struck.
+/// Draws what belongs to the robots that it `shows`. Without `hits`, only the beam of one's `own` robot shows what it struck.
 pub fn draw_all(
     surface: &Surface,
     to_screen: DAffine2,
@@ -61,7 +61,12 @@ pub fn draw_all(
             ..shot
         };
         let age = f64::from(round.tick - shot.tick) / BEAM_TICKS;
-        draw_beam(surface, if hits || shot.hit.is_none() { shot } else { unseen }, age, robot);
+        draw_beam(
+            surface,
+            if hits || own == Some(robot.id) || shot.hit.is_none() { shot } else { unseen },
+            age,
+            robot,
+        );
     }
     let place = |robot: &Robot| {
         to_screen * pose(before.robots[robot.id].pos().lerp(robot.pos(), share), 0.0, ENLARGED)

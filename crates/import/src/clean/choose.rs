@@ -23,7 +23,7 @@ pub struct Circuit {
 }
 
 pub fn circuit(trace: Trace, options: &Options, notes: &mut Notes) -> Result<Circuit, Message> {
-    let Trace { paths, unit, mut half_width } = trace;
+    let Trace { paths, unit, mut half_width, .. } = trace;
     let candidates = candidates(paths, unit)?;
     let in_plane = |path: &Path, beside: &Path| match unit {
         Unit::Degrees => earth::project(&path.points, earth::middle(&beside.points)),

@@ -3,13 +3,13 @@
 mod array;
 mod geojson;
 mod gpx;
-mod own;
+pub mod own;
 mod svg;
 
 use std::collections::BTreeMap;
 
-use botyard_core::race::track::Track;
 use botyard_core::race::track::recipe::Recipe;
+use botyard_core::race::track::{Track, TrackFile};
 use roxmltree::{Document, ParsingOptions};
 use serde::de::IgnoredAny;
 
@@ -33,6 +33,8 @@ const FOREIGN_SIGNATURES: [(&[u8], &str); 6] = [
 /// What a file holds: a track of Botyard's own, or lines that still need cleaning up.
 pub enum Content {
     Own(Track, Option<Recipe>),
+    /// A table that Botyard wrote, which has no name.
+    Exported(TrackFile),
     Foreign(Trace),
 }
 
@@ -60,8 +62,10 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Conten
         Some('[') if start[1..].trim_start().starts_with('{') => Err(OTHER_JSON.into()),
         Some('{') => return own::read(&text, options, notes),
         _ => array::read_json(&text, options, notes).unwrap_or_else(|| table::read(&text, options, notes)),
-    };
-    trace.map(Content::Foreign)
+    }?;
+    // At another size its points would no longer be evenly spaced, so it is then cleaned up like any other.
+    let keeps_size = options.scale.is_none() && options.length.is_none();
+    Ok(own::exported(&trace, &text).filter(|_| keeps_size).map_or(Content::Foreign(trace), Content::Exported))
 }
 
 fn is_geojson(text: &str) -> Result<bool, Message> {

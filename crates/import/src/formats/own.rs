@@ -1,18 +1,43 @@
-//! Botyard's own JSON, which gets the changes that flags ask for and no other.
+//! Botyard's own JSON and its own tables, which get the changes that flags ask for and no other.
+
+use std::ops::RangeInclusive;
 
 use botyard_core::race::track::recipe::Recipe;
-use botyard_core::race::track::shape::{HALF_WIDTH_M, loop_length};
+use botyard_core::race::track::shape::{HALF_WIDTH_M, SPACING_M, at, loop_length};
 use botyard_core::race::track::{Track, TrackFile};
 
 use super::Content;
 use crate::message::Message;
 use crate::report::{count, figure};
+use crate::trace::Trace;
 use crate::{Notes, Options};
 
-pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content, Message> {
-    let mut file = TrackFile::from_json(text)?;
-    notes.read(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
+/// Between the points of a track that Botyard has made. A chord is shorter than the bend that it spans.
+const OUR_STEPS_M: RangeInclusive<f64> = 0.92 * SPACING_M..=1.02 * SPACING_M;
 
+pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content, Message> {
+    let file = TrackFile::from_json(text)?;
+    notes.read(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
+    let track = adjust(file, options, notes)?;
+    let recipe = Recipe::in_file(text, &track);
+    Ok(Content::Own(track, recipe))
+}
+
+/// The track that Botyard exported as this table, if it did. A spreadsheet may have saved the table again since.
+pub fn exported(trace: &Trace, text: &str) -> Option<TrackFile> {
+    let ([path], Some(half_width), true) = (&trace.paths[..], trace.half_width, trace.is_even) else {
+        return None;
+    };
+    let centerline = path.points.clone();
+    let file = TrackFile { centerline, ..TrackFile::through("", &[], half_width, 0) };
+    let track = Track::try_from(file.clone()).ok()?;
+    let mut steps = (0..path.points.len()).map(|n| path.points[n].distance(at(&path.points, n, 1)));
+    let is_ours =
+        steps.all(|step| OUR_STEPS_M.contains(&step)) || text.lines().eq(track.to_tumftm_csv().lines());
+    is_ours.then_some(file)
+}
+
+pub fn adjust(mut file: TrackFile, options: &Options, notes: &mut Notes) -> Result<Track, Message> {
     if let Some(scale) = options.scale.or(options.length.map(|length| length / loop_length(&file.centerline)))
     {
         let points: Vec<_> = file.centerline.iter().map(|point| point * scale).collect();
@@ -46,8 +71,5 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content,
         notes.changed("Laid out a new grid behind the line.");
     }
     file.name = options.name.clone().unwrap_or(file.name);
-
-    let track = Track::try_from(file)?;
-    let recipe = Recipe::in_file(text, &track);
-    Ok(Content::Own(track, recipe))
+    Ok(Track::try_from(file)?)
 }

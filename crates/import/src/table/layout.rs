@@ -137,6 +137,10 @@ impl Layout {
         }
         let across = edges.map(|(one, other)| one.iter().zip(other).map(|(a, b)| a.distance(b)).collect());
         let sides = values(Role::ToRight).zip(values(Role::ToLeft));
+        let is_even = measure == Measure::Metres(1.0)
+            && sides
+                .as_ref()
+                .is_some_and(|(right, left)| right.iter().chain(left).all(|side| *side == right[0]));
         let sides =
             sides.map(|(right, left)| right.iter().zip(left).map(|(a, b)| a.abs() + b.abs()).collect());
         let widths: Option<Vec<f64>> = sides.or(across).or(values(Role::Width));
@@ -180,6 +184,6 @@ impl Layout {
         }
         let half_width =
             halves.and_then(|halves: Vec<f64>| median(halves.into_iter().filter(|half| *half > 0.0)));
-        Ok(Trace { half_width, ..Trace::new(vec![Path { points, ..Path::default() }], unit) })
+        Ok(Trace { half_width, is_even, ..Trace::new(vec![Path { points, ..Path::default() }], unit) })
     }
 }

@@ -10,6 +10,7 @@ use botyard_core::race::{CarId, TICK_RATE_HZ, Tick, seconds};
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::ResultsCard;
 use crate::camera_control::{CameraControl, CameraMode};
 use crate::incident::IncidentCard;
 use botyard_web::livery::Livery;
@@ -33,6 +34,10 @@ pub struct RacePanels {
     driving: bool,
     /// The bots on the wire, drivers and spectators.
     pub connected: usize,
+    /// The people and programs that have a car in the live venue.
+    pub guests: usize,
+    /// Of the race on show, or in the live venue of the last one.
+    pub results: Option<ResultsCard>,
     /// Its name, and the chosen car's gap to it.
     pub ghost: Option<(String, String)>,
     pub incident: Option<IncidentCard>,
@@ -101,6 +106,8 @@ impl RacePanels {
             camera: camera_control.mode,
             driving: own.is_some(),
             connected: 0,
+            guests: 0,
+            results: None,
             ghost: None,
             incident: None,
             tower: frame.cars.iter().zip(1..).map(row).collect(),
@@ -114,6 +121,14 @@ impl RacePanels {
 
 pub fn connected(frame: &Frame) -> usize {
     frame.spectators + frame.cars.iter().filter(|car| car.driver == DriverKind::Connected).count()
+}
+
+pub fn guests(frame: &Frame) -> usize {
+    frame
+        .cars
+        .iter()
+        .filter(|car| matches!(car.driver, DriverKind::Connected | DriverKind::Person { .. }))
+        .count()
 }
 
 fn status(setup: &Setup, live: Option<(&VenueSetup, Pace)>, frame: &Frame) -> (String, String) {

@@ -5,6 +5,6 @@ mod news;
 mod picker;
 mod setup;
 
-pub use self::live::{RacePanels, connected};
-pub use self::news::{RaceNews, records_csv};
-pub use self::setup::{SetupForm, closing_warning};
+pub use self::live::{RacePanels, connected, guests};
+pub use self::news::{RaceNews, RecordsPanel, ResultsCard};
+pub use self::setup::{SetupForm, Warning};

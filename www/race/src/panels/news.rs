@@ -1,7 +1,8 @@
 //! The panels that change on an event: the feed, the results card and the record board.
 
-use botyard_core::race::feed::{Feed, lap_time};
+use botyard_core::race::feed::{Feed, Results, lap_time};
 use botyard_core::race::settings::Mode;
+use botyard_core::race::track::Track;
 use botyard_core::race::venue::{Entry, RacePlayback};
 use botyard_core::sheet::{Sheet, inert};
 use serde::Serialize;
@@ -15,19 +16,38 @@ use botyard_web::livery::Livery;
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum RaceNews {
     Line(FeedLine),
-    Results {
-        title: &'static str,
-        rows: Vec<ResultRow>,
-    },
-    /// Each row's rank, name, time and gap.
-    Board {
-        rows: Vec<Vec<String>>,
-    },
+    /// The records of the track on show have changed, or have arrived.
+    Board,
     Refusal {
         text: String,
     },
-    /// The new setup has closed every bot's connection, and they may join again.
-    Reconnect,
+    /// The venue's setup, which comes first and after each change.
+    Setup {
+        /// Whether the track is another one than before.
+        #[serde(rename = "newTrack")]
+        new_track: bool,
+        /// Whether the change has closed every bot's connection. They may join again.
+        #[serde(rename = "closedBots")]
+        closed_bots: bool,
+    },
+}
+
+/// The results of one race.
+#[derive(Serialize, Tsify)]
+pub struct ResultsCard {
+    title: &'static str,
+    rows: Vec<ResultRow>,
+}
+
+/// The records of one track.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct RecordsPanel {
+    track: String,
+    file_stem: String,
+    /// Each row's rank, name, time and gap.
+    rows: Vec<Vec<String>>,
+    csv: String,
 }
 
 /// One car's line on the results card.
@@ -44,40 +64,51 @@ impl RaceNews {
     pub fn of(feed: &Feed) -> Option<Self> {
         Some(match feed {
             Feed::Line(line) => Self::Line(RacePlayback::describe(line)),
-            Feed::Results(results) => {
-                let rows = results.rows.iter().map(|(result, livery)| ResultRow {
-                    position: result.pos,
-                    livery: Livery::of(*livery),
-                    name: result.name.to_string(),
-                    figures: vec![
-                        result.laps.to_string(),
-                        result.outcome(),
-                        result.best_lap.map_or("–".into(), lap_time),
-                        if result.penalties > 0.0 { format!("{} s", result.penalties) } else { "–".into() },
-                    ],
-                });
-                let title =
-                    if results.mode == Mode::Race { "Race results" } else { "Sprint results, by best lap" };
-                Self::Results { title, rows: rows.collect() }
-            }
-            Feed::Board(entries) => {
-                let row = |Entry { rank, name, best_lap }: &Entry| {
-                    let gap = if *rank > 1 {
-                        format!("+{}", lap_time(best_lap - entries[0].best_lap))
-                    } else {
-                        "–".into()
-                    };
-                    vec![rank.to_string(), name.clone(), lap_time(*best_lap), gap]
-                };
-                Self::Board { rows: entries.iter().map(row).collect() }
-            }
+            Feed::Board(_) | Feed::BoardOf(..) => Self::Board,
             Feed::Refusal(text) => Self::Refusal { text: text.clone() },
             _ => return None,
         })
     }
 }
 
-pub fn records_csv(track: &str, entries: &[Entry]) -> String {
+impl ResultsCard {
+    pub fn of(results: &Results) -> Self {
+        let rows = results.rows.iter().map(|(result, livery)| ResultRow {
+            position: result.pos,
+            livery: Livery::of(*livery),
+            name: result.name.to_string(),
+            figures: vec![
+                result.laps.to_string(),
+                result.outcome(),
+                result.best_lap.map_or("–".into(), lap_time),
+                if result.penalties > 0.0 { format!("{} s", result.penalties) } else { "–".into() },
+            ],
+        });
+        let title = if results.mode == Mode::Race { "Race results" } else { "Sprint results, by best lap" };
+        Self { title, rows: rows.collect() }
+    }
+}
+
+impl RecordsPanel {
+    pub fn of(track: &Track, entries: &[Entry]) -> Self {
+        let row = |Entry { rank, name, best_lap }: &Entry| {
+            let gap = if *rank > 1 {
+                format!("+{}", lap_time(best_lap - entries[0].best_lap))
+            } else {
+                "–".into()
+            };
+            vec![rank.to_string(), name.clone(), lap_time(*best_lap), gap]
+        };
+        Self {
+            track: track.name().into(),
+            file_stem: track.file_stem(),
+            rows: entries.iter().map(row).collect(),
+            csv: records_csv(track.name(), entries),
+        }
+    }
+}
+
+fn records_csv(track: &str, entries: &[Entry]) -> String {
     let mut sheet = Sheet::new(["track", "rank", "name", "best_lap_s"]);
     for it in entries {
         sheet.add_row([inert(track), it.rank.to_string(), inert(&it.name), format!("{:.2}", it.best_lap)]);

@@ -16,8 +16,11 @@ const THUMBNAIL_POINTS: u32 = 240;
 
 /// One track's card.
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct TrackChoice {
-    id: String,
+    /// The same for two tracks of one name and one road.
+    content_id: String,
+    fingerprint: String,
     name: String,
     character: &'static str,
     size: String,
@@ -35,7 +38,7 @@ pub fn choices(live_setup: &VenueSetup) -> Vec<TrackChoice> {
     ];
     let mut choices: Vec<TrackChoice> = Vec::new();
     for (track, character) in built_in.chain(venues) {
-        if choices.iter().all(|choice| choice.id != track.id()) {
+        if choices.iter().all(|choice| choice.content_id != track.id()) {
             choices.push(TrackChoice::of(&track, character, track.to_json(None)));
         }
     }
@@ -63,7 +66,8 @@ impl TrackChoice {
         let points = points.iter().map(|&point| to_box.transform_point2(point));
         let width = (track.half_width() * 20.0).round() / 10.0;
         Self {
-            id: track.id(),
+            content_id: track.id(),
+            fingerprint: track.fingerprint(),
             name: track.name().into(),
             character,
             size: format!("{:.1} km long, {width} m wide", track.length() / 1000.0),

@@ -1,11 +1,13 @@
 //! The setup dialog: its choices, and its form to and from a setup.
 
+use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{Frame, VenueSetup};
 use botyard_core::race::settings::{LAPS, Mode, Noise, Raycast, Sensors, Setup, V2v};
 use botyard_core::race::track::Track;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::live::{connected, guests};
 use super::picker::{self, TrackChoice};
 
 const SUGGESTED_RAY_RANGE_M: f64 = 100.0;
@@ -33,7 +35,7 @@ pub struct SetupForm {
 #[serde(rename_all = "camelCase")]
 pub struct SetupChoices {
     tracks: Vec<TrackChoice>,
-    /// The id of the one in use.
+    /// The `contentId` of the one in use.
     chosen: String,
     max_laps: u32,
     max_house_cars: usize,
@@ -76,6 +78,7 @@ impl SetupForm {
             v2v: V2v { range: self.beacon_range, rate_hz: self.beacon_rate, noise },
             raycast: (!angles_deg.is_empty()).then_some(Raycast { angles_deg, range: self.ray_range }),
         };
+        setup.sensors.check_naming(label_of)?;
         setup.check(live_setup.capacity).map(|()| setup)
     }
 }
@@ -87,17 +90,43 @@ fn read_angles(text: &str) -> Result<Vec<f64>, String> {
     words.map(|word| word.parse().map_err(|_| format!("Ray angles: “{word}” is not a number"))).collect()
 }
 
-pub fn closing_warning(now: &Setup, next: &Setup, frame: &Frame) -> Option<String> {
-    let bots = match super::live::connected(frame) {
-        0 => return None,
-        1 => "the connected program".into(),
-        count => format!("all {count} connected programs"),
+/// What a change of setup would cost, and the word for doing that.
+#[derive(Serialize, Tsify)]
+pub struct Warning {
+    text: String,
+    verb: &'static str,
+}
+
+impl Warning {
+    /// Whoever asks for another track has asked to leave a race of house cars alone, so that needs no warning.
+    pub fn of(now: &Setup, next: &Setup, frame: &Frame) -> Option<Self> {
+        let is_running = matches!(frame.phase, Phase::Countdown | Phase::Racing);
+        let ends_race = is_running && now != next && (guests(frame) > 0 || now.track == next.track);
+        let race = if ends_race { "This ends the race that is running. " } else { "" };
+        let bots = match connected(frame) {
+            count if count == 0 || now.closes_bots(next).is_none() => {
+                return ends_race.then(|| Self { text: race.trim().into(), verb: "End the race" });
+            }
+            1 => "the connected program".into(),
+            count => format!("all {count} connected programs"),
+        };
+        let why = "the protocol gives the track and the sensors only on connecting";
+        Some(Self { text: format!("{race}It will disconnect {bots}: {why}."), verb: "Disconnect" })
+    }
+}
+
+/// The form's label for a field of a venue file.
+fn label_of(field: &str) -> String {
+    let label = match field {
+        "sensors.v2v.range" => "Beacon range",
+        "sensors.v2v.rateHz" => "Beacon rate",
+        "sensors.v2v.noise.pos" => "Position noise",
+        "sensors.v2v.noise.vel" => "Velocity noise",
+        "sensors.raycast.anglesDeg" => "Ray angles",
+        "sensors.raycast.range" => "Ray range",
+        other => other,
     };
-    now.closes_bots(next).map(|_| {
-        format!(
-            "This will disconnect {bots}: the protocol gives the track and the sensors only on connecting."
-        )
-    })
+    format!("“{label}”")
 }
 
 #[cfg(test)]

@@ -67,8 +67,8 @@ impl Editor {
         &self.draft.now.sketch
     }
 
-    /// `pixel` is the size of one in metres.
-    pub fn apply(&mut self, edit: Edit, pixel: f64) {
+    /// `pixel` is the size of one in metres. An edit that is refused changes nothing.
+    pub fn apply(&mut self, edit: Edit, pixel: f64) -> Result<(), String> {
         let Step { sketch, picture, .. } = &mut self.draft.now;
         let count = sketch.points.len();
         match edit {
@@ -94,22 +94,31 @@ impl Editor {
                     .into_iter()
                     .for_each(|index| sketch.points[index] = snap(sketch.points[index] + by));
             }
-            Edit::Width(metres) => return sketch.half_width = half_width(metres / 2.0),
+            Edit::Width(metres) => {
+                sketch.half_width = half_width(metres / 2.0);
+                return Ok(());
+            }
             // A slip of the keyboard must not shrink the points onto each other.
-            Edit::Length(metres) if !(MIN_LENGTH_M..MAX_LENGTH_M).contains(&metres) => {}
+            Edit::Length(metres) if !(MIN_LENGTH_M..MAX_LENGTH_M).contains(&metres) => {
+                return Err(format!(
+                    "“Lap length” must be a number of metres, from {MIN_LENGTH_M} to under {MAX_LENGTH_M}"
+                ));
+            }
             Edit::Length(metres) => {
-                let Ok(track) = sketch.track() else { return };
-                let scale = metres / track.length();
+                let scale = metres / sketch.track()?.length();
                 sketch
                     .points
                     .iter_mut()
                     .chain(&mut sketch.line)
                     .for_each(|point| *point = snap(*point * scale));
-                *picture = picture.map(|(centre, height)| (centre * scale, height * scale));
+                picture
+                    .iter_mut()
+                    .for_each(|it| (it.centre, it.height) = (it.centre * scale, it.height * scale));
             }
             Edit::Commit => {}
         }
         self.draft.commit();
+        Ok(())
     }
 
     /// Replaces the draft, in a step that can be undone.

@@ -3,6 +3,7 @@
 mod draft;
 mod editor;
 mod freehand;
+mod keeping;
 mod panel;
 mod preview;
 #[cfg(test)]
@@ -12,11 +13,11 @@ use botyard_core::math::Vec2;
 use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::survey::Finding;
-use botyard_core::race::track::{MAX_FILE_BYTES, Track, TrackFile};
+use botyard_core::race::track::{MAX_FILE_BYTES, Track};
 use wasm_bindgen::prelude::*;
 use web_sys::{HtmlCanvasElement, ImageBitmap};
 
-use self::draft::{Draft, Step};
+use self::draft::{Draft, Step, Tracing};
 use self::editor::{Edit, Editor};
 use self::panel::WorkshopPanel;
 use self::preview::Preview;
@@ -47,7 +48,8 @@ pub struct Workshop {
     failure: Option<String>,
     editor: Editor,
     editing: bool,
-    picture: Option<ImageBitmap>,
+    /// The one that was loaded last, with its key.
+    picture: Option<(String, ImageBitmap)>,
 }
 
 fn thrown<T>(result: Result<T, String>) -> Result<T, JsError> {
@@ -102,9 +104,21 @@ impl Workshop {
     pub fn copy_to_draft(&mut self, kept_as: Option<String>) {
         let Some(Exhibit { ground, recipe, .. }) = &self.exhibit else { return };
         self.editor.start(match recipe {
-            Some(Recipe::Drawn(sketch)) => Step { sketch: sketch.clone(), picture: None, kept_as },
+            Some(Recipe::Drawn(sketch)) => {
+                let draft = &self.editor.draft;
+                let own = draft.now.picture.clone().filter(|_| draft.now.sketch == *sketch);
+                let picture = own.or(draft.tracing_of(&ground.track.fingerprint()));
+                Step { sketch: sketch.clone(), picture, kept_as }
+            }
             _ => Step { sketch: editor::copy_of(&ground.track), ..Step::default() },
         });
+    }
+
+    /// The draft as a track file, if it is a track.
+    #[wasm_bindgen(js_name = draftJson)]
+    pub fn draft_json(&self) -> Option<String> {
+        let sketch = self.editor.sketch();
+        Some(sketch.track().ok()?.to_json(Some(&Recipe::Drawn(sketch.clone()))))
     }
 
     pub fn rename(&mut self, name: String) -> Result<(), JsError> {
@@ -116,7 +130,7 @@ impl Workshop {
             if let Some(Recipe::Drawn(sketch)) = recipe {
                 sketch.name.clone_from(&name);
             }
-            ground.track = thrown(Track::try_from(TrackFile { name, ..ground.track.file().clone() }))?.into();
+            ground.track = thrown(ground.track.renamed(&name))?.into();
         }
         Ok(())
     }
@@ -128,7 +142,8 @@ impl Workshop {
         let edit: Edit = serde_wasm_bindgen::from_value(edit)?;
         let reframes = matches!(edit, Edit::New | Edit::Length(_) | Edit::Undo | Edit::Redo);
         let before = self.bounds();
-        self.change(|editor, shot| editor.apply(edit, 1.0 / shot.scale));
+        self.change(|editor, shot| editor.apply(edit, 1.0 / shot.scale).err())
+            .map_or(Ok(()), |cause| Err(JsError::new(&cause)))?;
         let (after, size) = (self.bounds(), before.size().length());
         if reframes && after.min.distance(before.min) + after.max.distance(before.max) > size / 4.0 {
             self.fit();
@@ -136,21 +151,29 @@ impl Workshop {
         Ok(())
     }
 
-    /// `is_new` lays the picture over what the preview shows now, where a stored one has its place already.
-    #[wasm_bindgen(js_name = setPicture)]
-    pub fn set_picture(&mut self, picture: Option<ImageBitmap>, is_new: bool) {
-        if is_new {
-            let (shot, room) = (self.shot(), self.room());
-            let height =
-                |it: &ImageBitmap| room.y.min(room.x * f64::from(it.height()) / f64::from(it.width()));
-            let place = picture.as_ref().map(|picture| (shot.centre, height(picture) / shot.scale));
-            self.change(|editor, _| {
-                editor.draft.now.picture = place;
-                editor.draft.commit();
-            });
-        }
-        // An undo may yet bring a removed picture back.
-        self.picture = picture.or(self.picture.take());
+    /// Supplies the picture that the draft has under this key.
+    #[wasm_bindgen(js_name = loadPicture)]
+    pub fn load_picture(&mut self, key: String, picture: ImageBitmap) {
+        self.picture = Some((key, picture));
+    }
+
+    /// Lays the loaded picture over what the preview shows now, or takes the draft's picture away.
+    #[wasm_bindgen(js_name = tracePicture)]
+    pub fn trace_picture(&mut self, traces: bool) {
+        let (shot, room) = (self.shot(), self.room());
+        let tracing = self.picture.as_ref().filter(|_| traces).map(|(key, it)| {
+            let height = room.y.min(room.x * f64::from(it.height()) / f64::from(it.width())) / shot.scale;
+            Tracing { key: key.clone(), centre: shot.centre, height }
+        });
+        self.change(|editor, _| {
+            editor.draft.now.picture = tracing;
+            editor.draft.commit();
+        });
+    }
+
+    #[wasm_bindgen(js_name = pictureKeys)]
+    pub fn picture_keys(&self) -> Vec<String> {
+        self.editor.draft.picture_keys().into_iter().collect()
     }
 
     #[wasm_bindgen(js_name = noteKept)]
@@ -223,7 +246,7 @@ impl Workshop {
             return;
         }
         let preview = Preview { surface: &self.surface, shot: self.shot(), rem };
-        let picture = self.picture.as_ref().zip(self.editor.draft.now.picture).filter(|_| self.editing);
+        let picture = self.shown_picture();
         preview.grass();
         picture.into_iter().for_each(|(picture, place)| preview.picture(picture, place));
         if let Some(exhibit) = &self.exhibit {
@@ -272,12 +295,18 @@ impl Workshop {
         }
     }
 
+    /// With its centre and its height.
+    fn shown_picture(&self) -> Option<(&ImageBitmap, (Vec2, f64))> {
+        let ((key, picture), tracing) = self.picture.as_ref().zip(self.editor.draft.now.picture.as_ref())?;
+        (self.editing && *key == tracing.key).then_some((picture, (tracing.centre, tracing.height)))
+    }
+
     fn bounds(&self) -> Bounds {
         let road = self
             .exhibit
             .iter()
             .flat_map(|it| [it.ground.bounds.min, it.ground.bounds.max].map(|at| at + it.ground.origin));
-        let picture = self.picture.as_ref().zip(self.editor.draft.now.picture).filter(|_| self.editing);
+        let picture = self.shown_picture();
         let picture = picture.into_iter().flat_map(|(it, (centre, height))| {
             let half = Vec2::new(f64::from(it.width()) / f64::from(it.height()), 1.0) * height / 2.0;
             [centre - half, centre + half]

@@ -27,7 +27,7 @@ pub struct WorkshopPanel {
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct ShownTrack {
-    id: String,
+    fingerprint: String,
     name: String,
     file_stem: String,
     length: f64,
@@ -49,7 +49,8 @@ pub struct EditorPanel {
     can_undo: bool,
     can_redo: bool,
     has_selection: bool,
-    has_picture: bool,
+    /// The key of the picture to trace.
+    picture: Option<String>,
     kept_as: Option<String>,
 }
 
@@ -76,7 +77,7 @@ impl ShownTrack {
                 .collect()
         };
         Self {
-            id: ground.track.id(),
+            fingerprint: ground.track.fingerprint(),
             name: ground.track.name().into(),
             file_stem: ground.track.file_stem(),
             length: ground.track.length().round(),
@@ -98,7 +99,7 @@ impl EditorPanel {
             can_undo: editor.draft.step_by(-1).is_some(),
             can_redo: editor.draft.step_by(1).is_some(),
             has_selection: editor.selected.is_some(),
-            has_picture: editor.draft.now.picture.is_some(),
+            picture: editor.draft.now.picture.as_ref().map(|picture| picture.key.clone()),
             kept_as: editor.draft.now.kept_as.clone(),
         }
     }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use botyard_core::math::{Vec2, uniform, unit_vector};
 use botyard_core::race::track::{circuits, shape};
 
-use super::draft::Draft;
+use super::draft::{Draft, Tracing};
 use super::editor::{Edit, Editor, Tool, copy_of};
 
 const PIXEL: f64 = 0.5;
@@ -58,11 +58,11 @@ fn a_drag_is_one_step_to_undo_and_a_press_alone_is_none() {
     let after = editor.sketch().clone();
     assert_eq!(after.points[1], Vec2::new(250.0, 10.0));
 
-    editor.apply(Edit::Undo, PIXEL);
+    editor.apply(Edit::Undo, PIXEL).unwrap();
     assert_eq!(*editor.sketch(), before);
     assert!(editor.grab(Vec2::ZERO, PIXEL) && !editor.grab(Vec2::splat(100.0), PIXEL));
     editor.release(PIXEL);
-    editor.apply(Edit::Redo, PIXEL);
+    editor.apply(Edit::Redo, PIXEL).unwrap();
     assert_eq!(*editor.sketch(), after);
 }
 
@@ -79,15 +79,17 @@ fn a_press_on_the_road_adds_a_point_there_unless_a_pinch_follows() {
 fn reversing_keeps_the_line_and_a_new_length_scales_the_picture_too() {
     let mut editor = sketched(1.0);
     let (line, way) = editor.sketch().track().unwrap().pose(0.0, 0.0);
-    editor.apply(Edit::Reverse, PIXEL);
+    editor.apply(Edit::Reverse, PIXEL).unwrap();
     let reversed = editor.sketch().track().unwrap();
     assert!(reversed.pose(0.0, 0.0).0.distance(line) < 1.5 && reversed.pose(0.0, 0.0).1.dot(way) < -0.99);
 
-    editor.draft.now.picture = Some((Vec2::X, 100.0));
-    editor.apply(Edit::Length(10.0), PIXEL);
-    editor.apply(Edit::Length(3.0 * reversed.length()), PIXEL);
+    editor.draft.now.picture = Some(Tracing { key: "plan".into(), centre: Vec2::X, height: 100.0 });
+    for bad in [10.0, 1e6, f64::NAN] {
+        assert!(editor.apply(Edit::Length(bad), PIXEL).unwrap_err().contains("“Lap length” must be"));
+    }
+    editor.apply(Edit::Length(3.0 * reversed.length()), PIXEL).unwrap();
     assert!((editor.sketch().track().unwrap().length() / reversed.length() - 3.0).abs() < 0.001);
-    assert!((editor.draft.now.picture.unwrap().1 - 300.0).abs() < 1e-9);
+    assert!((editor.draft.now.picture.unwrap().height - 300.0).abs() < 1e-9);
 }
 
 #[test]
@@ -96,7 +98,7 @@ fn a_stored_draft_has_its_whole_history() {
     editor.draft.note_kept("mine");
     [Edit::Width(9.2), Edit::Commit, Edit::New, Edit::Undo]
         .into_iter()
-        .for_each(|it| editor.apply(it, PIXEL));
+        .for_each(|it| editor.apply(it, PIXEL).unwrap());
     assert_eq!((editor.sketch().half_width, editor.draft.now.kept_as.as_deref()), (4.6, Some("mine")));
     assert_eq!(Draft::restore(editor.draft.stored()), Ok(editor.draft));
 }
@@ -110,4 +112,18 @@ fn a_copy_of_each_circuit_follows_it_without_a_problem() {
         assert!(track.file().centerline.iter().all(|point| miss(point) < 2.0), "{}", track.name());
         assert!(copy.survey().findings().iter().all(|it| !it.is_problem()), "{}", track.name());
     }
+}
+
+#[test]
+fn each_version_of_a_draft_opens_with_the_picture_of_its_kept_track() {
+    let open = |json| Draft::restore(serde_json::from_str(json).unwrap()).unwrap();
+    let first = open(include_str!("../../../../tests/fixtures/draft-v1.json"));
+    let traced = Tracing { key: "picture".into(), centre: Vec2::new(120.0, 70.0), height: 250.0 };
+    assert_eq!(first.now.picture.as_ref(), Some(&traced));
+    assert_eq!(first.tracing_of("0123456789abcdef"), Some(traced));
+
+    let second = open(include_str!("../../../../tests/fixtures/draft-v2.json"));
+    assert_eq!(second.now.sketch, first.now.sketch);
+    assert_eq!(second.tracing_of("a10527ff288f94a1").unwrap().height, 80.0);
+    assert_eq!(Vec::from_iter(second.picture_keys()), ["picture/1", "picture/2"]);
 }
