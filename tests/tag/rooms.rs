@@ -4,7 +4,7 @@ use botyard_core::link::{self, Class, ConnId, Hosting, Inbound, RoomChoice};
 use botyard_core::pace::Pace;
 use botyard_core::tag::feed::{Command, Feed};
 use botyard_core::tag::host::Host;
-use botyard_core::tag::venue::{Settings, Steering, Topic};
+use botyard_core::tag::venue::{Settings, Steering, Topic, Venue};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -109,6 +109,51 @@ fn commands_are_cast_and_what_is_ignored_is_reported_once() {
         "agent 1: ignored a command for robot 0: this team has 5 to 9",
     ];
     assert_eq!(faults(&harness), expected);
+}
+
+#[test]
+fn one_kind_of_mistake_never_hides_another() {
+    let mut harness = playing();
+    for n in 0..100 {
+        let field = format!("field {}", char::from(b'a' + n % 26));
+        answer(
+            &mut harness,
+            [&json!({"type": "commands", "commands": [{"robotId": 10 + n, field: 1}]}).to_string(), IDLE],
+        );
+    }
+    harness.text(0, BUY);
+    harness.wait(1);
+    let faults = faults(&harness);
+    assert_eq!(
+        faults.iter().filter(|it| it.ends_with("(no more of this kind are listed in this round)")).count(),
+        2
+    );
+    assert_eq!((faults.len(), &*faults[8]), (9, "agent 0: ignored a buy outside the buy phase"));
+}
+
+#[test]
+fn a_page_that_comes_late_is_told_how_long_the_buy_phase_has_lasted() {
+    let mut harness = hosted(false, 1.0);
+    (0..2).for_each(|conn| register(&mut harness, conn));
+    harness.wait(7000);
+    harness.host.handle(Inbound::PageOpened { conn: PAGE });
+    harness.wait(1);
+    assert!(feeds(&harness).any(|feed| matches!(feed, Feed::Waited { ms, .. } if (ms - 7000.0).abs() < 2.0)));
+}
+
+#[test]
+fn a_robot_that_is_out_cannot_be_taken() {
+    let mut venue = Venue::new(Settings::default()).unwrap();
+    let room = venue.demonstration();
+    let out = loop {
+        venue.advance(room);
+        if let Some(robot) = (0..10).find(|&robot| venue.room(room).unwrap().is_out(robot)) {
+            break robot;
+        }
+    };
+    assert!(venue.take(room, PAGE, out).unwrap_err().contains("is out"));
+    let living = venue.room(room).unwrap().contest().round().robots.iter().position(|it| it.alive()).unwrap();
+    assert_eq!(venue.take(room, PAGE, living), Ok(()));
 }
 
 #[test]

@@ -99,14 +99,16 @@ async function open(file, asReplay) {
 
 await Promise.all(linked.map(load));
 while (!(await turnTo(wantedGame())));
-followAddress();
-addEventListener("hashchange", followAddress);
+let following = followAddress();
+addEventListener("hashchange", () => (following = followAddress()));
 watchDrops((file) => open(file, false));
 watchPresenting();
 addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));
 find("#open-lessons").onclick = () => inStudio((studio) => studio.openCatalogue(shown));
 for (const button of buttons("header .code")) button.onclick = () => inStudio((studio) => studio.toggleCode(shown));
-for (const button of buttons("header .share")) button.onclick = () => inStudio((studio) => studio.share(shown));
+// A lesson that is still opening is what a click on Share is about.
+for (const button of buttons("header .share"))
+  button.onclick = () => following.then(() => inStudio((studio) => studio.share(shown)));
 
 drawFrames((now) => {
   const panelsAreDue = now - panelsAt >= PANEL_INTERVAL_MS;

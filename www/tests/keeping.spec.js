@@ -51,7 +51,7 @@ for (const host of ["the bridge", "the browser"]) {
     await dropFile(page, table.name, table.text);
     await expect(page.locator("#import-notes")).toContainText("exactly as given");
     expect(JSON.parse(await downloadBy(page, "Export JSON"))).toMatchObject({
-      centerline: file.centerline,
+      centerline: [...file.centerline.slice(file.startFinish), ...file.centerline.slice(0, file.startFinish)],
       halfWidth: file.halfWidth,
     });
     await button(page, "Keep").click();

@@ -16,12 +16,12 @@ fn replay_command(folder: &Path, args: &str) -> (bool, String) {
     run_in(folder, &format!("replay {args}"))
 }
 
-/// Sits on the grid while the house car races.
-fn sit_until(driver: &mut Client, done: impl Fn(&serde_json::Value) -> bool) {
+/// Sits on the grid while the house car races. Returns the tick that it has left unanswered.
+fn sit_until(driver: &mut Client, done: impl Fn(&serde_json::Value) -> bool) -> serde_json::Value {
     loop {
         let state = driver.next("state");
         if done(&state) {
-            return;
+            return state["tick"].clone();
         }
         driver.send(json!({"type": "control", "tick": state["tick"]}));
     }
@@ -62,6 +62,29 @@ fn a_killed_bridge_leaves_a_replay_that_plays_as_far_as_it_goes() {
     let file = fs::read_dir(folder.path().join("replays")).unwrap().next().unwrap().unwrap().path();
     let (verified, said) = replay_command(folder.path(), &format!("verify {}", file.display()));
     assert!(verified && said.contains("cut short"), "{said}");
+}
+
+#[test]
+fn the_replay_that_is_being_recorded_is_marked_and_cannot_be_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let bridge = Bridge::with_data_dir(QUICK_RACE, folder.path());
+    let mut driver = bridge.driver("Ada");
+    for (session, is_open, answer) in
+        [("racing", true, "still being recorded"), ("finished", false, "200 OK")]
+    {
+        let tick = sit_until(&mut driver, |state| state["session"] == session);
+        let listed = loop {
+            let answer = ask(&bridge, "GET /replays", None, "");
+            let list: serde_json::Value = serde_json::from_str(answer.lines().last().unwrap()).unwrap();
+            if list[0]["recording"]["isOpen"] == is_open {
+                break list[0].clone();
+            }
+        };
+        assert_eq!(listed["finished"], !is_open);
+        let request = format!("DELETE /replays/{}", listed["name"].as_str().unwrap());
+        assert!(ask(&bridge, &request, Some("localhost"), "").contains(answer));
+        driver.send(json!({"type": "control", "tick": tick}));
+    }
 }
 
 #[test]

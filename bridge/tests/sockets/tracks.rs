@@ -99,3 +99,32 @@ fn the_bridges_own_page_alone_keeps_and_removes_tracks() {
     assert!(ask(&bridge, &format!("DELETE /tracks/{id}"), own, "").starts_with("HTTP/1.1 200"));
     assert_eq!(fs::read_dir(folder.path().join("tracks")).unwrap().count(), 0);
 }
+
+#[test]
+fn a_kept_track_is_changed_under_its_id_and_a_name_opens_the_right_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (bridge, own) = (Bridge::with_data_dir("tag", folder.path()), Some("localhost"));
+    let track = |name: &str, half_width: u8| {
+        let mut file: serde_json::Value = serde_json::from_str(SQUARE).unwrap();
+        (file["name"], file["halfWidth"]) = (name.into(), half_width.into());
+        file.to_string()
+    };
+    // An earlier Botyard could keep names that differ in case alone.
+    for (id, name, half_width) in [("a", "Old", 3), ("a", "suzuka", 4), ("b", "Suzuka", 5)] {
+        assert!(
+            ask(&bridge, &format!("PUT /tracks/{id}"), own, &track(name, half_width))
+                .starts_with("HTTP/1.1 200")
+        );
+    }
+    assert!(ask(&bridge, "PUT /tracks/..%2Fout", own, SQUARE).ends_with("letters, digits and hyphens"));
+    assert!(ask(&bridge, "POST /tracks", own, &track("SUZUKA", 6)).contains("\nsuzuka-2-"));
+    for (name, said) in [
+        ("Suzuka", "10 m wide"),
+        ("suzuka", "8 m wide"),
+        ("SUZUKA", "give one of a, b"),
+        ("old", "give a file"),
+    ] {
+        let (_, report) = track_command(folder.path(), &format!("check {name} --data-dir ."));
+        assert!(report.contains(said), "{name}: {report}");
+    }
+}

@@ -53,6 +53,7 @@ export function startDebugger(parts, ownTabs) {
     feed.showPast(time.mode === "live" ? undefined : handle.lines());
     showBar(time);
     showTabs(time);
+    replays.showControls(time);
   }
   return { ...context, feed, replays, show };
 }

@@ -43,6 +43,7 @@ const dialog = addDialog(html`
     </p>
   </dialog>
 `);
+const player = find("#replays-player", HTMLSelectElement);
 const say = (/** @type {string} */ text) => setText(find("#replays-message"), text);
 
 /**
@@ -114,15 +115,10 @@ export class Replays {
 
   openList(message = this.#unsaved) {
     const { handle, words } = this.#context;
-    const [chooser, player] = [find("#replays-chooser", HTMLInputElement), find("#replays-player", HTMLSelectElement)];
-    const { players: all, focus, takenOver } = handle.timePanel();
-    const players = all.filter(([id]) => id === (takenOver ?? id));
-    setOptions(player, players, takenOver ?? focus ?? players[0]?.[0]);
-    const whyNot = takenOver === undefined ? "" : "A branch cannot be saved, but its telemetry can be exported";
-    Object.assign(find("#replays-save"), { disabled: Boolean(whyNot), title: whyNot });
+    const chooser = find("#replays-chooser", HTMLInputElement);
+    player.selectedIndex = -1;
     setText(find("#replays-save"), `Save this ${words.contest}`);
     find("#replays-save").onclick = () => this.#attempt(() => this.#save());
-    find("#replays-export", HTMLButtonElement).disabled = players.length === 0;
     find("#replays-export").onclick = () => this.#attempt(() => this.#export(Number(player.value)));
     find("#replays-choose").onclick = () => chooser.click();
     chooser.onchange = () => {
@@ -130,14 +126,30 @@ export class Replays {
       chooser.value = "";
     };
     if (!dialog.open) dialog.showModal();
+    this.showControls(handle.timePanel());
     this.#attempt(async () => say(message));
   }
 
-  /** @param {number} player */
-  async #export(player) {
+  /** @param {import("../pkg/botyard_race_web.js").TimePanel} time */
+  showControls({ players: all, focus, takenOver }) {
+    if (!dialog.open) return;
+    const players = all.filter(([id]) => id === (takenOver ?? id));
+    const ids = players.map(([id]) => String(id));
+    setOptions(
+      player,
+      players,
+      [player.value, String(focus), ...ids].find((id) => ids.includes(id)),
+    );
+    find("#replays-export", HTMLButtonElement).disabled = players.length === 0;
+    const whyNot = takenOver === undefined ? "" : "A branch cannot be saved, but its telemetry can be exported";
+    Object.assign(find("#replays-save"), { disabled: Boolean(whyNot), title: whyNot });
+  }
+
+  /** @param {number} id */
+  async #export(id) {
     const { handle } = this.#context;
     const source = handle.sourceOfMissingStart();
-    const file = handle.telemetryFile(player, source === undefined ? undefined : await this.recording(source));
+    const file = handle.telemetryFile(id, source === undefined ? undefined : await this.recording(source));
     if (!file) throw new Error("That player is no longer in the game.");
     download(file.name, file.csv);
     say(file.summary);

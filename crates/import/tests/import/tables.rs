@@ -1,6 +1,9 @@
 //! Tables as people save them.
 
 use botyard_core::math::Vec2;
+use botyard_core::race::track::random::Seed;
+use botyard_core::race::track::sketch::Sketch;
+use botyard_core::race::track::{Track, circuits};
 use botyard_import::{Flag, Options};
 
 use crate::support::*;
@@ -175,10 +178,36 @@ fn a_damaged_row_is_named_by_its_line() {
 
 #[test]
 fn our_own_export_comes_back_as_it_was() {
-    let track = botyard_core::race::track::circuits::named("harbour").unwrap().track();
-    let back = read(track.to_tumftm_csv()).track;
-    assert!(miss(&back, &track.file().centerline) < 0.05);
-    assert_eq!((back.half_width(), back.pose(0.0, 0.0).0), (5.0, track.pose(0.0, 0.0).0));
+    // Its two sides overlap, so the clean-up would make it narrower.
+    let mut sketch = Sketch::default();
+    sketch.points =
+        [[0.0, 0.0], [300.0, 0.0], [300.0, 80.0], [150.0, 9.0], [0.0, 80.0]].map(Vec2::from).into();
+    let drawn = sketch.track().unwrap();
+    let typed = Track::from_json(include_str!("../../../../tests/fixtures/track-v1.json")).unwrap();
+    let made = circuits::ALL.iter().map(|it| (*it.track()).clone());
+    for track in made.chain([drawn, Seed::typed("7", Some("hard")).unwrap().track()]) {
+        let table = track.to_tumftm_csv();
+        let from_a_spreadsheet = table.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
+        for file in [table, from_a_spreadsheet] {
+            assert_eq!(read(file).track.fingerprint(), track.fingerprint(), "{}", track.name());
+        }
+        assert_eq!(
+            try_with(track.to_tumftm_csv(), "reverse").unwrap().track.half_width(),
+            track.half_width()
+        );
+    }
+    assert_eq!(read(typed.to_tumftm_csv()).track.fingerprint(), typed.fingerprint());
+}
+
+#[test]
+fn another_programs_table_of_one_width_is_still_resampled() {
+    let rows = rows(&line("harbour", 5.0), |_, at| format!("{:.4},{:.4},5.0,5.0", at.x, at.y));
+    assert!(
+        read(format!("# x_m,y_m,w_tr_right_m,w_tr_left_m\n{rows}"))
+            .report
+            .notes()
+            .any(|it| it.1.contains("Resampled"))
+    );
 }
 
 #[test]
