@@ -168,9 +168,11 @@ fn a_new_host_goes_on_writing_the_same_file() {
     drive(&mut first, 333);
     let mut second = Harness::<Host>::resume(first.checkpoint.clone(), first.now_ms);
     second.files = first.files.clone();
-    second.host.handle(Inbound::Closed { conn: PAGE });
-    second.host.handle(Inbound::PageOpened { conn: ConnId(PAGE.0 + 1) });
-    [&mut first, &mut second].into_iter().for_each(|harness| drive(harness, 300));
+    for harness in [&mut first, &mut second] {
+        harness.host.handle(Inbound::Closed { conn: PAGE });
+        harness.host.handle(Inbound::PageOpened { conn: ConnId(PAGE.0 + 1) });
+        drive(harness, 300);
+    }
     assert!(first.files == second.files);
     assert!(verified::<RacePlayback>(&second.files[0].0).head().tick() > 580);
 }

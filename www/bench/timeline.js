@@ -24,7 +24,7 @@ async function recordHalfAnHour() {
   return file;
 }
 
-/** From the slider's event until the state, the plots' history and the feed are in place. */
+/** From the slider's event until the state and the feed are in place. The plots follow over the next frames. */
 async function timeSeeks(file) {
   const bridge = await startBridge("race", { profile: "release" });
   const { browser, page } = await hostInPage(bridge);
@@ -37,7 +37,8 @@ async function timeSeeks(file) {
       const start = performance.now();
       slider.dispatchEvent(new Event("input"));
       times.push(performance.now() - start);
-      await new Promise(requestAnimationFrame);
+      // Time for the plots to be filled, as between two clicks.
+      for (let frame = 0; frame < 6; frame++) await new Promise(requestAnimationFrame);
     }
     return times.sort((a, b) => a - b);
   }, SEEKS);

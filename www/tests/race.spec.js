@@ -54,7 +54,7 @@ test("a new track warns first, and then closes drivers with the reason", async (
   await expect(page.locator("#race-headline")).toHaveText("Lap 1 of 3");
   await button(page, "Apply").dblclick({ delay: 60 });
   await expect(question(page)).toContainText("This ends the race that is running.");
-  await page.keyboard.press("Enter");
+  await answer(page, "Cancel");
   await button(page, "Apply").click();
   expect(driver.state.session).toBe("racing");
   await answer(page, "End the race and apply");

@@ -102,6 +102,7 @@ export function start(session) {
       if (!workshop.tab) view.draw(now, rem);
     },
     showPanels() {
+      if (workshop.tab && panels) return;
       laps.tell();
       panels = view.panels();
       debug.show();

@@ -113,8 +113,8 @@ export function runInSandbox(answerer, load) {
       let [count, sentAt] = [0, 0];
       // The first lines go at once, and a flood goes ten times a second.
       printed = () => {
-        if (++count > 50 && performance.now() - sentAt < 100) return;
-        sentAt = performance.now();
+        if (++count > 50 && Date.now() - sentAt < 100) return;
+        sentAt = Date.now();
         port.postMessage({ logs: logs.splice(0) });
       };
       try {

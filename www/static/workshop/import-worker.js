@@ -2,8 +2,9 @@
 import { buildUrl } from "../build-url.js";
 import init, { importFile } from "../pkg/botyard_import_web.js";
 
-const ready = fetch(buildUrl("pkg/botyard_import_web_bg.wasm")).then(async (file) =>
-  init({ module_or_path: await file.arrayBuffer() }),
+const ready = fetch(buildUrl("pkg/botyard_import_web_bg.wasm")).then((file) =>
+  // Compiled as it arrives, whatever type the server gives it.
+  init({ module_or_path: new Response(file.body, { headers: { "content-type": "application/wasm" } }) }),
 );
 
 addEventListener("message", async ({ data: { bytes, name, options } }) => {

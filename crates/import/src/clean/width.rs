@@ -24,8 +24,17 @@ pub fn fit(
 ) -> Result<Track, Message> {
     let with = |half_width: f64| Track::try_from(TrackFile { half_width, ..file.clone() });
     let (least, most) = HALF_WIDTH_M.into_inner();
-    check_is_road(&with(least)?)?;
+    let narrowest = with(least)?;
+    if narrowest.crossings().len() > MAX_CROSSINGS {
+        return Err(
+            format!("the path crosses itself over {MAX_CROSSINGS} times, and is no single loop").into()
+        );
+    }
+    let runs_back = || narrowest.survey().shared_road > MAX_SHARED_ROAD;
     if let Some(half_width) = options.half_width {
+        if runs_back() {
+            return Err(OUT_AND_BACK.into());
+        }
         notes.changed(format!("Set the half width to {half_width} m."));
         return Ok(with(half_width)?);
     }
@@ -46,7 +55,12 @@ pub fn fit(
         )),
     }
     let track = with(wanted)?;
-    let Some(closest) = track.survey().overlaps.first().cloned().filter(|_| wanted > least) else {
+    let survey = track.survey();
+    // A survey is costly, and a narrower road shares no more than a wider one.
+    if survey.shared_road > MAX_SHARED_ROAD && runs_back() {
+        return Err(OUT_AND_BACK.into());
+    }
+    let Some(closest) = survey.overlaps.first().cloned().filter(|_| wanted > least) else {
         return Ok(track);
     };
     let half_width = (((closest.gap - WALL_M) / 2.0 * 20.0).floor() / 20.0).max(least);
@@ -55,13 +69,4 @@ pub fn fit(
         closest.s, closest.gap, closest.other_s
     ));
     Ok(with(half_width)?)
-}
-
-fn check_is_road(narrowest: &Track) -> Result<(), Message> {
-    if narrowest.crossings().len() > MAX_CROSSINGS {
-        return Err(
-            format!("the path crosses itself over {MAX_CROSSINGS} times, and is no single loop").into()
-        );
-    }
-    if narrowest.survey().shared_road > MAX_SHARED_ROAD { Err(OUT_AND_BACK.into()) } else { Ok(()) }
 }
