@@ -45,7 +45,7 @@ test("in Firefox a page hosts a race, drives, reloads, keeps a track and opens a
   await page.keyboard.up("ArrowUp");
   await click("#race-start");
   await text("#race-headline").toBe("On the grid");
-  await page.keyboard.press("Space");
+  await page.keyboard.press(" ");
   await text("#race .banner").toContain("Paused");
   expect(driver.events.filter(({ state }) => state === "countdown")).toHaveLength(1);
 

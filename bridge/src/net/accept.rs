@@ -40,15 +40,22 @@ struct Census {
 /// One socket's place in the census.
 struct Place(Arc<Census>, Option<IpAddr>);
 
-pub fn start(tasks: &mut JoinSet<()>, port: Port, router: Router, limit: usize) {
+/// Who connects to a port.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Clients {
+    Bots,
+    Browsers,
+}
+
+pub fn start(tasks: &mut JoinSet<()>, port: Port, router: Router, clients: Clients, limit: usize) {
     let census =
         Arc::new(Census { limit, open: Mutex::default(), refusals: Semaphore::new(MAX_REFUSALS).into() });
     for listener in port.listeners {
-        tasks.spawn(accept(listener, router.clone(), census.clone()));
+        tasks.spawn(accept(listener, router.clone(), clients, census.clone()));
     }
 }
 
-async fn accept(listener: TcpListener, router: Router, census: Arc<Census>) {
+async fn accept(listener: TcpListener, router: Router, clients: Clients, census: Arc<Census>) {
     loop {
         let Ok((stream, peer)) = listener.accept().await else {
             // Out of file descriptors, most likely: trying again at once would spin.
@@ -57,6 +64,10 @@ async fn accept(listener: TcpListener, router: Router, census: Arc<Census>) {
         };
         let local = stream.local_addr().is_ok_and(|own| is_local(peer.ip(), own.ip()));
         let machine = (!local).then_some(peer.ip());
+        // A browser on this machine never falls behind, and on loopback a small buffer makes each file slow to send.
+        if !(local && clients == Clients::Browsers) {
+            _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES);
+        }
         match census.admit(machine) {
             Ok(place) => {
                 drop(tokio::spawn(serve(stream, place, router.clone().layer(Extension(Machine(machine))))))
@@ -71,9 +82,7 @@ fn is_local(peer: IpAddr, own: IpAddr) -> bool {
 }
 
 async fn serve(stream: TcpStream, place: Place, router: Router) {
-    let tuned =
-        socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER_BYTES).and(stream.set_nodelay(true));
-    if tuned.and(liveness::probe_when_idle(&stream)).is_ok() {
+    if stream.set_nodelay(true).and(liveness::probe_when_idle(&stream)).is_ok() {
         // An error here is the client's, and ends its connection alone.
         let _ = http1::Builder::new()
             .timer(TokioTimer::new())

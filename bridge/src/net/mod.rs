@@ -24,6 +24,7 @@ use botyard_core::pace::Pace;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
+use self::accept::Clients;
 use self::bots::BotEndpoint;
 pub use self::bots::Protocol;
 use self::listen::Port;
@@ -135,7 +136,7 @@ impl Server {
     pub fn serve(self, files: Option<(KeptTracks, Folder)>) -> Serving {
         let (mut accepting, mut endpoints) = (JoinSet::new(), Vec::new());
         for (endpoint, port, router) in self.games {
-            accept::start(&mut accepting, port, router, MAX_BOT_SOCKETS);
+            accept::start(&mut accepting, port, router, Clients::Bots, MAX_BOT_SOCKETS);
             endpoints.push(endpoint);
         }
         accept::start(
@@ -143,6 +144,7 @@ impl Server {
             self.pages,
             pages::router(&endpoints)
                 .merge(files.map(|(tracks, replays)| kept::router(tracks, replays)).unwrap_or_default()),
+            Clients::Browsers,
             MAX_PAGE_SOCKETS,
         );
         Serving {

@@ -46,7 +46,7 @@ impl PrivatePort {
         };
         let mut accepting = JoinSet::new();
         let router = endpoint.clone().guard((protocol.open_routes)(endpoint)).fallback(stray);
-        accept::start(&mut accepting, port, router, MAX_SOCKETS);
+        accept::start(&mut accepting, port, router, accept::Clients::Bots, MAX_SOCKETS);
         Ok(Self { number, strays, _accepting: accepting })
     }
 }
