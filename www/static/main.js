@@ -71,7 +71,7 @@ async function inStudio(use) {
 
 function wantedGame() {
   const named = Object.keys(SCRIPTS).find((name) => location.hash.split("/")[1] === name);
-  return named ?? shown?.name ?? linked[0] ?? "race";
+  return named ?? (location.hash ? shown?.name : undefined) ?? linked[0] ?? "race";
 }
 
 async function followAddress() {

@@ -18,6 +18,15 @@ const MAX_TICKS = 2 ** 32 - 1;
 const toBase64 = async (blob) =>
   btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 
+/** @typedef {{ steps: { code: string }[], at: number, tracings: [string, unknown][] }} Draft */
+
+/** A stored draft in today's version. Throws if it does not open. @param {object} stored */
+function migrated(stored) {
+  const workshop = new Workshop(create("canvas"));
+  workshop.restoreDraft(stored);
+  return /** @type {Draft} */ (workshop.storedDraft());
+}
+
 export async function exportWork() {
   const pictures = (await storedEntries("drafts", PICTURE_PREFIX)).map(async ([key, it]) => [key, await toBase64(it)]);
   return JSON.stringify({
@@ -25,7 +34,7 @@ export async function exportWork() {
     version: VERSION,
     code: Object.fromEntries(await storedEntries("code")),
     records: await storedRecords(),
-    tracks: (await storedEntries("tracks")).map(([, json]) => json),
+    tracks: Object.fromEntries(await storedEntries("tracks")),
     draft: await inBrowser("drafts", (store) => store.get("track")),
     pictures: Object.fromEntries(await Promise.all(pictures)),
     descriptions: Object.fromEntries(await storedEntries("drafts", DESCRIPTION_PREFIX)),
@@ -42,10 +51,12 @@ export async function readExport(file) {
   if (parsed?.format !== FORMAT) throw new Error("it is damaged, or is no export of Botyard's");
   if (![1, VERSION].includes(parsed.version))
     throw new Error(`it is of version ${parsed.version}, which needs a newer Botyard`);
-  /** @type {{ code: object, records: any[], tracks: string[], draft?: object }} */
+  /** @type {{ code: object, records: any[], tracks: object, draft?: object }} */
   const { code, records, tracks, draft } = parsed;
-  // Version 1 had one picture at most.
+  // Version 1 had one picture at most, under a key that this browser may use too, and no ids of tracks.
+  const onlyKey = `${PICTURE_PREFIX}/imported-${file.size}`;
   const pictures = Object.entries(parsed.pictures ?? (parsed.picture ? { [PICTURE_PREFIX]: parsed.picture } : {}));
+  const ownKey = (/** @type {string} */ key) => (key === PICTURE_PREFIX ? onlyKey : key);
   const descriptions = Object.entries(parsed.descriptions ?? {});
   const isRecord = (/** @type {any} */ it) =>
     typeof it?.board === "string" &&
@@ -57,21 +68,23 @@ export async function readExport(file) {
     code &&
     Object.values(code).every(isWork) &&
     records?.every?.(isRecord) &&
-    tracks?.every?.((json) => typeof json === "string") &&
+    tracks &&
+    Object.values(tracks).every((json) => typeof json === "string") &&
     pictures.every(([key, it]) => key.startsWith(PICTURE_PREFIX) && typeof it === "string") &&
     descriptions.every(
       ([key, it]) => key.startsWith(DESCRIPTION_PREFIX) && typeof it?.title === "string" && typeof it.text === "string",
     );
   if (!whole) throw new Error("it is damaged");
   await loadWasm("race");
-  if (draft) new Workshop(create("canvas")).restoreDraft(draft);
+  const withOwnKeys = (/** @type {string} */ field, /** @type {any} */ value) =>
+    field === "key" || field === "pictureKey" ? ownKey(value) : value;
   return {
     code: /** @type {[string, import("./work.js").Work][]} */ (Object.entries(code)),
     records,
-    tracks: tracks.map((json) => keptTrack(json)),
-    draft,
+    tracks: Object.entries(tracks).map(([id, json]) => ({ ...keptTrack(json), id: parsed.version > 1 ? id : undefined })),
+    draft: /** @type {Draft | undefined} */ (draft && JSON.parse(JSON.stringify(migrated(draft)), withOwnKeys)),
     pictures: pictures.map(([key, it]) => ({
-      key,
+      key: ownKey(key),
       blob: new Blob([Uint8Array.from(atob(it), (char) => char.charCodeAt(0))]),
     })),
     descriptions,
@@ -100,11 +113,13 @@ export async function mergeWork({ code, records, tracks, draft, pictures, descri
   if (code.some(([key]) => stored.has(key) && !isWork(stored.get(key)))) {
     throw new Error("this browser's own work is damaged, or from a newer Botyard");
   }
-  const ownDraft = await inBrowser("drafts", (store) => store.get("track"));
+  const storedDraft = draft && (await inBrowser("drafts", (store) => store.get("track")));
+  const ownDraft = storedDraft && migrated(storedDraft);
+  const drawings = (/** @type {Draft | undefined} */ it) => it?.steps.map((step) => step.code);
   const clashes = code
     .filter(([key, given]) => differ(texts(stored.get(key)), texts(given)))
     .map(([key]) => placeOf(key));
-  if (differ(ownDraft, draft)) clashes.push("the track drawing");
+  if (differ(drawings(ownDraft), drawings(draft))) clashes.push("the track drawing");
   const answers = { replace: "Take the file's", keep: "Keep this browser's" };
   const answer = clashes.length
     ? await choose("Whose work counts?", `This browser has other work for ${clashes.join(", ")}.`, answers)
@@ -118,17 +133,26 @@ export async function mergeWork({ code, records, tracks, draft, pictures, descri
     const best = times.length ? Math.min(...times) : undefined;
     await saveWork(key, { bots: (own && !replaces ? own : given).bots, best, link: own?.link ?? given.link });
   }
-  for (const { json } of tracks) await (await new KeptTracks(fromBridge).place(json, undefined, browserTracks)).keep();
+  const kept = new KeptTracks(fromBridge);
+  for (const { id, json, fingerprint } of tracks) {
+    const own = (await kept.list()).tracks.find((track) => track.id === id);
+    if (own?.fingerprint === fingerprint) continue;
+    const placing = await kept.place(json, { store: browserTracks });
+    // Its own id, where that is free, since the drawing may refer to it.
+    await (id && !own && !placing.isKnown ? browserTracks.keep(id, placing.json) : placing.keep());
+  }
   await keepRecords(records);
   dispatchEvent(new Event("records-imported"));
   for (const [key, given] of descriptions) {
     if (!(await inBrowser("drafts", (store) => store.count(key)))) await keepWork("drafts", key, given);
   }
-  if (draft && (replaces || !ownDraft)) {
+  if (draft) {
+    // Whichever drawing counts, every kept track keeps the picture that it was traced over.
+    const tracings = [...new Map([...draft.tracings, ...(ownDraft?.tracings ?? [])])];
     for (const { key, blob } of pictures) await keepWork("drafts", key, blob);
-    await keepWork("drafts", "track", draft);
+    await keepWork("drafts", "track", { ...(replaces || !ownDraft ? draft : ownDraft), tracings });
     new BroadcastChannel("draft").postMessage("track");
   }
-  const kept = replaces ? "" : ` Kept this browser's own for ${clashes.join(", ")}.`;
-  return `Imported. Pieces of code: ${code.length}. Tracks: ${tracks.length}. Lap records: ${records.length}.${kept}`;
+  const left = replaces ? "" : ` Kept this browser's own for ${clashes.join(", ")}.`;
+  return `Imported. Pieces of code: ${code.length}. Tracks: ${tracks.length}. Lap records: ${records.length}.${left}`;
 }

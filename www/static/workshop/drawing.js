@@ -59,7 +59,7 @@ export function startDrawing(dialog) {
   // All tabs have one draft and one history, or the last to store would wipe out the others' work.
   const otherTabs = new BroadcastChannel("draft");
   otherTabs.onmessage = async () => {
-    restoring = undefined;
+    [restoring, mayStore] = [undefined, false];
     if (dialog.tab === "draw") await dialog.open("draw");
   };
 

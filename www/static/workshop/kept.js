@@ -40,17 +40,20 @@ export class KeptTracks {
   /**
    * Finds a track its id and a name of its own. Nothing is stored until `keep` is called.
    * @param {string} json
-   * @param {KeptTrack} [replaced] The kept track that this is a new state of.
-   * @param {import("../storage.js").TrackStore} [store] In place of the usual one.
+   * @param {object} [options]
+   * @param {{ id: string }} [options.replaced] The kept track that this is a new state of.
+   * @param {string} [options.name] In place of the file's own.
+   * @param {import("../storage.js").TrackStore} [options.store] For a new track, in place of the usual one.
    */
-  async place(json, replaced, store = replaced?.store) {
+  async place(json, { replaced, name, store } = {}) {
     const { tracks } = await this.list();
     const placing = placeTrack(
       json,
       replaced?.id,
       tracks.map(({ id, json }) => [id, json]),
+      name,
     );
-    const target = store ?? (await trackStores(this.#fromBridge))[0];
+    const target = tracks.find(({ id }) => id === placing.id)?.store ?? store ?? (await trackStores(this.#fromBridge))[0];
     return { ...placing, keep: async () => void (placing.isKnown || (await target.keep(placing.id, placing.json))) };
   }
 }

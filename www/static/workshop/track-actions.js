@@ -26,56 +26,74 @@ export function startTrackActions(dialog, parts) {
    * A click may also end the typing of an option, and so must wait for the import that this starts.
    * @param {() => unknown} act
    */
-  const whenSettled = (act) => () =>
-    inTurn(async () => {
-      await dialog.settled();
-      if (dialog.tab && workshop.panel().track) await act();
-    });
-
-  const snapshot = () => ({
-    json: workshop.json(),
-    fingerprint: workshop.panel().track?.fingerprint,
-    id: dialog.keptId,
-  });
-  const keptAs = async (/** @type {string | undefined} */ id) => (await kept.list()).tracks.find((it) => it.id === id);
-
-  /** Resolves with nothing if the person changes their mind. */
-  async function prepareToKeep({ json, fingerprint, id } = snapshot()) {
-    let earlier = await keptAs(id);
-    if (earlier && earlier.fingerprint !== fingerprint) {
-      const text = `You have changed its shape. Lap records belong to one exact shape, so those of “${earlier.name}” will not show for the new one.`;
-      const answer = await choose(`Replace “${earlier.name}”?`, text, { replace: "Replace it", both: "Keep both" });
-      if (!answer) return undefined;
-      if (answer === "both") earlier = undefined;
-    }
-    const placing = await kept.place(json, earlier);
-    const keep = async () => {
-      await placing.keep();
-      if (workshop.panel().track?.fingerprint === fingerprint) dialog.noteKept(placing);
+  function whenSettled(act) {
+    let isQueued = false;
+    return async () => {
+      // A second click while the first is under way would ask its question twice.
+      if (isQueued) return;
+      isQueued = true;
+      await inTurn(async () => {
+        await dialog.settled();
+        if (dialog.tab && workshop.panel().track) await act();
+      });
+      isQueued = false;
     };
-    return { ...placing, keep };
   }
 
-  async function keep(shown = snapshot()) {
-    const placing = await prepareToKeep(shown);
-    await placing?.keep();
-    if (placing?.isKnown) dialog.say(`It is under Track and setup already, as “${placing.name}”.`);
-    else if (placing) dialog.say(`Kept as “${placing.name}”, under Track and setup.`);
+  function snapshot() {
+    const { name, fingerprint } = workshop.panel().track ?? {};
+    return { json: workshop.json(), name, fingerprint, id: dialog.keptId };
+  }
+  const keptAs = async (/** @type {string | undefined} */ id) => (await kept.list()).tracks.find((it) => it.id === id);
+
+  /**
+   * @param {Awaited<ReturnType<typeof kept.place>>} placing
+   * @param {string | undefined} fingerprint
+   */
+  async function store(placing, fingerprint) {
+    await placing.keep();
+    if (workshop.panel().track?.fingerprint === fingerprint) dialog.noteKept(placing);
+  }
+
+  /** Resolves with nothing if the person changes their mind. */
+  async function place({ json, fingerprint, id } = snapshot()) {
+    const earlier = await keptAs(id);
+    // The kept file may have a newer name, or a drawing, that the one on show lacks.
+    if (earlier && earlier.fingerprint === fingerprint) return { ...earlier, isKnown: true, async keep() {} };
+    if (!earlier) return kept.place(json);
+    const text = `You have changed its shape. Lap records belong to one exact shape, so those of “${earlier.name}” will not show for the new one.`;
+    const answer = await choose(`Replace “${earlier.name}”?`, text, { replace: "Replace it", both: "Keep both" });
+    return answer ? kept.place(json, { replaced: answer === "replace" ? earlier : undefined }) : undefined;
+  }
+
+  /**
+   * @param {Awaited<ReturnType<typeof place>>} placing
+   * @param {string | undefined} fingerprint
+   */
+  async function storeAndSay(placing, fingerprint) {
+    if (!placing) return;
+    await store(placing, fingerprint);
+    if (placing.isKnown) dialog.say(`It is under Track and setup already, as “${placing.name}”.`);
+    else dialog.say(`Kept as “${placing.name}”, under Track and setup.`);
   }
 
   race.onclick = whenSettled(async () => {
     // A seed is enough to get a random circuit back.
-    const placing = dialog.tab === "random" ? { json: workshop.json(), async keep() {} } : await prepareToKeep();
+    const [shown, keeps] = [snapshot(), dialog.tab !== "random"];
+    const placing = keeps ? await place(shown) : undefined;
     const [form] = view.setupForm() ?? [];
     if (!form) return dialog.say("The race has not started yet.");
-    if (!placing || !(await changeSetup(parts, { ...form, track: placing.json }, "switch"))) return;
-    await placing
-      .keep()
-      .catch((error) => session.notify(`The track is racing, but it was not kept: ${causeOf(error)}`));
+    if ((keeps && !placing) || !(await changeSetup(parts, { ...form, track: (placing ?? shown).json }, "switch"))) return;
+    const complain = (/** @type {unknown} */ error) =>
+      session.notify(`The track is racing, but it was not kept: ${causeOf(error)}`);
+    if (placing) await store(placing, shown.fingerprint).catch(complain);
     find("#workshop", HTMLDialogElement).close();
   });
 
-  find("#workshop-keep").onclick = whenSettled(keep);
+  find("#workshop-keep").onclick = whenSettled(async () => {
+    const shown = snapshot();
+    await storeAndSay(await place(shown), shown.fingerprint);
+  });
 
   find("#workshop-remove").onclick = whenSettled(async () => {
     const track = await keptAs(dialog.keptId);
@@ -111,10 +129,15 @@ export function startTrackActions(dialog, parts) {
   });
 
   return {
-    /** Keeps the track as it is now, whatever is on show by the time that is done. */
-    keepShown() {
-      const shown = snapshot();
-      return inTurn(() => keep(shown));
+    /** A kept track has one name. A random circuit is gone with its seed, so a name keeps it. */
+    noteRenamed() {
+      const [{ json, name, fingerprint, id }, isRandom] = [snapshot(), dialog.tab === "random"];
+      return inTurn(async () => {
+        const replaced = await keptAs(id);
+        const isSame = replaced && replaced.fingerprint === fingerprint;
+        if (isSame) await storeAndSay(await kept.place(replaced.json, { replaced, name }), fingerprint);
+        else if (isRandom) await storeAndSay(await kept.place(json), fingerprint);
+      });
     },
     /** @param {import("../pkg/botyard_race_web.js").WorkshopPanel} panel */
     showPanel({ track, editor }) {

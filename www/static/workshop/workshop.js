@@ -45,8 +45,11 @@ export class WorkshopDialog {
     name.onchange = () => {
       const { editor, track } = this.workshop.panel();
       this.#rename(name.value.trim() || (editor?.name ?? track?.name ?? ""));
-      // A kept track has one name, and a random circuit is gone with its seed.
-      if (!editor && (this.keptId || this.tab === "random")) this.#trackActions.keepShown();
+      this.#trackActions.noteRenamed();
+    };
+    name.onkeydown = ({ key }) => {
+      const { editor, track } = this.workshop.panel();
+      if (key === "Escape") name.value = editor?.name ?? track?.name ?? "";
     };
     difficulty.replaceChildren(...difficulties.map((level) => create("option", {}, level)));
     difficulty.selectedIndex = difficulties.length >> 1;
