@@ -11,6 +11,8 @@ const clamp = (/** @type {number} */ value) => Math.max(-1, Math.min(1, value));
 /** @param {{car: Record<string, number>, track: {centerline: number[][], startFinish: number}}} welcome */
 function createDriver({ car: spec, track: { centerline, startFinish } }) {
   const points = [...centerline.slice(startFinish), ...centerline.slice(0, startFinish + 1)];
+  const grip = 9.81 * (spec.mu ?? Infinity); // Only the car with grip has a limit.
+  const [cornering, braking] = [Math.min(CORNERING, 0.7 * grip), Math.min(BRAKING, 0.5 * grip)];
   const marks = [0];
   points.slice(1).forEach(([x, y], i) => marks.push(marks[i] + Math.hypot(x - points[i][0], y - points[i][1])));
   const wrap = (/** @type {number} */ s) => (s + marks[marks.length - 1]) % marks[marks.length - 1];
@@ -29,15 +31,15 @@ function createDriver({ car: spec, track: { centerline, startFinish } }) {
     const wheel = Math.atan2(2 * spec.wheelbase * Math.sin(Math.atan2(dy, dx) - you.heading), Math.hypot(dx, dy));
     let speed = spec.vMax;
     // Go no faster than lets us slow down for each bend ahead.
-    for (let bend = you.s - (you.s % 5); bend < you.s + 200; bend += 5) {
+    for (let bend = you.s - (you.s % 5); bend < you.s + 300; bend += 5) {
       const [[ax, ay], [bx, by], [cx, cy]] = [-6, 0, 6].map((step) => point(bend + step));
       const curvature = Math.abs((bx - ax) * (cy - by) - (by - ay) * (cx - bx)) / 6 ** 3;
-      speed = Math.min(speed, Math.sqrt(CORNERING / curvature + 2 * BRAKING * Math.max(0, bend - you.s)));
+      speed = Math.min(speed, Math.sqrt(cornering / curvature + 2 * braking * Math.max(0, bend - you.s)));
     }
     // Follow whoever is in our lane. Overtaking is up to you.
     for (const car of cars.filter((car) => car.s !== you.s && Math.abs(car.d - you.d) < 3 && !car.ghosted)) {
       const room = wrap(car.s - you.s) - 10;
-      speed = Math.min(speed, Math.sqrt(Math.max(0, Math.hypot(...car.vel) ** 2 + 2 * BRAKING * room)));
+      speed = Math.min(speed, Math.sqrt(Math.max(0, Math.hypot(...car.vel) ** 2 + 2 * braking * room)));
     }
     const [push, steer] = [speed - you.speed, (wheel * 180) / Math.PI / spec.steerMaxDeg].map(clamp);
     return {

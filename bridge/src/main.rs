@@ -24,7 +24,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use botyard_referee::{race, tag};
 
-use crate::cli::{Cli, Games, Job, Tool};
+use crate::cli::{CheckDriver, Cli, Games, Job, Tool};
 use crate::games::ServedGame;
 use crate::net::{Server, agents, drivers};
 use crate::tracks::KeptTracks;
@@ -50,7 +50,10 @@ fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
     match job {
         Job::Host(games) => host(cli, &games, kept)?,
         Job::Tool(tool) => match *tool {
-            Tool::CheckDriver(options) => return check::run(&race::EXAM, &drivers::PROTOCOL, &options, cli),
+            Tool::CheckDriver(CheckDriver { car, check }) => {
+                let exam = if car.eq_ignore_ascii_case("grip") { &race::EXAM_WITH_GRIP } else { &race::EXAM };
+                return check::run(exam, &drivers::PROTOCOL, &check, cli);
+            }
             Tool::CheckAgent(options) => return check::run(&tag::EXAM, &agents::PROTOCOL, &options, cli),
             Tool::Tournament(options) => tournament::run(&options, kept.as_ref(), &cli.allow_origin)?,
             Tool::Track(command) => tracks::run(&command, kept.as_ref())?,

@@ -5,6 +5,7 @@ import gymnasium
 from botyard._native import Track
 from botyard.driving import drive
 from botyard.options import RaceOptions, TagOptions
+from botyard.physics import RacingLine, racing_line, step
 from botyard.race import RaceEnv
 from botyard.race_parallel import ParallelRaceEnv
 from botyard.race_vector import RaceVectorEnv
@@ -16,9 +17,12 @@ __all__ = [
     "RaceEnv",
     "RaceOptions",
     "RaceVectorEnv",
+    "RacingLine",
     "TagOptions",
     "Track",
     "drive",
+    "racing_line",
+    "step",
 ]
 
 # The environment makes both of these checks itself, at less cost than the wrappers.

@@ -6,9 +6,9 @@ from typing import Any, Literal, TypeAlias, final
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from botyard.options import RaceOptions, TagOptions
+from botyard.options import Car, RaceOptions, TagOptions
 
-__all__ = ["Observer", "Race", "Races", "Round", "Track", "controls"]
+__all__ = ["Observer", "Race", "Races", "Round", "Track", "controls", "golden_hash_with_grip", "racing_line", "step_cars"]
 
 _Outcome: TypeAlias = tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]
 _Outcomes: TypeAlias = tuple[
@@ -17,6 +17,9 @@ _Outcomes: TypeAlias = tuple[
 _GridsAndStates: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.float32]]
 
 def controls(action: ArrayLike) -> list[float]: ...
+def step_cars(car: Car, states: NDArray[np.float64], actions: NDArray[np.float64]) -> NDArray[np.float64]: ...
+def racing_line(track: Track, car: Car) -> NDArray[np.float64]: ...
+def golden_hash_with_grip() -> str: ...
 
 @final
 class Track:
@@ -59,8 +62,8 @@ class Observer:
     def size(self) -> int: ...
     @property
     def action_repeat(self) -> int: ...
-    def observe(self, track: Track, you: Sequence[float], rivals: Sequence[Sequence[float]]) -> NDArray[np.float32]:
-        """`you` is x, y, heading, speed, s and d; a rival is x, y and its velocity."""
+    def observe(self, track: Track, you: Sequence[float], rivals: Sequence[Sequence[float]], turning: tuple[float, float] = ...) -> NDArray[np.float32]:
+        """`you` is x, y, heading, speed, s and d; a rival is x, y and its velocity; `turning` is slip and yaw rate."""
 
 @final
 class Race:

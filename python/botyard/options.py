@@ -2,6 +2,7 @@
 
 import dataclasses
 import difflib
+import json
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeVar
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 from botyard._native import Track
 
 TrackSource = str | PathLike[str] | Track
+Car = str | Mapping[str, Any]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -18,8 +20,10 @@ class RaceOptions:
     track: TrackSource | Sequence[TrackSource] = "sweeper"
     """A name, a file or a `Track`; "random" or "random:hard" for a new circuit each episode; or a list to draw from."""
     laps: int = 1
-    opponents: int = 0
-    """House cars, which start in front."""
+    car: Car = "kinematic"
+    """Either "kinematic" or "grip", or a venue file's `car`. Grip adds slip and yaw rate to the observation."""
+    opponents: int | str | Sequence[str] = 0
+    """A number of house cars, or their drivers' names. They start in front."""
     latency: int = 1
     """Ticks from a state to its action taking effect. A prompt driver has 1."""
     time_limit: float | None = None
@@ -58,6 +62,15 @@ class TagOptions:
 
 
 Options = TypeVar("Options", RaceOptions, TagOptions)
+
+
+def car_as_json(car: Car) -> str:
+    """A `welcome["car"]` also has the car's fixed parameters, which are left out."""
+    if not isinstance(car, str | Mapping):
+        raise TypeError(f'car must be "kinematic", "grip" or a mapping such as {{"mu": 0.8}}, not {car!r}')
+    if isinstance(car, Mapping):
+        car = {key: car[key] for key in car if "wheelbase" not in car or key in ("model", "mu", "balance", "aids")}
+    return json.dumps(car, default=lambda number: number.item())
 
 
 def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:

@@ -53,4 +53,4 @@ class Pilot:
         you = state["you"]
         rivals = [car["pos"] + car["vel"] for car in state["cars"] if car["carId"] != self._car and not car["ghosted"]]
         telemetry = [*you["pos"], you["heading"], you["speed"], you["s"], you["d"]]
-        return self._observer.observe(self._track, telemetry, rivals)
+        return self._observer.observe(self._track, telemetry, rivals, (you.get("slip", 0), you.get("yawRate", 0)))

@@ -85,12 +85,21 @@ pub struct Body {
     pub speed: f64,
     heading: f64,
     forward: Vec2,
+    /// The direction in which it moves, which for the kinematic car is `forward`.
+    course: Vec2,
+    yaw_rate: f64,
 }
 
 impl Body {
     pub fn at_rest(pos: Vec2, heading: f64) -> Self {
         let heading = wrap_angle(heading);
-        Self { pos, speed: 0.0, heading, forward: unit_vector(heading) }
+        let forward = unit_vector(heading);
+        Self { pos, speed: 0.0, heading, forward, course: forward, yaw_rate: 0.0 }
+    }
+
+    /// From the fields of a state's `you`.
+    pub fn moving(pos: Vec2, heading: f64, speed: f64, slip: f64, yaw_rate: f64) -> Self {
+        Self { speed, course: unit_vector(heading + slip), yaw_rate, ..Self::at_rest(pos, heading) }
     }
 
     /// In (-pi, pi].
@@ -102,8 +111,23 @@ impl Body {
         self.forward
     }
 
+    /// The unit vector along which it moves.
+    pub fn course(&self) -> Vec2 {
+        self.course
+    }
+
     pub fn vel(&self) -> Vec2 {
-        self.forward * self.speed
+        self.course * self.speed
+    }
+
+    /// Of the last step, in rad/s.
+    pub fn yaw_rate(&self) -> f64 {
+        self.yaw_rate
+    }
+
+    /// The angle from the heading to the velocity.
+    pub fn slip(&self) -> f64 {
+        libm::atan2(self.forward.perp_dot(self.course), self.forward.dot(self.course))
     }
 
     /// How far the body reaches from its centre along a unit axis.
@@ -115,9 +139,25 @@ impl Body {
     pub fn step(&mut self, controls: Controls, top_speed: f64) {
         let push = controls.throttle * CAR.a_max - controls.brake * CAR.b_max - CAR.c_drag * self.speed;
         self.speed = (self.speed + push * DT_S).clamp(0.0, top_speed);
-        let turn = self.speed / CAR.wheelbase * libm::tan(controls.steer * STEER_MAX_RAD) * DT_S;
-        self.heading = wrap_angle(self.heading + turn);
-        self.forward = unit_vector(self.heading);
+        self.turn(self.speed / CAR.wheelbase * libm::tan(controls.steer * STEER_MAX_RAD));
+        self.course = self.forward;
         self.pos += self.vel() * DT_S;
+    }
+
+    pub(super) fn set_vel(&mut self, vel: Vec2, top_speed: f64) {
+        let speed = vel.length();
+        self.course = if speed > 1e-9 { vel / speed } else { self.forward };
+        self.speed = speed.min(top_speed);
+    }
+
+    /// One tick in which the velocity does not follow the heading.
+    pub(super) fn turn_and_move(&mut self, yaw_rate: f64) {
+        self.turn(yaw_rate);
+        self.pos += self.vel() * DT_S;
+    }
+
+    fn turn(&mut self, yaw_rate: f64) {
+        (self.yaw_rate, self.heading) = (yaw_rate, wrap_angle(self.heading + yaw_rate * DT_S));
+        self.forward = unit_vector(self.heading);
     }
 }

@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use super::line::{LinePoint, RacingLine};
 use super::track::Track;
 use super::venue::RacePlayback;
 use super::{CarId, DT_S, Tick};
 use crate::math::{Vec2, wrap_angle};
 use crate::replay::Timeline;
+
+/// A dip in speed by this much is a corner.
+const CORNER_M_PER_S: f64 = 1.0;
 
 /// One car's lap, tick by tick.
 #[derive(Clone, Debug)]
@@ -56,6 +60,24 @@ impl LapTrace {
         (ticks > 0 && samples.len() as Tick == ticks + 1).then_some(Self { track, samples })
     }
 
+    /// The lap of a point mass on the racing line.
+    pub fn ideal(track: Arc<Track>, line: &RacingLine) -> Self {
+        let mut driven = 0.0_f64;
+        let sample = |point: &LinePoint| {
+            driven += track.ahead(driven, point.s).max(0.0);
+            let &LinePoint { time, pos, heading, speed, d, .. } = point;
+            Sample { time_s: time, distance: driven, pos, heading, speed, d }
+        };
+        let points = Vec::from_iter(line.points().iter().map(sample));
+        let at_tick = |tick: Tick| {
+            let time_s = tick as f64 * DT_S;
+            let next = points.partition_point(|point| point.time_s <= time_s).min(points.len() - 1);
+            let (from, to) = (&points[next - 1], &points[next]);
+            from.toward(to, (time_s - from.time_s) / (to.time_s - from.time_s))
+        };
+        Self { samples: (0..=(line.lap_time() / DT_S).ceil() as Tick).map(at_tick).collect(), track }
+    }
+
     pub fn samples(&self) -> &[Sample] {
         &self.samples
     }
@@ -77,6 +99,30 @@ impl LapTrace {
             to,
             ((distance - from.distance) / (to.distance - from.distance).max(1e-9)).clamp(0.0, 1.0),
         )
+    }
+
+    /// The seconds that `other` loses to this lap in each corner, with the distance at which this lap is slowest
+    /// there. A corner runs from one peak of this lap's speed to the next.
+    pub fn losses_of(&self, other: &Self) -> Vec<(f64, f64)> {
+        let behind = |sample: &Sample| other.at_distance(sample.distance).time_s - sample.time_s;
+        let (mut losses, mut counted) = (Vec::new(), 0.0);
+        let (mut slowest, mut fastest) = (&self.samples[0], &self.samples[0]);
+        let mut top = fastest.speed;
+        for sample in &self.samples {
+            let was_corner =
+                top - slowest.speed > CORNER_M_PER_S && fastest.speed - slowest.speed > CORNER_M_PER_S;
+            if was_corner && sample.speed < fastest.speed - CORNER_M_PER_S {
+                losses.push((slowest.distance, behind(fastest) - counted));
+                (counted, top, slowest, fastest) = (behind(fastest), fastest.speed, sample, sample);
+            } else if sample.speed < slowest.speed || !was_corner && sample.speed > top {
+                (top, slowest, fastest) = (top.max(sample.speed), sample, sample);
+            } else if sample.speed > fastest.speed {
+                fastest = sample;
+            }
+        }
+        let rest = self.samples.last().map_or(0.0, behind) - counted;
+        losses.extend((top - slowest.speed > CORNER_M_PER_S).then_some((slowest.distance, rest)));
+        losses
     }
 
     /// The seconds by which a car at `s`, this many ticks into its lap, is behind this one.

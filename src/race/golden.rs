@@ -5,6 +5,8 @@ use xxhash_rust::xxh64::Xxh64;
 
 use super::car::{Controls, pursuit_curvature};
 use super::event::{Event, Obstacle};
+use super::grip::GripCar;
+use super::model::CarModel;
 use super::settings::{Noise, Raycast, Settings};
 use super::track::{Track, circuits};
 use super::venue::{Hello, Outgoing, Request, Venue};
@@ -28,9 +30,18 @@ const SCRIPTS: [(f64, f64); 6] =
     [(22.0, 0.0), (24.0, 1.0), (26.0, 0.5), (30.0, 8.5), (45.0, 0.0), (33.0, 3.0)];
 
 pub fn run() -> Summary {
+    run_with(CarModel::Kinematic, 0)
+}
+
+/// The same scripts with grip, behind house cars, so that the hash covers the racing line too.
+pub fn run_with_grip() -> Summary {
+    run_with(CarModel::Grip(GripCar::default()), 2)
+}
+
+fn run_with(car: CarModel, house_cars: usize) -> Summary {
     let mut settings = Settings { seed: 7, min_drivers: SCRIPTS.len(), ..Settings::default() };
     settings.setup.track = circuits::named("figure-eight").expect("it is built in").track();
-    (settings.setup.laps, settings.setup.house_cars) = (2, 0);
+    (settings.setup.laps, settings.setup.house_cars, settings.setup.car) = (2, house_cars, car);
     settings.setup.sensors.v2v.noise = Some(Noise { pos: 0.3, vel: 0.1 });
     settings.setup.sensors.raycast = Some(Raycast { angles_deg: vec![-40.0, 0.0, 75.0], range: 60.0 });
     let track = settings.setup.track.clone();
@@ -56,7 +67,7 @@ pub fn run() -> Summary {
 }
 
 fn scripted(track: &Track, View { you, tick, .. }: &View) -> Request {
-    let (speed, weave) = SCRIPTS[you.car_id as usize];
+    let (speed, weave) = SCRIPTS[you.car_id as usize % SCRIPTS.len()];
     let (target, _) = track.pose(you.s + 5.0 + 0.25 * you.speed, weave * libm::sin(you.s / 45.0));
     let controls =
         Controls::aiming_for(you.speed, speed, 0.2, pursuit_curvature(you.pos, you.heading, target));

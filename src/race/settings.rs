@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::house::Field;
+use super::model::CarModel;
 use super::track::{Place, Track, circuits};
 use super::{TICK_RATE_HZ, Tick};
 use crate::json::{check_range, check_version, read_file};
@@ -51,6 +53,9 @@ pub struct Setup {
     pub mode: Mode,
     pub house_cars: usize,
     pub sensors: Sensors,
+    pub car: CarModel,
+    /// Who drives the house cars.
+    pub field: Field,
 }
 
 impl Default for Settings {
@@ -62,6 +67,8 @@ impl Default for Settings {
                 mode: Mode::Race,
                 house_cars: 3,
                 sensors: Sensors::default(),
+                car: CarModel::default(),
+                field: Field::default(),
             },
             rules: Rules::default(),
             min_drivers: 2,
@@ -74,7 +81,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Takes `sensors`, `rules` and `seed` from a venue file. An error names the field and changes nothing.
+    /// Takes `car`, `sensors`, `rules` and `seed` from a venue file. An error names the field and changes nothing.
     pub fn read_venue_file(&mut self, text: &str) -> Result<(), String> {
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
@@ -83,16 +90,19 @@ impl Settings {
             sensors: Sensors,
             rules: Rules,
             seed: u64,
+            car: serde_json::Value,
         }
         #[rustfmt::skip]
         const KEYS: &[&str] = &[
             "version", "sensors", "seed", "rules", "capacity", "excursionClearTicks", "contactClearTicks",
-            "capGraceTicks", "blackFlagContacts", "stallSpeed", "stallSeconds",
+            "capGraceTicks", "blackFlagContacts", "stallSpeed", "stallSeconds", "car",
         ];
-        let VenueFile { version, sensors, rules, seed } = read_file(text, &[KEYS, Sensors::KEYS].concat())?;
+        let VenueFile { version, sensors, rules, seed, car } =
+            read_file(text, &[KEYS, Sensors::KEYS].concat())?;
         check_version(version)?;
         sensors.check_naming(str::to_owned)?;
         rules.check()?;
+        self.setup.car = CarModel::read(&car)?;
         (self.setup.sensors, self.rules, self.seed) = (sensors, rules, seed);
         Ok(())
     }
@@ -107,7 +117,26 @@ impl Setup {
     pub fn check(&self, capacity: usize) -> Result<(), String> {
         check_range("laps", self.laps.into(), (*LAPS.start()).into(), (*LAPS.end()).into())?;
         check_range("house cars", self.house_cars as f64, 0.0, capacity as f64)?;
+        self.car.grip_car().into_iter().try_for_each(|car| car.check_naming(str::to_owned))?;
         self.sensors.check_naming(str::to_owned)
+    }
+
+    /// Takes a number of house cars, or their drivers' names with commas or spaces between them.
+    pub fn choose_house_cars(&mut self, choice: &str) -> Result<(), String> {
+        let names = Vec::from_iter(choice.split([',', ';', ' ']).filter(|name| !name.is_empty()));
+        (self.house_cars, self.field) = match choice.trim().parse() {
+            Ok(count) => (count, Field::default()),
+            Err(_) if choice.contains(|it: char| it.is_ascii_digit()) => {
+                return Err(format!("give a whole number from 0 up, or drivers' names, not {choice}"));
+            }
+            Err(_) => (names.len(), Field::named(names)?),
+        };
+        Ok(())
+    }
+
+    /// Names the board of the records that are set here.
+    pub fn board(&self) -> String {
+        self.car.board(&self.track)
     }
 
     /// Why bots that were welcomed to this setup cannot stay for `next`: no message would tell them.
@@ -116,6 +145,8 @@ impl Setup {
             Some("the track changed: connect again to get the new one")
         } else if self.sensors != next.sensors {
             Some("the sensors changed: connect again to get the new ones")
+        } else if self.car != next.car {
+            Some("the car changed: connect again to get the new one")
         } else {
             None
         }

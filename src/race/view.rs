@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::car::Controls;
 use super::event::Phase;
+use super::grip::Turning;
 use super::{CarId, Tick};
 use crate::math::Vec2;
 
@@ -70,6 +71,8 @@ pub struct View<'a> {
     pub you: &'a You,
     /// Empty unless the venue has rays.
     pub rays: &'a [f64],
+    /// Of a car with grip.
+    pub turning: Option<Turning>,
     pub(crate) transmissions: &'a [Transmission],
     pub(crate) range: Option<f64>,
 }

@@ -35,6 +35,8 @@ impl Wheel {
         self.position += (steer - self.position).clamp(-slew, slew);
 
         let yaw_rate = YAW_RATE[0] + (YAW_RATE[1] - YAW_RATE[0]) * you.speed / 60.0;
+        // A little more than the tyres give, so that full lock finds their limit.
+        let yaw_rate = yaw_rate.min(1.15 * plan.car().grip() / you.speed);
         let curvature = self.position * yaw_rate / you.speed.max(1.0);
         let facing_forward = unit_vector(you.heading).perp_dot(plan.left(you.s)) > -0.3;
         if !(self.input.assist && facing_forward) {

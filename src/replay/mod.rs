@@ -69,6 +69,11 @@ pub trait Playback: Clone + Serialize + DeserializeOwned {
     /// The player's row for this tick, if it is in the game.
     fn telemetry(&self, player: Player) -> Option<Vec<String>>;
 
+    /// The headings of this game's telemetry, which begin with [`Self::COLUMNS`].
+    fn columns(&self) -> Vec<&'static str> {
+        Self::COLUMNS.into()
+    }
+
     /// Off at first. Turned on, it records again what is played.
     fn recorder(&mut self) -> &mut Recorder;
 }

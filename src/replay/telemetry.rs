@@ -48,8 +48,9 @@ fn write_csv<G: Playback>(
     later_rows: impl IntoIterator<Item = Vec<String>>,
     mut write: impl FnMut(&str),
 ) {
-    let mut names = BTreeSet::<String>::new();
+    let (mut names, mut columns) = (BTreeSet::<String>::new(), None);
     walk(&mut |state| {
+        columns.get_or_insert_with(|| state.columns());
         for (name, _) in plots(state, player) {
             if names.len() < MAX_PLOT_COLUMNS && !names.contains(name) {
                 names.insert(name.clone());
@@ -57,7 +58,9 @@ fn write_csv<G: Playback>(
         }
     });
     let headings = Vec::from_iter(names.iter().map(|name| format!("plot: {name}")));
-    let mut sheet = Sheet::new(G::COLUMNS.iter().copied().chain(headings.iter().map(String::as_str)));
+    let mut sheet = Sheet::new(
+        columns.unwrap_or(G::COLUMNS.into()).into_iter().chain(headings.iter().map(String::as_str)),
+    );
     walk(&mut |state| {
         let Some(row) = state.telemetry(player) else { return };
         let value = |name: &String| Some(plots(state, player).find(|plot| plot.0 == *name)?.1.to_string());

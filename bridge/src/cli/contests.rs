@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 
+use botyard_core::race::model::CarModel;
 use clap::{Args, value_parser};
 
 /// The bot to check, and the form of its report.
@@ -16,6 +17,17 @@ pub struct Check {
     /// The program and its arguments; it gets --server URL --name NAME after them
     #[arg(value_name = "COMMAND", help_heading = "Arguments", required = true, trailing_var_arg = true)]
     pub command: Vec<OsString>,
+}
+
+/// The driver to check, and its car.
+#[derive(Args)]
+#[command(next_help_heading = "Check options")]
+pub struct CheckDriver {
+    /// The protocol's own car, or one whose tyres have a limit
+    #[arg(long, ignore_case = true, value_parser = CarModel::NAMES, default_value = CarModel::NAMES[0])]
+    pub car: String,
+    #[command(flatten)]
+    pub check: Check,
 }
 
 /// The tournament to play, and how to play it.

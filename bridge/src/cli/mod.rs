@@ -15,8 +15,8 @@ use botyard_core::pace::{MIN_SPEED, Pace};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use self::contests::{Check, Tournament};
-pub use self::race::Race;
+pub use self::contests::{Check, CheckDriver, Tournament};
+pub use self::race::{Race, venue_settings};
 pub use self::replay::ReplayCommand;
 pub use self::tag::Tag;
 pub use self::track::{Source, TrackCommand};
@@ -76,12 +76,12 @@ enum Command {
 #[derive(Subcommand)]
 pub enum Tool {
     /// Test a driver against the six duties of the racing protocol
-    CheckDriver(Check),
+    CheckDriver(CheckDriver),
     /// Test an agent against the duties of the laser tag protocol
     CheckAgent(Check),
     /// Play a tournament of either game, or go on with one that was stopped
     Tournament(Tournament),
-    /// Import or check a track
+    /// Import or check a track, or find its racing line
     #[command(subcommand)]
     Track(Box<TrackCommand>),
     /// Verify or export a replay

@@ -1,8 +1,10 @@
 //! The options of `botyard race`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use botyard_core::race::house::driver_names;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::{LAPS, Mode, Settings};
 use botyard_core::race::track::{Track, circuits};
 use botyard_core::race::{seconds, ticks};
@@ -28,9 +30,11 @@ pub struct Race {
     /// Wheel to wheel, or ghosts ranked by best lap
     #[arg(long, default_value = "race", ignore_case = true, value_parser = mode())]
     mode: Mode,
-    #[arg(long, value_name = "N")]
-    #[arg(help = format!("How many house cars take part [default: {}]", Settings::default().setup.house_cars))]
-    bots: Option<usize>,
+    /// The protocol's own car, or one whose tyres have a limit [default: kinematic, or the venue file's]
+    #[arg(long, ignore_case = true, value_parser = CarModel::NAMES)]
+    car: Option<String>,
+    #[arg(long, value_name = "N|NAMES", help = bots_help(), value_parser = house_cars)]
+    bots: Option<String>,
     /// How many cars a race needs, house cars included; with more than fit in the venue, no race ever starts
     #[arg(long, value_name = "N", default_value_t = Settings::default().min_drivers as u32)]
     min_drivers: u32,
@@ -42,7 +46,7 @@ pub struct Race {
     #[arg(long, value_name = "SECONDS", value_parser = duration_s)]
     #[arg(default_value_t = seconds(Settings::default().cooldown))]
     cooldown: f64,
-    /// A JSON file of sensors, rules and a seed
+    /// A JSON file of the car, sensors, rules and a seed
     #[arg(long, value_name = "FILE")]
     venue: Option<PathBuf>,
     /// Wait each tick for every driver's control
@@ -57,19 +61,37 @@ pub struct Race {
 
 impl Race {
     pub fn settings(&self, track: Track) -> Result<Settings> {
-        let mut settings = Settings::default();
-        if let Some(path) = &self.venue {
-            files::read_venue(path, |text| settings.read_venue_file(text))?;
-        }
+        let mut settings = venue_settings(self.venue.as_deref(), self.car.as_deref())?;
         let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);
         setup.track = track.into();
         (setup.laps, setup.mode) = (self.laps, self.mode);
-        setup.house_cars = self.bots.unwrap_or(setup.house_cars.min(capacity));
+        setup.house_cars = setup.house_cars.min(capacity);
+        self.bots.iter().try_for_each(|bots| setup.choose_house_cars(bots)).map_err(anyhow::Error::msg)?;
         anyhow::ensure!(setup.house_cars <= capacity, "the venue holds {capacity} cars: lower --bots");
         settings.min_drivers = self.min_drivers as usize;
         (settings.start_delay, settings.cooldown) = (ticks(self.start_delay), ticks(self.cooldown));
         Ok(settings)
     }
+}
+
+/// The settings of a venue file, if there is one. `--car` outranks the file's model.
+pub fn venue_settings(venue: Option<&Path>, car: Option<&str>) -> Result<Settings> {
+    let mut settings = Settings::default();
+    if let Some(path) = venue {
+        files::read_venue(path, |text| settings.read_venue_file(text))?;
+    }
+    let model = &mut settings.setup.car;
+    *model = model.switched_to(car.unwrap_or(model.name())).map_err(anyhow::Error::msg)?;
+    Ok(settings)
+}
+
+fn bots_help() -> String {
+    let (names, usual) = (driver_names().join(",").to_lowercase(), Settings::default().setup.house_cars);
+    format!("How many house cars take part, or which of {names} [default: {usual}]")
+}
+
+fn house_cars(text: &str) -> Result<String, String> {
+    Settings::default().setup.choose_house_cars(text).map(|()| text.into())
 }
 
 fn mode() -> impl TypedValueParser<Value = Mode> {

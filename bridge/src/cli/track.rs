@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use botyard_core::race::model::CarModel;
 use botyard_import::{Decimal, Options};
 use clap::{Args, Subcommand};
 
@@ -20,6 +21,20 @@ pub enum TrackCommand {
     },
     /// Report a track's length, tightest radius, crossings and overlaps
     Check(Source),
+    /// Find a racing line and its speeds, and print the lap time
+    Line {
+        /// The car to find it for [default: grip, or the venue file's]
+        #[arg(long, ignore_case = true, value_parser = CarModel::NAMES)]
+        car: Option<String>,
+        /// A JSON file with the car's settings
+        #[arg(long, value_name = "FILE")]
+        venue: Option<PathBuf>,
+        /// The file to write, in F1TENTH's raceline format
+        #[arg(short, long, value_name = "OUT.csv")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        source: Source,
+    },
 }
 
 /// A track as the command line names it, with the flags for importing it.

@@ -5,12 +5,13 @@ mod kept;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
+use botyard_core::race::line::RacingLine;
 use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::{MAX_FILE_BYTES, circuits};
 use botyard_import::{Import, Message, Options};
 
 pub use self::kept::KeptTracks;
-use crate::cli::{Source, TrackCommand};
+use crate::cli::{Source, TrackCommand, venue_settings};
 use crate::{files, terminal, track_names};
 
 const MAX_LISTED_FINDINGS: usize = 40;
@@ -81,17 +82,31 @@ pub fn announce(import: &Import, kept: Option<&KeptTracks>) {
 }
 
 pub fn run(command: &TrackCommand, kept: Option<&KeptTracks>) -> Result<()> {
-    let (TrackCommand::Import { source, .. } | TrackCommand::Check(source)) = command;
+    use TrackCommand::{Check, Import, Line};
+    let (Import { source, .. } | Check(source) | Line { source, .. }) = command;
     let Source { track, flags } = source;
     let (import, is_file) = open(track, &flags.options(), kept)?;
-    let mut lines = describe(&import, is_file);
-    if let TrackCommand::Import { output, .. } = command {
-        let is_table = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
-        let text = if is_table {
-            import.track.to_tumftm_csv()
-        } else {
-            import.track.to_json(import.recipe.as_ref())
-        };
+    let (mut lines, file) = match command {
+        Check(_) => (describe(&import, is_file), None),
+        Import { output, .. } => {
+            let text = match output.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) {
+                true => import.track.to_tumftm_csv(),
+                false => import.track.to_json(import.recipe.as_ref()),
+            };
+            (describe(&import, is_file), Some((output, text)))
+        }
+        Line { car, venue, output, .. } => {
+            let usual = venue.is_none().then_some("grip");
+            let car = venue_settings(venue.as_deref(), car.as_deref().or(usual))?.setup.car;
+            let (line, title) = (
+                RacingLine::find(&import.track, &car),
+                format!("{}, {}", import.track.name(), car.describe()),
+            );
+            let findings = line.findings().into_iter().map(|finding| format!("  {finding}"));
+            ([title].into_iter().chain(findings).collect(), output.as_ref().map(|it| (it, line.to_csv())))
+        }
+    };
+    if let Some((output, text)) = file {
         files::write_from(track, output, |file| file.write_all(text.as_bytes()))?;
         lines.push(format!("Wrote {}", output.display()));
     }

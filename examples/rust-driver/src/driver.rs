@@ -14,6 +14,8 @@ pub struct Driver {
     /// From the timing line round to it again, with each point's distance from the line.
     points: Vec<(f64, DVec2)>,
     lap_length: f64,
+    cornering: f64,
+    braking: f64,
 }
 
 impl Driver {
@@ -23,7 +25,15 @@ impl Driver {
             (lap_length, last) = (lap_length + last.distance(point), point);
             points.push((lap_length, point));
         }
-        Self { car, points, lap_length }
+        // Only the car with grip has a limit.
+        let grip = 9.81 * car.mu.unwrap_or(f64::INFINITY);
+        Self {
+            car,
+            points,
+            lap_length,
+            cornering: CORNERING.min(0.7 * grip),
+            braking: BRAKING.min(0.5 * grip),
+        }
     }
 
     /// The pedal, from -1 for full brake to 1 for full throttle, and the steering.
@@ -33,12 +43,12 @@ impl Driver {
         let bearing = target.y.atan2(target.x) - you.heading;
         let wheel = (2.0 * self.car.wheelbase * bearing.sin()).atan2(target.length());
 
-        let bends = (0..40).map(|n| 5.0 * ((you.s / 5.0).floor() + f64::from(n)));
+        let bends = (0..60).map(|n| 5.0 * ((you.s / 5.0).floor() + f64::from(n)));
         let mut speed = bends.map(|bend| self.safe_speed(you.s, bend)).fold(f64::INFINITY, f64::min);
         // Follow whoever is in our lane. Overtaking is up to you.
         for car in cars.iter().filter(|car| car.s != you.s && (car.d - you.d).abs() < 3.0 && !car.ghosted) {
             let room = (car.s - you.s).rem_euclid(self.lap_length) - 10.0;
-            speed = speed.min((car.vel.length_squared() + 2.0 * BRAKING * room).max(0.0).sqrt());
+            speed = speed.min((car.vel.length_squared() + 2.0 * self.braking * room).max(0.0).sqrt());
         }
         ((speed - you.speed).clamp(-1.0, 1.0), (wheel.to_degrees() / self.car.steer_max_deg).clamp(-1.0, 1.0))
     }
@@ -55,6 +65,6 @@ impl Driver {
     fn safe_speed(&self, s: f64, bend: f64) -> f64 {
         let [a, b, c] = [-6.0, 0.0, 6.0].map(|step| self.point(bend + step));
         let curvature = (b - a).perp_dot(c - b).abs() / 6.0_f64.powi(3);
-        (CORNERING / curvature.max(1e-6) + 2.0 * BRAKING * (bend - s).max(0.0)).sqrt()
+        (self.cornering / curvature.max(1e-6) + 2.0 * self.braking * (bend - s).max(0.0)).sqrt()
     }
 }

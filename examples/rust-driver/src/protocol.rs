@@ -27,6 +27,7 @@ pub enum Message {
 pub struct CarSpec {
     pub wheelbase: f64,
     pub steer_max_deg: f64,
+    pub mu: Option<f64>,
 }
 
 #[derive(Deserialize)]

@@ -89,7 +89,7 @@ impl Episode {
         let opponents = settings.setup.house_cars;
         let mut venue = Venue::new(settings).expect("the options have been checked");
         if opponents > 0 {
-            venue.offer_plan(track.house_plan());
+            venue.offer_plan(&track.house_plan(options.settings.setup.car));
             (0..choose(3, MAX_PRACTICE_TICKS)).for_each(|_| venue.step());
         }
 
@@ -136,7 +136,13 @@ impl Episode {
         let &You { car_id, pos, heading, speed, s, d, .. } = view.you;
         let solid = view.cars().filter(|car| car.car_id != car_id && !car.ghosted);
         let rivals = solid.map(|car| Rival { pos: car.pos, vel: car.vel });
-        options.observer.write(&self.track, Telemetry { pos, heading, speed, s, d }, rivals, out);
+        let (slip, yaw_rate) = view.turning.map_or((0.0, 0.0), |it| (it.slip, it.yaw_rate));
+        options.observer.write(
+            &self.track,
+            Telemetry { pos, heading, speed, s, d, slip, yaw_rate },
+            rivals,
+            out,
+        );
     }
 
     pub fn info(&self, driver: usize) -> Info {

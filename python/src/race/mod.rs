@@ -4,6 +4,7 @@ mod batch;
 mod episode;
 mod observer;
 mod options;
+mod physics;
 mod single;
 mod track;
 mod workers;
@@ -13,6 +14,7 @@ use pyo3::prelude::*;
 
 pub use self::batch::Races;
 pub use self::observer::Observer;
+pub use self::physics::{golden_hash_with_grip, racing_line, step_cars};
 pub use self::single::Race;
 pub use self::track::Track;
 use crate::arguments;

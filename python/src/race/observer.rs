@@ -10,12 +10,15 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use super::Track;
+use super::physics::read_car;
 use crate::arguments::{number, option, whole, within};
 
 const MAX_RAYS: u32 = 4096;
 /// Speed, offset and heading error.
 const OWN_VALUES: usize = 3;
 const VALUES_PER_RIVAL: usize = 5;
+/// What 1 stands for in the last two values of a car with grip: slip in rad, and yaw rate in rad/s.
+const TURNING_SCALES: [f64; 2] = [PI / 4.0, 2.0];
 
 /// The fields of `you` that an observation uses.
 #[derive(Clone, Copy)]
@@ -25,6 +28,9 @@ pub struct Telemetry {
     pub speed: f64,
     pub s: f64,
     pub d: f64,
+    /// Both are 0 for the kinematic car.
+    pub slip: f64,
+    pub yaw_rate: f64,
 }
 
 /// The fields of another car's beacon that an observation uses.
@@ -41,6 +47,7 @@ pub struct Observer {
     directions: Vec<Vec2>,
     range: f64,
     rivals: usize,
+    has_grip: bool,
     #[pyo3(get)]
     pub action_repeat: u32,
 }
@@ -52,7 +59,13 @@ impl Observer {
         let place = road.place_at(you.s, you.d);
         let heading_error = angle_of(seen_from(road.direction(place), forward));
         let (own, rest) = out.split_at_mut(OWN_VALUES);
-        let (rays, nearby) = rest.split_at_mut(self.directions.len());
+        let (rays, rest) = rest.split_at_mut(self.directions.len());
+        let (nearby, turning) = rest.split_at_mut(VALUES_PER_RIVAL * self.rivals);
+        for (value, (given, scale)) in
+            turning.iter_mut().zip([you.slip, you.yaw_rate].iter().zip(TURNING_SCALES))
+        {
+            *value = unit(given / scale);
+        }
         own.copy_from_slice(
             &[you.speed / CAR.v_max, you.d / road.half_width(), heading_error / PI].map(unit),
         );
@@ -84,9 +97,10 @@ impl Observer {
         rivals: impl Iterator<Item = Rival>,
         out: &mut [f32],
     ) {
+        let own_vel = unit_vector(you.heading + you.slip) * you.speed;
         let relative = rivals.map(|rival| Rival {
             pos: seen_from(forward, rival.pos - you.pos) / self.range,
-            vel: seen_from(forward, rival.vel - forward * you.speed) / (2.0 * CAR.v_max),
+            vel: seen_from(forward, rival.vel - own_vel) / (2.0 * CAR.v_max),
         });
         let mut near = Vec::from_iter(relative.filter(|rival| rival.pos.length_squared() <= 1.0));
         near.sort_by(|a, b| a.pos.length_squared().total_cmp(&b.pos.length_squared()));
@@ -128,25 +142,30 @@ impl Observer {
             directions: ray_angles(options)?.iter().map(|angle| unit_vector(angle.to_radians())).collect(),
             range: number(options, "sensor_range", 1.0..=10_000.0)?,
             rivals: whole(options, "rivals", 0..=MAX_CAPACITY as u32 - 1)? as usize,
+            has_grip: !read_car(&options.getattr("car")?)?.is_kinematic(),
             action_repeat: whole(options, "action_repeat", 1..=500)?,
         })
     }
 
     #[getter]
     pub fn size(&self) -> usize {
-        OWN_VALUES + self.directions.len() + VALUES_PER_RIVAL * self.rivals
+        OWN_VALUES + self.directions.len() + VALUES_PER_RIVAL * self.rivals + 2 * usize::from(self.has_grip)
     }
 
+    #[pyo3(signature = (track, you, rivals, turning = (0.0, 0.0)))]
     fn observe<'py>(
         &self,
         py: Python<'py>,
         track: &Track,
         you: [f64; 6],
         rivals: Vec<[f64; 4]>,
+        turning: (f64, f64),
     ) -> Bound<'py, PyArray1<f32>> {
-        let [x, y, heading, speed, s, d] = you;
-        let (you, mut out) =
-            (Telemetry { pos: Vec2::new(x, y), heading, speed, s, d }, vec![0.0; self.size()]);
+        let ([x, y, heading, speed, s, d], (slip, yaw_rate)) = (you, turning);
+        let (you, mut out) = (
+            Telemetry { pos: Vec2::new(x, y), heading, speed, s, d, slip, yaw_rate },
+            vec![0.0; self.size()],
+        );
         let rival = |[x, y, vx, vy]: [f64; 4]| Rival { pos: Vec2::new(x, y), vel: Vec2::new(vx, vy) };
         self.write(track, you, rivals.into_iter().map(rival), &mut out);
         PyArray1::from_vec(py, out)

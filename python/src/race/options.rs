@@ -1,11 +1,14 @@
 //! The options of a racing environment, checked.
 
+use botyard_core::race::house::Field;
 use botyard_core::race::settings::{LAPS, MAX_CAPACITY, Noise, Settings};
 use botyard_core::race::venue::Lab;
 use botyard_core::race::{DT_S, TICK_RATE_HZ, Tick, ticks};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::Observer;
+use super::physics::read_car;
 use super::track::Choice;
 use crate::arguments::{number, option, optional_number, whole, within};
 
@@ -29,8 +32,17 @@ impl Options {
         within("cars", names.len(), 1..=MAX_CAPACITY)?;
         let mut settings = Settings::default();
         settings.setup.laps = whole(options, "laps", LAPS)?;
-        settings.setup.house_cars =
-            whole(options, "opponents", 0..=(MAX_CAPACITY - names.len()) as u32)? as usize;
+        settings.setup.car = read_car(&options.getattr("car")?)?;
+        let (opponents, room) = (options.getattr("opponents")?, MAX_CAPACITY - names.len());
+        let by_name =
+            opponents.extract::<Vec<String>>().or_else(|_| opponents.extract().map(|name| vec![name]));
+        if let Ok(drivers) = by_name {
+            let unknown = |cause| PyValueError::new_err(format!("opponents: {cause}"));
+            settings.setup.house_cars = within("the number of opponents", drivers.len(), 0..=room)?;
+            settings.setup.field = Field::named(drivers).map_err(unknown)?;
+        } else {
+            settings.setup.house_cars = whole(options, "opponents", 0..=room as u32)? as usize;
+        }
         settings.rules.capacity = settings.rules.capacity.max(settings.setup.house_cars + names.len());
         // An episode starts its own race.
         settings.min_drivers = usize::MAX;

@@ -1,9 +1,10 @@
 //! A track with what its episodes share, and the choice of one for each episode.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use botyard_core::race::house::Plan;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::track::random::{Difficulty, Seed};
 use botyard_core::race::track::{self, Scanner, circuits};
 use botyard_import::{Flag, Message, Options};
@@ -56,12 +57,13 @@ pub struct Track(Arc<Shared>);
 
 struct Shared {
     scanner: Scanner,
-    plan: OnceLock<Arc<Plan>>,
+    /// For the car that last wanted one.
+    plan: Mutex<Option<Arc<Plan>>>,
 }
 
 impl Track {
     fn of(track: impl Into<Arc<track::Track>>) -> Self {
-        Self(Arc::new(Shared { scanner: Scanner::new(track.into()), plan: OnceLock::new() }))
+        Self(Arc::new(Shared { scanner: Scanner::new(track.into()), plan: Mutex::default() }))
     }
 
     pub fn geometry(&self) -> &Arc<track::Track> {
@@ -72,8 +74,10 @@ impl Track {
         &self.0.scanner
     }
 
-    pub fn house_plan(&self) -> &Arc<Plan> {
-        self.0.plan.get_or_init(|| Arc::new(Plan::new(self.geometry().clone())))
+    pub fn house_plan(&self, car: CarModel) -> Arc<Plan> {
+        let mut plan = self.0.plan.lock().unwrap_or_else(PoisonError::into_inner);
+        plan.take_if(|plan| *plan.car() != car);
+        plan.get_or_insert_with(|| Arc::new(Plan::for_car(self.geometry().clone(), car))).clone()
     }
 
     fn open(source: &Path, options: &Options) -> PyResult<Self> {

@@ -12,6 +12,9 @@ const CONTACT_RULE: &str = "A car is at fault if it is moving toward the other, 
 const WALL_RULE: &str = "A car leaves the track when any part of it would cross the edge. It is penalised once for each \
     excursion, and in a race that lap gets no time.";
 
+const SPIN_DEGREES: f64 = 12.0;
+const UNDERSTEER_PERCENT: f64 = 95.0;
+
 /// The debugger's account of one collision.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -51,11 +54,12 @@ impl Explanation {
         match *incident {
             Incident::Wall { car, body, outward } if car == own => {
                 let (arrow, penalty) = (arrow(car, body, outward)?, penalty(venue, car, Offence::OffTrack));
-                let angle = libm::asin(body.forward().dot(outward).clamp(0.0, 1.0)).to_degrees();
+                let angle = libm::asin(body.course().dot(outward).clamp(0.0, 1.0)).to_degrees();
                 let sentence = format!(
-                    "{name} reached the edge at {:.1} m/s and an angle of {angle:.0}°, closing on the wall at {:.1} m/s. {}",
+                    "{name} reached the edge at {:.1} m/s and an angle of {angle:.0}°, closing on the wall at {:.1} m/s. {}{}",
                     body.speed,
                     arrow.speed.max(0.0),
+                    loss_of_grip(venue, car, &body).unwrap_or_default(),
                     penalty
                         .map_or(format!("{name} is not racing, so there is no penalty."), |seconds| format!(
                             "That is a penalty of {seconds} s."
@@ -97,6 +101,28 @@ impl Explanation {
             Incident::Wall { .. } => None,
         }
     }
+}
+
+/// What the tyres had to do with a wall hit, if the car has any.
+fn loss_of_grip(venue: &Venue, car: CarId, body: &Body) -> Option<String> {
+    let (world, slip) = (venue.world(), body.slip().abs().to_degrees());
+    let (tyres, grip) = (world.tyres(world.car(car)?)?, world.model().grip());
+    let [front, rear] = tyres.usage.map(|usage| 100.0 * usage);
+    Some(if slip > SPIN_DEGREES && tyres.sliding()[1] {
+        format!(
+            "That was a spin: the rear tyres had let go, and it pointed {slip:.0}° away from where it was going. "
+        )
+    } else if front > UNDERSTEER_PERCENT {
+        let radius = body.speed * body.speed / grip;
+        format!(
+            "That was understeer: the front tyres had no more grip, and at that speed no bend tighter than a \
+            radius of {radius:.0} m can be held. "
+        )
+    } else {
+        format!(
+            "The tyres had grip to spare, with {front:.0}% in use in front and {rear:.0}% behind, so it was steered there. "
+        )
+    })
 }
 
 fn verdict(venue: &Venue, car: CarId, at_fault: bool, excused: bool) -> String {

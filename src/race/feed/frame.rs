@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::math::Vec2;
 use crate::race::event::Phase;
+use crate::race::grip::{Turning, Tyres};
 use crate::race::settings::{Mode, Setup, V2v};
 use crate::race::venue::{DriverKind, Gap, Lab, RacePlayback, Seat, Venue};
 use crate::race::view::You;
@@ -49,6 +50,9 @@ pub struct CarFrame {
     pub rays: Vec<f32>,
     /// This car's beacon, and whose beacons it hears; `None` where beacons are perfect.
     pub heard: Option<Heard>,
+    /// These two are of a car with grip.
+    pub turning: Option<Turning>,
+    pub tyres: Option<Tyres>,
 }
 
 /// Where a car stands in the current race.
@@ -150,6 +154,8 @@ impl CarFrame {
             say: seat.saying(venue.tick()).cloned(),
             rays: view.rays.iter().map(|&metres| metres as f32).collect(),
             heard,
+            turning: view.turning,
+            tyres: venue.world().tyres(car),
         }
     }
 }

@@ -74,7 +74,7 @@ pub enum Command {
     Console(ConsoleCommand),
     /// Takes on the car of a page that has just closed, which is this page before it was reloaded.
     ResumeWheel(ConnId),
-    /// Asks once for the records of the track with this fingerprint.
+    /// Asks once for the records of the board that a setup names.
     ShowBoard(String),
 }
 

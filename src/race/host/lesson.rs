@@ -11,14 +11,26 @@ use crate::lesson::{Grader, LessonHost, LessonSetup};
 use crate::link::Hosting;
 use crate::race::feed::{Command, Frame};
 use crate::race::goal::{Goal, GoalTracker};
+use crate::race::house::Field;
+use crate::race::model::CarModel;
 use crate::race::settings::{Mode, Sensors, Settings, Setup};
 use crate::race::track::random::Seed;
 use crate::race::track::recipe::Recipe;
 use crate::race::track::{Track, circuits};
 use crate::race::venue::Lab;
 
-const KEYS: &[&str] =
-    &["track", "mode", "houseCars", "sensors", "latency", "delayMs", "jitterMs", "dropPercent", "goal"];
+const KEYS: &[&str] = &[
+    "track",
+    "car",
+    "mode",
+    "houseCars",
+    "sensors",
+    "latency",
+    "delayMs",
+    "jitterMs",
+    "dropPercent",
+    "goal",
+];
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
@@ -26,7 +38,9 @@ struct SetupFile {
     track: Option<Value>,
     laps: Option<u32>,
     mode: Option<Mode>,
-    house_cars: usize,
+    /// A number, or a list of names.
+    house_cars: Value,
+    car: Value,
     sensors: Sensors,
     /// By a car's name.
     latency: BTreeMap<String, Lab>,
@@ -70,13 +84,22 @@ impl SetupFile {
         let Settings { setup: usual, .. } = Settings::default();
         let track =
             self.track.as_ref().map(read_track).transpose().map_err(|cause| format!("track: {cause}"))?;
-        let setup = Setup {
+        let mut setup = Setup {
             track: track.unwrap_or(usual.track),
             laps: self.laps.max(self.goal.as_ref().map(|goal| goal.laps.unwrap_or(1))).unwrap_or(usual.laps),
             mode: self.mode.unwrap_or(usual.mode),
-            house_cars: self.house_cars,
+            house_cars: 0,
             sensors: self.sensors.clone(),
+            car: CarModel::read(&self.car)?,
+            field: usual.field,
         };
+        let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+        let choice = match &self.house_cars {
+            Value::Null => String::new(),
+            Value::Array(names) => Vec::from_iter(names.iter().map(word)).join(","),
+            other => word(other),
+        };
+        setup.choose_house_cars(&choice).map_err(|cause| format!("houseCars: {cause}"))?;
         Ok(Settings { setup, min_drivers: 1, start_delay: 0, saves_replays: false, ..Settings::default() })
     }
 }
@@ -110,10 +133,16 @@ pub fn describe(setup: &Setup, frame: &Frame, bots: &[String]) -> String {
     };
     let delayed = frame.cars.iter().filter(stays).filter(|car| car.lab != Lab::default());
     let latency = BTreeMap::from_iter(delayed.map(|car| (&*car.name, car.lab)));
-    let Setup { laps, mode, house_cars, sensors, .. } = setup;
-    let file = json!({
+    let Setup { laps, mode, house_cars, sensors, car, field, .. } = setup;
+    let mut file = json!({
         "version": 1, "game": "race", "track": track, "laps": laps, "mode": mode, "houseCars": house_cars,
         "sensors": sensors, "latency": latency,
     });
+    if !car.is_kinematic() {
+        file["car"] = car.to_json();
+    }
+    if *field != Field::default() {
+        file["houseCars"] = field.names().into_iter().cycle().take(*house_cars).collect();
+    }
     file.to_string()
 }

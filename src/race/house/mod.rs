@@ -1,23 +1,32 @@
 //! The house drivers. They know the track from `welcome`, and the rest from states and events.
 
+mod cruiser;
+mod field;
+mod lanes;
 mod plan;
+mod racer;
+mod rivals;
+mod route;
 mod style;
 mod traffic;
 
 use serde::{Deserialize, Serialize};
 
+use self::cruiser::Cruiser;
+pub use self::field::{Field, driver_names};
 pub use self::plan::Plan;
-use self::style::{Occasion, STYLES, Style};
-use self::traffic::{CREEP_SPEED, Traffic, room_to_creep};
-use super::car::{Controls, pursuit_curvature};
+use self::racer::{Pace, Racer};
+use self::style::{Caution, Occasion, STYLES, Style, USUAL_STYLES};
+use super::car::{CAR, Controls};
 use super::event::{Event, Obstacle, Phase};
 use super::view::{View, You};
-use super::{CarId, DT_S, TICK_RATE_HZ, Tick};
+use super::{CarId, TICK_RATE_HZ, Tick};
 use crate::draw::{Drawing, Point, Shape};
 use crate::math::uniform;
 
 /// How far a lap's pace can fall short of the driver's best, so that no two races are alike.
 const FORM_SPREAD: f64 = 0.07;
+/// With no reverse gear, a car that has stood for this long can only nudge its way out.
 const PATIENCE_TICKS: Tick = 20 * TICK_RATE_HZ;
 const PLAN_POINTS: u8 = 5;
 const QUIET_TICKS: Tick = 9 * TICK_RATE_HZ;
@@ -25,90 +34,102 @@ const QUIET_TICKS: Tick = 9 * TICK_RATE_HZ;
 /// What one house car remembers from tick to tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HouseDriver {
-    /// Counts the house cars; the styles take turns.
+    style: usize,
+    /// Counts the house cars, so that two of one style differ in form.
     number: usize,
-    /// The offset that the car is steering for.
-    lane: f64,
-    /// The share of its planned speed that the car drives at, and the lap that this is for.
+    /// How many earlier house cars have its style.
+    namesakes: usize,
+    /// Which of these two drives depends on the style and the car.
+    cruiser: Cruiser,
+    racer: Racer,
+    /// The share of its pace that the car drives at, and the lap that this is for.
     form: (f64, Option<i32>),
     /// The speed that it last aimed for.
     wanted_speed: f64,
     passing: Option<CarId>,
-    moving_at: Tick,
     urge_to_speak: Option<Occasion>,
     spoke_at: Option<Tick>,
 }
 
-/// In the order in which house cars take them.
-pub fn style_names() -> [&'static str; STYLES.len()] {
-    STYLES.map(|style| style.name)
+/// Of the usual three, in the order in which house cars take them. [`driver_names`] has all.
+pub fn style_names() -> [&'static str; USUAL_STYLES] {
+    std::array::from_fn(|style| STYLES[style].name)
 }
 
 impl HouseDriver {
+    /// The usual three take turns.
     pub fn new(number: usize) -> Self {
+        Field::default().driver(number)
+    }
+
+    /// `style` indexes [`driver_names`]. Its name gets a number if it has `namesakes`.
+    pub fn of_style(style: usize, number: usize, namesakes: usize) -> Self {
+        let (cruiser, racer, wanted_speed, passing, urge_to_speak, spoke_at) = Default::default();
+        let (style, form) = (style % STYLES.len(), (1.0, None));
         Self {
+            style,
             number,
-            lane: 0.0,
-            form: (1.0, None),
-            wanted_speed: 0.0,
-            passing: None,
-            moving_at: 0,
-            urge_to_speak: None,
-            spoke_at: None,
+            namesakes,
+            cruiser,
+            racer,
+            form,
+            wanted_speed,
+            passing,
+            urge_to_speak,
+            spoke_at,
         }
     }
 
     pub fn name(&self) -> String {
-        match self.number / STYLES.len() {
+        match self.namesakes {
             0 => self.style().name.into(),
-            round => format!("{} {}", self.style().name, round + 1),
+            earlier => format!("{} {}", self.style().name, earlier + 1),
         }
     }
 
     pub fn drive(&mut self, plan: &Plan, view: &View) -> Controls {
         let you = view.you;
-        if view.phase == Phase::Countdown || self.form.1.is_none() {
-            (self.lane, self.passing, self.moving_at) = (you.d, None, view.tick);
+        if view.phase == Phase::Countdown {
+            self.passing = None;
         }
         if view.phase == Phase::Countdown || self.form.1 != Some(you.lap) {
             self.form = (1.0 - FORM_SPREAD * uniform([view.tick, self.number as u64, 0, 0]), Some(you.lap));
         }
-        let look_ahead = 3.5 + 0.16 * you.speed;
-        let pace = plan.speed(self.number % STYLES.len(), you.s + you.speed * 0.1) * self.form.0;
-        let line = plan.line(you.s + look_ahead) * self.style().line_share;
-        let traffic = Traffic::read(plan, view, self.style(), line, pace, self.lane);
-        self.note_pass(plan, view, traffic.passing);
-
-        let slew = (1.5 + 0.2 * you.speed) * DT_S;
-        self.lane += (traffic.lane - self.lane).clamp(-slew, slew);
-        let target = plan.point(you.s + look_ahead, self.lane);
-        let curvature = pursuit_curvature(you.pos, you.heading, target);
-        self.wanted_speed = pace.min(traffic.safe_speed.max(self.creep(view, &traffic, curvature)));
-        Controls::aiming_for(you.speed, self.wanted_speed, 0.06, curvature)
+        let decision = if let Some(caution) = self.caution(plan) {
+            let pace = plan.speed(self.style, you.s + you.speed * 0.1) * self.form.0;
+            self.cruiser.drive(plan, view, caution, pace)
+        } else {
+            let Pace { share, top_speed } = self.style().pace_with_grip;
+            let pace = match plan.car().is_kinematic() {
+                true => Pace { share: 1.0, top_speed: CAR.v_max },
+                false => Pace { share: share * self.form.0.sqrt(), top_speed },
+            };
+            self.racer.drive(plan, view, pace, 3 * self.number as Tick)
+        };
+        self.note_pass(plan, view, decision.passing);
+        self.wanted_speed = decision.wanted_speed;
+        decision.controls
     }
 
-    /// The way that it means to go, from its lane back to its line, and the speed that it wants.
+    /// The way that it means to go, and the speed that it wants.
     pub fn draw(&self, plan: &Plan, you: &You) -> Drawing {
-        let (step, share) = (3.0 + 0.2 * you.speed, self.style().line_share);
-        let aside = self.lane - plan.line(you.s + step) * share;
-        let path = (1..=PLAN_POINTS).map(f64::from).map(|n| {
-            let (s, kept) = (you.s + step * n, if self.passing.is_some() { 1.0 } else { 1.0 / n });
-            Point::new(plan.point(s, plan.line(s) * share + aside * kept))
-        });
+        let (step, is_passing) = (3.0 + 0.2 * you.speed, self.passing.is_some());
+        let path = match self.caution(plan) {
+            Some(caution) => Vec::from_iter(
+                (1..=PLAN_POINTS)
+                    .map(|n| self.cruiser.ahead(plan, caution, (you.s, step, n.into()), is_passing)),
+            ),
+            None => self.racer.path(plan, you.s, step, PLAN_POINTS.into()),
+        };
+        let line =
+            Some(path).filter(|path| path.len() > 1).map(|path| path.into_iter().map(Point::new).collect());
         let plots = vec![("target speed".into(), self.wanted_speed as f32)];
-        Drawing { layer: 0, shapes: vec![(Shape::Line(path.collect()), None)], plots }
+        Drawing { layer: 0, shapes: Vec::from_iter(line.map(|line| (Shape::Line(line), None))), plots }
     }
 
-    /// The speed at which to edge past cars that are too close to follow. With no reverse gear, a car
-    /// that has waited long enough can only nudge its way out.
-    fn creep(&mut self, view: &View, traffic: &Traffic, curvature: f64) -> f64 {
-        if view.you.speed > CREEP_SPEED + 0.5 || view.phase == Phase::Countdown {
-            self.moving_at = view.tick;
-            return 0.0;
-        }
-        let lined_up = (traffic.lane - self.lane).abs() < 0.5;
-        let way_round = lined_up && !traffic.boxed_in && room_to_creep(view, curvature);
-        if way_round || view.tick - self.moving_at > PATIENCE_TICKS { CREEP_SPEED } else { 0.0 }
+    /// Of a driver that cruises with this plan's car.
+    fn caution(&self, plan: &Plan) -> Option<&'static Caution> {
+        self.style().caution.as_ref().filter(|_| plan.car().is_kinematic())
     }
 
     pub fn hear(&mut self, own: CarId, event: &Event) {
@@ -149,6 +170,6 @@ impl HouseDriver {
     }
 
     fn style(&self) -> &'static Style {
-        &STYLES[self.number % STYLES.len()]
+        &STYLES[self.style]
     }
 }

@@ -1,9 +1,11 @@
 //! What a house driver works out from the track alone: a racing line, and a speed for each place on it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::style::{STYLES, Style};
+use super::lanes::Lanes;
+use super::style::{Caution, STYLES, USUAL_STYLES};
 use crate::math::Vec2;
+use crate::race::model::CarModel;
 use crate::race::track::Track;
 use crate::race::track::shape::at;
 
@@ -16,17 +18,27 @@ const MIN_SPEED: f64 = 7.0;
 #[derive(Debug)]
 pub struct Plan {
     track: Arc<Track>,
+    car: CarModel,
     spacing: f64,
     centre: Vec<Vec2>,
     left: Vec<Vec2>,
     /// The least and the greatest offset that a car can hold.
     room: Vec<Vec2>,
     line: Vec<f64>,
-    speeds: [Vec<f64>; STYLES.len()],
+    /// For each of the usual styles, with the kinematic car.
+    speeds: [Vec<f64>; USUAL_STYLES],
+    careful_speeds: Vec<f64>,
+    /// Made when a racer first wants them.
+    lanes: OnceLock<Lanes>,
 }
 
 impl Plan {
+    /// For the kinematic car.
     pub fn new(track: Arc<Track>) -> Self {
+        Self::for_car(track, CarModel::Kinematic)
+    }
+
+    pub fn for_car(track: Arc<Track>, car: CarModel) -> Self {
         let count = (track.length() / STATION_M).ceil() as usize;
         let spacing = track.length() / count as f64;
         let centre: Vec<Vec2> = (0..count).map(|i| track.pose(i as f64 * spacing, 0.0).0).collect();
@@ -34,12 +46,29 @@ impl Plan {
         let left: Vec<Vec2> = left.collect();
         let room = room(&curvatures(&centre), (track.half_width() - WALL_MARGIN_M).max(0.0));
         let line = racing_line(&centre, &left, &room);
-        let speeds = STYLES.each_ref().map(|style| {
+        let speeds_with = |caution: Caution| {
             let path: Vec<Vec2> =
-                (0..count).map(|i| centre[i] + left[i] * line[i] * style.line_share).collect();
-            speeds(&curvatures(&path), spacing, style)
-        });
-        Self { track, spacing, centre, left, room, line, speeds }
+                (0..count).map(|i| centre[i] + left[i] * line[i] * caution.line_share).collect();
+            speeds(&curvatures(&path), spacing, &caution)
+        };
+        let cautions = std::array::from_fn(|style| STYLES[style].caution.expect("the usual styles have one"));
+        let careful = Caution {
+            cornering: 0.6 * car.grip(),
+            braking: 0.45 * car.grip(),
+            line_share: 0.0,
+            ..cautions[0]
+        };
+        let careful_speeds = speeds_with(if car.is_kinematic() { cautions[0] } else { careful });
+        let speeds = cautions.map(speeds_with);
+        Self { track, car, spacing, centre, left, room, line, speeds, careful_speeds, lanes: OnceLock::new() }
+    }
+
+    pub fn car(&self) -> &CarModel {
+        &self.car
+    }
+
+    pub(super) fn lanes(&self) -> &Lanes {
+        self.lanes.get_or_init(|| Lanes::new(&self.track, self.car))
     }
 
     pub fn track(&self) -> &Track {
@@ -69,9 +98,9 @@ impl Plan {
         self.sample(&self.speeds[style], s)
     }
 
-    /// The speed of the most careful driver.
+    /// A speed that leaves a person room for mistakes.
     pub(crate) fn careful_speed(&self, s: f64) -> f64 {
-        self.speed(0, s)
+        self.sample(&self.careful_speeds, s)
     }
 
     fn sample<T>(&self, values: &[T], s: f64) -> T
@@ -123,14 +152,14 @@ fn racing_line(centre: &[Vec2], left: &[Vec2], room: &[Vec2]) -> Vec<f64> {
     line
 }
 
-fn speeds(curvatures: &[f64], spacing: f64, style: &Style) -> Vec<f64> {
+fn speeds(curvatures: &[f64], spacing: f64, caution: &Caution) -> Vec<f64> {
     let in_bend =
-        |curvature: &f64| (style.cornering / curvature.abs()).sqrt().clamp(MIN_SPEED, style.top_speed);
+        |curvature: &f64| (caution.cornering / curvature.abs()).sqrt().clamp(MIN_SPEED, caution.top_speed);
     let mut speeds: Vec<f64> = curvatures.iter().map(in_bend).collect();
     // Twice round, so that braking for a bend reaches back across the line.
     for i in (0..speeds.len()).rev().cycle().take(2 * speeds.len()) {
         let next = at(&speeds, i, 1);
-        speeds[i] = speeds[i].min((next * next + 2.0 * style.braking * spacing).sqrt());
+        speeds[i] = speeds[i].min((next * next + 2.0 * caution.braking * spacing).sqrt());
     }
     speeds
 }

@@ -1,11 +1,24 @@
-//! The three characters. The model has no grip limit, so each driver's nerve is its limit.
+//! The house drivers' characters.
 
 use serde::{Deserialize, Serialize};
+
+use super::racer::Pace;
+use crate::race::car::CAR;
 
 /// How boldly a house driver drives, and what it says.
 #[derive(Debug)]
 pub struct Style {
     pub name: &'static str,
+    /// With the kinematic car, if it is not to drive flat out on the shortest path.
+    pub caution: Option<Caution>,
+    pub pace_with_grip: Pace,
+    /// In the order of [`Occasion`].
+    lines: [&'static [&'static str]; 5],
+}
+
+/// The kinematic car has no grip limit, so a driver's nerve is its limit.
+#[derive(Clone, Copy, Debug)]
+pub struct Caution {
     /// In m/s.
     pub top_speed: f64,
     /// The sideways and the braking acceleration that it plans with, in m/s².
@@ -15,8 +28,6 @@ pub struct Style {
     pub line_share: f64,
     /// How many seconds behind a slower car it pulls out.
     pub pulls_out_s: f64,
-    /// In the order of [`Occasion`].
-    lines: [&'static [&'static str]; 5],
 }
 
 /// A moment at which a house driver may speak.
@@ -35,15 +46,21 @@ impl Style {
     }
 }
 
-/// Slowest first, so that the grid has something to sort out.
-pub const STYLES: [Style; 3] = [
+/// The first so many are the field unless a venue names others.
+pub const USUAL_STYLES: usize = 3;
+
+/// The usual ones are slowest first, so that the grid has something to sort out. Stored tournaments have the indices.
+pub const STYLES: [Style; 4] = [
     Style {
         name: "Tortoise",
-        top_speed: 46.0,
-        cornering: 23.0,
-        braking: 7.0,
-        line_share: 0.55,
-        pulls_out_s: 1.6,
+        caution: Some(Caution {
+            top_speed: 46.0,
+            cornering: 23.0,
+            braking: 7.0,
+            line_share: 0.55,
+            pulls_out_s: 1.6,
+        }),
+        pace_with_grip: Pace { share: 0.38, top_speed: 32.0 },
         lines: [
             &["Good luck, everyone.", "Mirrors checked.", "No rush."],
             &["Pardon me.", "Slow and steady.", "Did I just do that?"],
@@ -54,11 +71,14 @@ pub const STYLES: [Style; 3] = [
     },
     Style {
         name: "Rocket",
-        top_speed: 60.0,
-        cornering: 22.5,
-        braking: 11.0,
-        line_share: 0.75,
-        pulls_out_s: 1.0,
+        caution: Some(Caution {
+            top_speed: 60.0,
+            cornering: 22.5,
+            braking: 11.0,
+            line_share: 0.75,
+            pulls_out_s: 1.0,
+        }),
+        pace_with_grip: Pace { share: 0.6, top_speed: CAR.v_max },
         lines: [
             &["Light them up!"],
             &["Coming through!", "Beep beep!", "Straights are mine!", "Bye!"],
@@ -69,17 +89,32 @@ pub const STYLES: [Style; 3] = [
     },
     Style {
         name: "Apex",
-        top_speed: 47.0,
-        cornering: 24.0,
-        braking: 8.5,
-        line_share: 1.0,
-        pulls_out_s: 1.3,
+        caution: Some(Caution {
+            top_speed: 47.0,
+            cornering: 24.0,
+            braking: 8.5,
+            line_share: 1.0,
+            pulls_out_s: 1.3,
+        }),
+        pace_with_grip: Pace { share: 0.9, top_speed: CAR.v_max },
         lines: [
             &["The line is computed."],
             &["As calculated.", "Geometry.", "You left a gap.", "Carry the speed."],
             &["That was not in the plan.", "Noted."],
             &["Quod erat demonstrandum.", "The shortest way round."],
             &["Recalculating.", "Well driven."],
+        ],
+    },
+    Style {
+        name: "Comet",
+        caution: None,
+        pace_with_grip: Pace { share: 0.76, top_speed: CAR.v_max },
+        lines: [
+            &["Try to keep up."],
+            &["On your side.", "Was that a corner?", "Thank you."],
+            &["Sparks!", "That will leave a mark."],
+            &["Not a metre wasted."],
+            &["Next time round."],
         ],
     },
 ];

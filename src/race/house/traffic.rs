@@ -1,7 +1,7 @@
 //! Racecraft: which lane to take among other cars, and how fast it is safe to go.
 
 use super::Plan;
-use super::style::Style;
+use super::style::Caution;
 use crate::math::unit_vector;
 use crate::race::CarId;
 use crate::race::car::{Body, CAR};
@@ -41,7 +41,7 @@ struct Rival {
 
 impl Traffic {
     /// `line` and `pace` are what the driver would do alone, and `lane` is what it is steering for.
-    pub fn read(plan: &Plan, view: &View, style: &Style, line: f64, pace: f64, lane: f64) -> Self {
+    pub fn read(plan: &Plan, view: &View, caution: &Caution, line: f64, pace: f64, lane: f64) -> Self {
         let you = view.you;
         let mut traffic = Self { lane: line, safe_speed: CAR.v_max, passing: None, boxed_in: false };
         let Some(own) = view.cars().find(|car| car.car_id == you.car_id) else { return traffic };
@@ -67,7 +67,7 @@ impl Traffic {
             }
         }
 
-        let reach = CAR.length + 2.0 * STANDING_GAP_M + style.pulls_out_s * you.speed;
+        let reach = CAR.length + 2.0 * STANDING_GAP_M + caution.pulls_out_s * you.speed;
         let holds_us_up = |rival: &Rival| {
             (0.0..reach + rival.braking_distance(you.speed)).contains(&rival.ahead)
                 && rival.speed < pace - 0.5

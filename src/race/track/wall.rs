@@ -19,7 +19,7 @@ impl Track {
             let Some((outward, depth)) = self.overhang(body, *place) else { break };
             if touched.is_none() {
                 touched = Some((*body, outward));
-                body.speed *= 1.0 - body.forward().dot(outward).abs().min(MAX_BLEED);
+                body.speed *= 1.0 - body.course().dot(outward).abs().min(MAX_BLEED);
             }
             body.pos -= outward * depth;
             *place = self.project(body.pos, *place);

@@ -1,4 +1,4 @@
-//! The lap-record boards, one for each track geometry.
+//! The lap-record boards, one for each track geometry and car.
 
 use std::collections::BTreeMap;
 
@@ -31,7 +31,7 @@ impl Boards {
 impl Venue {
     /// Merges records from the host's store.
     pub fn handle_records(&mut self, records: &[Record]) {
-        let board = self.world.track().fingerprint();
+        let board = self.settings.setup.board();
         let changes =
             records.iter().filter(|record| self.boards.enter(record) && record.board == board).count();
         if changes > 0 {
@@ -39,14 +39,14 @@ impl Venue {
         }
     }
 
-    /// The board of the current track.
+    /// The board of the current track and car.
     pub fn leaderboard(&self) -> Vec<Entry> {
-        self.leaderboard_of(&self.world.track().fingerprint())
+        self.leaderboard_of(&self.settings.setup.board())
     }
 
-    /// The board of the track with this fingerprint.
-    pub fn leaderboard_of(&self, fingerprint: &str) -> Vec<Entry> {
-        let board = self.boards.0.get(fingerprint).into_iter().flatten();
+    /// The board that a setup names. For the kinematic car, that is the track's fingerprint.
+    pub fn leaderboard_of(&self, name: &str) -> Vec<Entry> {
+        let board = self.boards.0.get(name).into_iter().flatten();
         let entry = |((name, ticks), rank): (&(String, u32), usize)| Entry {
             rank,
             name: name.clone(),
@@ -60,7 +60,7 @@ impl Venue {
         for (seat, car) in self.seats.iter().zip(self.world.cars()) {
             let Some(LineCrossing { time: Some(time), clean: true }) = car.crossing else { continue };
             let record = Record {
-                board: self.world.track().fingerprint(),
+                board: self.settings.setup.board(),
                 name: seat.name.to_string(),
                 ticks: time.try_into().unwrap_or(u32::MAX),
             };

@@ -33,9 +33,9 @@ impl Venue {
         self.send_controls(index, controls, echo.filter(|&echo| echo <= tick));
     }
 
-    /// Spares the house drivers making a plan, if this one is of their track.
+    /// Spares the house drivers making a plan, if this one is of their track and their car.
     pub fn offer_plan(&mut self, plan: &Arc<Plan>) {
-        if plan.track() == &**self.world.track() {
+        if plan.track() == &**self.world.track() && plan.car() == self.world.model() {
             self.plan = Some(plan.clone());
         }
     }
@@ -44,7 +44,8 @@ impl Venue {
     pub(super) fn gather_controls(&mut self) {
         if self.seats.iter().any(|seat| matches!(seat.driver, Driver::House(_) | Driver::Person { .. })) {
             // Taken out and not cloned, since venues on other threads may share its count.
-            let plan = self.plan.take().unwrap_or_else(|| Arc::new(Plan::new(self.world.track().clone())));
+            let made = || Arc::new(Plan::for_car(self.world.track().clone(), *self.world.model()));
+            let plan = self.plan.take().unwrap_or_else(made);
             let seen = self.recorder.is_on() || self.purpose == Purpose::Branch;
             let draws = seen && self.tick().is_multiple_of(HOUSE_DRAWS_EVERY);
             (0..self.seats.len()).for_each(|index| self.drive_inside_car(index, &plan, draws));
@@ -56,8 +57,8 @@ impl Venue {
     fn drive_inside_car(&mut self, index: usize, plan: &Plan, draws: bool) {
         let (tick, seat) = (self.world.tick(), &mut self.seats[index]);
         let (car, phase, range) = (seat.car, self.shown_phase, self.settings.setup.sensors.v2v.range);
-        let view =
-            View { tick, phase, you: &seat.you, rays: &seat.rays, transmissions: &self.transmissions, range };
+        let (you, rays, turning) = (&seat.you, &seat.rays, seat.turning);
+        let view = View { tick, phase, you, rays, turning, transmissions: &self.transmissions, range };
         let (controls, remark, drawing) = match &mut seat.driver {
             _ if seat.link.missed_state => return,
             Driver::House(driver) => {

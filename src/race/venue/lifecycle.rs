@@ -83,6 +83,12 @@ impl Venue {
             self.plan = None;
             self.seats.iter_mut().for_each(|seat| *seat.layers_mut() = Default::default());
         }
+        while self.settings.setup.field != setup.field
+            && let Some(car) = self.newest_house_car()
+        {
+            self.remove_seat(car);
+        }
+        self.world.set_model(setup.car);
         self.world.change_course(setup.track.clone(), setup.mode);
         self.settings.setup = setup;
         self.transmissions.clear();

@@ -82,8 +82,10 @@ impl Venue {
 
     fn empty(settings: Settings, purpose: Purpose) -> Result<Self, String> {
         settings.check()?;
+        let mut world = World::new(settings.setup.track.clone(), settings.rules, settings.setup.mode);
+        world.set_model(settings.setup.car);
         Ok(Self {
-            world: World::new(settings.setup.track.clone(), settings.rules, settings.setup.mode),
+            world,
             settings,
             seats: Vec::new(),
             peers: BTreeMap::new(),

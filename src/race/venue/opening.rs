@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Kind;
 use super::rules_version::RulesVersion;
+use crate::race::model::CarModel;
 use crate::race::settings::{Mode, Rules, Sensors};
 use crate::race::track::Track;
 use crate::race::world::{Car, Status, World};
@@ -25,6 +26,8 @@ pub(super) struct Opening {
     pub rules: Rules,
     pub sensors: Sensors,
     pub seed: u64,
+    #[serde(default, skip_serializing_if = "CarModel::is_kinematic")]
+    pub car: CarModel,
     /// In the order of the grid.
     pub cars: Vec<Starter>,
     pub next_car_id: CarId,

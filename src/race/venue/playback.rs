@@ -23,6 +23,8 @@ use crate::replay::{Fault, Playback, Played, Player, Recorder, StateHash};
 /// Far past any venue's age or count of cars, and far from overflow.
 const MAX_TICK: f64 = 1e12;
 const MAX_CAR_ID: f64 = 2e9;
+const GRIP_COLUMNS: [&str; 6] =
+    ["yaw_rate_rad_s", "slip_rad", "forward_m_s2", "leftward_m_s2", "front_tyre_use", "rear_tyre_use"];
 
 /// A race that is played again from its recording.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -134,9 +136,9 @@ impl Playback for RacePlayback {
     type Line = Line;
 
     fn open(opening: &str) -> Result<Self, String> {
-        let Opening { rules_version, tick, laps, mode, rules, sensors, seed, cars, next_car_id, track } =
+        let Opening { rules_version, tick, laps, mode, rules, sensors, seed, car, cars, next_car_id, track } =
             serde_json::from_str(opening).map_err(|error| error.to_string())?;
-        let setup = Setup { track, laps, mode, house_cars: 0, sensors };
+        let setup = Setup { track, laps, mode, house_cars: 0, sensors, car, field: Default::default() };
         let mut playback =
             Self(Venue::empty(Settings { setup, rules, seed, ..Settings::default() }, Purpose::Playback)?);
         check_range("rulesVersion", rules_version.0.into(), 1.0, Self::RULES_VERSION.into())?;
@@ -162,6 +164,11 @@ impl Playback for RacePlayback {
         (venue.shown_phase, venue.transmissions) = (venue.phase(), Vec::new());
         venue.read_sensors(0);
         Ok(playback)
+    }
+
+    fn columns(&self) -> Vec<&'static str> {
+        let with_grip = self.0.world.model().grip_car().map_or(&[][..], |_| &GRIP_COLUMNS);
+        [Self::COLUMNS, with_grip].concat()
     }
 
     fn play(&mut self, entry: Entry, lines: &mut Vec<Line>) -> Result<Played, Fault> {
@@ -196,7 +203,7 @@ impl Playback for RacePlayback {
 }
 
 impl Venue {
-    /// A car's row under [`RacePlayback::COLUMNS`].
+    /// A car's row under [`RacePlayback::columns`].
     pub fn telemetry(&self, car: CarId) -> Option<Vec<String>> {
         let (you, tick) = (self.seat(car)?.you(), self.tick());
         let word = |value: &dyn std::fmt::Debug| format!("{value:?}").to_lowercase();
@@ -209,6 +216,10 @@ impl Venue {
             you.latency.to_string(),
             Vec::from_iter(you.flags.iter().map(|flag| word(flag))).join(" "),
         ]);
+        if let Some((turning, tyres)) = self.seat(car)?.turning.zip(self.world.tyres(self.world.car(car)?)) {
+            let handling = [[turning.yaw_rate, turning.slip], tyres.acceleration.into(), tyres.usage];
+            row.extend(handling.as_flattened().iter().map(f64::to_string));
+        }
         Some(row)
     }
 

@@ -61,6 +61,7 @@ impl Venue {
             rules: self.settings.rules,
             sensors: setup.sensors.clone(),
             seed: self.settings.seed,
+            car: setup.car,
             cars: self.seats.iter().zip(self.world.cars()).map(starter).collect(),
             next_car_id: self.world.next_id(),
             track: setup.track.clone(),

@@ -10,6 +10,7 @@ use super::lab::DelayedLink;
 use crate::draw::DrawingLayers;
 use crate::link::ConnId;
 use crate::race::event::Event;
+use crate::race::grip::Turning;
 use crate::race::house::HouseDriver;
 use crate::race::view::You;
 use crate::race::wheel::Wheel;
@@ -34,6 +35,7 @@ pub struct Seat {
     pub(super) said: Option<(Arc<str>, Tick)>,
     pub(super) you: You,
     pub(super) rays: Vec<f64>,
+    pub(super) turning: Option<Turning>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,7 +161,7 @@ impl Venue {
         }
         while house(self) < self.settings.setup.house_cars && self.seats.len() < self.settings.rules.capacity
         {
-            let driver = HouseDriver::new(house(self));
+            let driver = self.settings.setup.field.driver(house(self));
             let car = self.add_seat(Some(driver.name()), Driver::House(driver));
             self.announce_arrival(car);
         }
@@ -185,9 +187,9 @@ impl Venue {
             self.ghost_dropped_cars_named(&name);
         }
         let livery = (0..).find(|&n| self.seats.iter().all(|seat| seat.livery != n)).unwrap_or_default();
-        let (easel, link, you, rays) = Default::default();
+        let (easel, link, echo, said, you, rays, turning) = Default::default();
         #[allow(deprecated)]
-        self.seats.push(Seat { car, name, livery, easel, driver, link, echo: None, said: None, you, rays });
+        self.seats.push(Seat { car, name, livery, easel, driver, link, echo, said, you, rays, turning });
         self.send_newcomers_beacon();
         car
     }
@@ -242,7 +244,7 @@ impl Venue {
         self.seats.iter().find(|seat| seat.token() == Some(token)).map(|seat| seat.car)
     }
 
-    fn newest_house_car(&self) -> Option<CarId> {
+    pub(super) fn newest_house_car(&self) -> Option<CarId> {
         self.seats.iter().rfind(|seat| seat.kind() == DriverKind::House).map(|seat| seat.car)
     }
 }

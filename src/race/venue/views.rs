@@ -24,6 +24,7 @@ impl Venue {
             phase: self.shown_phase,
             you: &seat.you,
             rays: &seat.rays,
+            turning: seat.turning,
             transmissions: &self.transmissions,
             range,
         }
@@ -64,6 +65,7 @@ impl Venue {
         let tick = self.world.tick();
         for (index, (seat, car)) in self.seats.iter_mut().zip(self.world.cars()).enumerate().skip(first) {
             seat.you = telemetry(car, seat.latency(tick).unwrap_or(0), std::mem::take(&mut seat.you.flags));
+            seat.turning = self.world.model().turning(&car.body);
             if index >= self.transmissions.len() {
                 self.transmissions.push(transmit(seat, car, &self.settings, tick));
             }

@@ -9,6 +9,7 @@ use crate::json::{write_error, write_json, write_open_object};
 use crate::link::{Batch, Class, ConnId, Item};
 use crate::race::car::{CAR, CarSpec};
 use crate::race::event::{Event, Phase};
+use crate::race::grip::{CHASSIS, Chassis, GripCar, Turning};
 use crate::race::settings::{Mode, Raycast, Rules};
 use crate::race::track::TrackFile;
 use crate::race::venue::{Entry, Outgoing, Venue, Welcome};
@@ -24,7 +25,7 @@ enum Message<'a> {
         tick: Tick,
         session: Phase,
         #[serde(skip_serializing_if = "Option::is_none")]
-        you: Option<YouWithRays<'a>>,
+        you: Option<WholeYou<'a>>,
     },
     Event {
         tick: Tick,
@@ -47,10 +48,27 @@ struct WelcomeBody<'a> {
     token: Option<&'a str>,
     tick_rate: Tick,
     session: Session,
-    car: CarSpec,
+    car: DeclaredCar,
     rules: Rules,
     sensors: DeclaredSensors<'a>,
     track: TrackFile,
+}
+
+#[derive(Serialize)]
+struct DeclaredCar {
+    #[serde(flatten)]
+    spec: CarSpec,
+    #[serde(flatten)]
+    grip: Option<DeclaredGrip>,
+}
+
+#[derive(Serialize)]
+struct DeclaredGrip {
+    model: &'static str,
+    #[serde(flatten)]
+    settings: GripCar,
+    #[serde(flatten)]
+    chassis: Chassis,
 }
 
 #[derive(Serialize)]
@@ -67,9 +85,11 @@ struct DeclaredSensors<'a> {
 }
 
 #[derive(Serialize)]
-struct YouWithRays<'a> {
+struct WholeYou<'a> {
     #[serde(flatten)]
     you: &'a You,
+    #[serde(flatten)]
+    turning: Option<Turning>,
     #[serde(skip_serializing_if = "<[f64]>::is_empty")]
     rays: &'a [f64],
 }
@@ -113,13 +133,14 @@ fn welcome_body(Welcome { car, phase, setup, rules }: &Welcome) -> WelcomeBody<'
     if let Some(noise) = v2v.noise {
         declared["noise"] = serde_json::json!(noise);
     }
+    let declare = |&settings| DeclaredGrip { model: setup.car.name(), settings, chassis: CHASSIS };
     WelcomeBody {
         protocol: PROTOCOL,
         car_id: car.as_ref().map(|(id, _)| *id),
         token: car.as_ref().map(|(_, token)| token.as_str()),
         tick_rate: TICK_RATE_HZ,
         session: Session { state: *phase, laps: setup.laps, mode: setup.mode },
-        car: CAR,
+        car: DeclaredCar { spec: CAR, grip: setup.car.grip_car().map(declare) },
         rules: *rules,
         sensors: DeclaredSensors { v2v: declared, raycast: &setup.sensors.raycast },
         track: setup.track.file_with_grid(rules.capacity),
@@ -157,7 +178,11 @@ fn write_states(venue: &Venue, batch: &mut Batch) {
         batch.items.push(Item { to, class: Class::Newest, pieces });
     };
     for (conn, view) in venue.views() {
-        send(vec![conn], Some(YouWithRays { you: view.you, rays: view.rays }), &mut view.heard());
+        send(
+            vec![conn],
+            Some(WholeYou { you: view.you, turning: view.turning, rays: view.rays }),
+            &mut view.heard(),
+        );
     }
     if !spectators.is_empty() {
         send(spectators, None, &mut (0..beacons.len()));

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Car, Incident, Status, World, overlap};
 use crate::math::Vec2;
 use crate::race::event::{Event, Obstacle, Offence};
+use crate::race::model::CarModel;
 use crate::race::{CarId, Tick};
 
 /// Touches between two cars that follow each other closely enough to count as one.
@@ -52,8 +53,8 @@ impl World {
         let depth = -overlap::gap(&a.body, &b.body, normal);
         let closing = (approach[0] + approach[1]).max(0.0);
         let bodies = [a.body, b.body];
-        a.take_half_the_bump(-normal, depth, closing);
-        b.take_half_the_bump(normal, depth, closing);
+        a.take_half_the_bump(&self.model, -normal, depth, closing);
+        b.take_half_the_bump(&self.model, normal, depth, closing);
 
         let episode = Episode { pair: [a.id, b.id], touched_at: self.tick };
         if let Some(ongoing) = self.episodes.iter_mut().find(|known| known.pair == episode.pair) {
@@ -84,11 +85,10 @@ impl World {
 }
 
 impl Car {
-    /// Momentum sideways to the heading is lost, and there is no reverse.
-    fn take_half_the_bump(&mut self, away: Vec2, depth: f64, closing: f64) {
+    fn take_half_the_bump(&mut self, model: &CarModel, away: Vec2, depth: f64, closing: f64) {
         self.body.pos += away * depth / 2.0;
-        let speed = self.body.speed + away.dot(self.body.forward()) * closing / 2.0;
-        self.body.speed = speed.clamp(0.0, self.penalties.top_speed().max(self.body.speed));
+        let top_speed = self.penalties.top_speed().max(self.body.speed);
+        model.bump(&mut self.body, away, closing / 2.0, top_speed);
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) use self::overlap::overlap;
 pub use self::penalties::{PENALTY_SPEED_CAP, Penalties};
 use super::car::Controls;
 use super::event::{Event, Obstacle, Offence};
+use super::grip::Tyres;
+use super::model::CarModel;
 use super::settings::{Mode, Rules};
 use super::track::{Slot, Track};
 use super::{CarId, Tick, seconds};
@@ -31,6 +33,7 @@ pub struct World {
     track: Arc<Track>,
     rules: Rules,
     mode: Mode,
+    model: CarModel,
     tick: Tick,
     /// The countdown holds every car still.
     frozen: bool,
@@ -48,12 +51,14 @@ pub struct World {
 }
 
 impl World {
+    /// With the kinematic car.
     pub fn new(track: Arc<Track>, rules: Rules, mode: Mode) -> Self {
         let (cars, episodes, events, incidents, centres) = Default::default();
         Self {
             track,
             rules,
             mode,
+            model: CarModel::Kinematic,
             tick: 0,
             frozen: false,
             cars,
@@ -91,7 +96,7 @@ impl World {
         for car in &mut self.cars {
             car.applied = car.register;
             car.before_step = (car.body, car.place);
-            car.body.step(car.applied, car.penalties.pay_one_tick());
+            self.model.step(&mut car.body, car.applied, car.penalties.pay_one_tick());
         }
     }
 
@@ -138,6 +143,19 @@ impl World {
 
     pub fn track(&self) -> &Arc<Track> {
         &self.track
+    }
+
+    pub fn model(&self) -> &CarModel {
+        &self.model
+    }
+
+    pub fn set_model(&mut self, model: CarModel) {
+        self.model = model;
+    }
+
+    /// What a car's tyres did in the last step, if its model has tyres.
+    pub fn tyres(&self, car: &Car) -> Option<Tyres> {
+        self.model.tyres(&car.before_step.0, car.applied)
     }
 
     /// In id order.

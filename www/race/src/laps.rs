@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use botyard_core::race::feed::{CarFrame, Line, lap_time};
 use botyard_core::race::ghost::{LapTrace, Sample};
+use botyard_core::race::model::CarModel;
+use botyard_core::race::settings::Setup;
 use botyard_core::race::track::Track;
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::race::{CarId, Tick, seconds};
@@ -11,6 +13,7 @@ use botyard_core::replay::Timeline;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::ideal::IdealLap;
 use botyard_web::chart::{self, Chart};
 use botyard_web::surface::Surface;
 use botyard_web::theme::Themed;
@@ -18,10 +21,11 @@ use botyard_web::theme::Themed;
 /// Of the ghost, and of the lap that is compared with it.
 pub const COLOURS: [&str; 2] = ["#dcb0ff", "#3ddc97"];
 const ON_PANEL: [Themed; 2] = [Themed(COLOURS[0], "#7627bb"), Themed(COLOURS[1], "#08734a")];
-const RULES: [(&str, &str); 3] = [
+const RULES: [(&str, &str); 4] = [
     ("fastest", "The fastest lap"),
     ("best", "The chosen car's best lap"),
     ("last", "The chosen car's last lap"),
+    ("ideal", "The ideal lap"),
 ];
 /// The menus list this many of the fastest laps, and as many of the newest.
 const LISTED: usize = 15;
@@ -33,6 +37,7 @@ pub struct Laps {
     /// Whether the comparison is on show.
     pub open: bool,
     slots: [Slot; 2],
+    car: CarModel,
 }
 
 struct Slot {
@@ -56,6 +61,8 @@ pub struct LapsPanel {
     /// Each menu's key, and the lap that this gives.
     picks: Vec<(String, Option<String>)>,
     length: Option<String>,
+    /// In which corners the second lap loses most.
+    losses: Option<String>,
 }
 
 fn key(line: &Line) -> String {
@@ -70,9 +77,14 @@ fn whole_laps(timeline: &Timeline<RacePlayback>) -> impl DoubleEndedIterator<Ite
 
 impl Default for Laps {
     fn default() -> Self {
-        let slots = [RULES[0].0, RULES[2].0].map(|pick| Slot { pick: pick.into(), lap: None });
-        Self { shows_ghost: false, open: false, slots }
+        let car = CarModel::default();
+        Self { shows_ghost: false, open: false, slots: usual_slots(&car), car }
     }
+}
+
+fn usual_slots(car: &CarModel) -> [Slot; 2] {
+    let ghost = if car.is_kinematic() { "fastest" } else { "ideal" };
+    [ghost, "last"].map(|pick| Slot { pick: pick.into(), lap: None })
 }
 
 impl Laps {
@@ -81,14 +93,24 @@ impl Laps {
     }
 
     /// Looks the laps up again, as of `now`.
-    pub fn refresh(&mut self, timeline: &Timeline<RacePlayback>, now: Tick, chosen: Option<CarId>) {
-        let track = timeline.head().venue().world().track();
+    pub fn refresh(
+        &mut self,
+        (timeline, ideal): (&Timeline<RacePlayback>, &IdealLap),
+        setup: &Setup,
+        now: Tick,
+        chosen: Option<CarId>,
+    ) {
+        if std::mem::replace(&mut self.car, setup.car) != setup.car {
+            self.slots = usual_slots(&setup.car);
+        }
         let wanted = [self.shows_ghost || self.open, self.open];
-        for ((slot, wanted), fresh) in self.slots.iter_mut().zip(wanted).zip(Self::default().slots) {
-            if !slot.move_to(track) {
+        for ((slot, wanted), fresh) in self.slots.iter_mut().zip(wanted).zip(usual_slots(&setup.car)) {
+            if !slot.move_to(&setup.track) {
                 *slot = fresh;
             }
-            if wanted {
+            if wanted && slot.pick == "ideal" {
+                slot.lap.get_or_insert_with(|| Lap::ideal(ideal));
+            } else if wanted {
                 slot.refresh(timeline, now, chosen);
             }
         }
@@ -137,6 +159,10 @@ impl Laps {
             choices,
             picks: (0..2).map(|slot| (self.slots[slot].pick.clone(), name(slot))).collect(),
             length: self.trace(0, track).map(|_| format!("{:.0} m", track.length())),
+            losses: self
+                .trace(0, track)
+                .zip(self.trace(1, track))
+                .and_then(|(ghost, lap)| losses(ghost, lap)),
         }
     }
 
@@ -164,6 +190,15 @@ impl Laps {
             s.into_iter().for_each(|s| chart.point_to(s / track.length()));
         }
     }
+}
+
+/// A sentence on the three corners in which `lap` loses most to the ghost.
+fn losses(ghost: &LapTrace, lap: &LapTrace) -> Option<String> {
+    let mut corners = Vec::from_iter((1..).zip(ghost.losses_of(lap)).filter(|(_, (_, lost))| *lost >= 0.01));
+    corners.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
+    let told =
+        corners.iter().take(3).map(|(n, (at, lost))| format!("{lost:.2} s in corner {n} (at {at:.0} m)"));
+    (!corners.is_empty()).then(|| format!("Most time is lost here: {}.", Vec::from_iter(told).join(", ")))
 }
 
 impl Slot {
@@ -201,6 +236,11 @@ impl Slot {
 }
 
 impl Lap {
+    fn ideal(ideal: &IdealLap) -> Self {
+        let name = format!("Ideal lap, {}", lap_time(ideal.line().lap_time()));
+        Self { key: "ideal".into(), name, trace: ideal.trace() }
+    }
+
     fn of(timeline: &Timeline<RacePlayback>, line: &Line) -> Option<Self> {
         let trace = LapTrace::from_timeline(timeline, line.car?, line.tick, line.lap?)?;
         let driver = timeline.seek(line.tick).state.venue().seat(line.car?)?.name.clone();

@@ -2,6 +2,7 @@
 
 mod action_camera;
 mod camera_control;
+mod ideal;
 mod incident;
 mod laps;
 mod panels;
@@ -25,6 +26,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
 use self::camera_control::{CameraControl, CameraMode};
+use self::ideal::IdealLap;
 use self::incident::Incident;
 use self::laps::Laps;
 use self::panels::{RaceNews, RacePanels, RecordsPanel, ResultsCard, SetupForm, Warning};
@@ -43,7 +45,7 @@ pub struct RaceView {
     /// Of the live venue.
     live_setup: Option<VenueSetup>,
     board: Vec<Entry>,
-    /// Of another track than the live one, with its fingerprint.
+    /// Of another track or car than the live one, with its name.
     other_board: (String, Vec<Entry>),
     /// Of the live venue's last race.
     results: Option<Results>,
@@ -52,11 +54,14 @@ pub struct RaceView {
     plots: Plots,
     laps: Laps,
     incident: Incident,
+    ideal: Option<IdealLap>,
+    /// Until the visitor says, the racing line shows for a car with grip.
+    shows_line: Option<bool>,
 }
 
 #[wasm_bindgen]
 impl RaceView {
-    /// `plots` are for speed, pedals, steering and offset. `send` takes commands to the worker.
+    /// `plots` are for speed, pedals, steering, offset, tyre use and g-g. `send` takes commands to the worker.
     #[wasm_bindgen(constructor)]
     pub fn new(
         ground: HtmlCanvasElement,
@@ -78,6 +83,8 @@ impl RaceView {
             plots,
             laps,
             incident,
+            ideal: None,
+            shows_line: None,
         }
     }
 
@@ -139,13 +146,19 @@ impl RaceView {
         };
         let behind = (1.0 - share) * to.tick.saturating_sub(from.tick) as f64;
         let overlay = Overlay {
+            line: self
+                .ideal
+                .as_ref()
+                .filter(|_| self.shows_line.unwrap_or(!setup.car.is_kinematic()))
+                .map(IdealLap::art),
+            skids: setup.car.grip_car().map(|_| debugger.history()),
             drawings: seats.filter(|seat| shows(seat.car)).map(|seat| (seat.layers(), seat.livery)).collect(),
             laps: [0, 1].map(|slot| self.laps.trace(slot, &setup.track).filter(|_| self.laps.open)),
             ghost: chosen.and_then(|car| self.laps.ghost(&setup.track, to.car(car)?, behind)),
             explanation: self.incident.explanation_at(Some(to.tick)),
         };
         self.picture.draw(frames, setup, &overlay, &mut self.camera_control, rem, now_ms);
-        self.plots.draw(debugger.history(), chosen, setup.track.half_width(), rem);
+        self.plots.draw(debugger.history(), chosen, setup, rem);
     }
 
     #[wasm_bindgen(unchecked_return_type = "RacePanels | undefined")]
@@ -156,10 +169,9 @@ impl RaceView {
         else {
             return JsValue::UNDEFINED;
         };
-        debugger
-            .timeline()
-            .into_iter()
-            .for_each(|timeline| self.laps.refresh(timeline, frame.tick, self.camera_control.chosen));
+        if let Some(sources) = debugger.timeline().zip(self.ideal.as_ref()) {
+            self.laps.refresh(sources, setup, frame.tick, self.camera_control.chosen);
+        }
         let live = self
             .live_setup
             .as_ref()
@@ -172,6 +184,7 @@ impl RaceView {
             if debugger.is_live() { self.results.clone() } else { debugger.state().and_then(Results::of) };
         panels.results = results.as_ref().map(ResultsCard::of);
         panels.ghost = self.laps.gap(&setup.track, self.camera_control.chosen.and_then(|car| frame.car(car)));
+        panels.shows_line = self.shows_line.unwrap_or(panels.has_grip);
         panels.incident = self.incident.card();
         to_js(&panels)
     }
@@ -180,15 +193,27 @@ impl RaceView {
     #[wasm_bindgen(unchecked_return_type = "RecordsPanel | undefined")]
     pub fn records(&self, ask: bool) -> JsValue {
         let debugger = &*self.debugger.borrow();
-        to_js(&shown_setup(debugger, &self.live_setup).map(|Setup { track, .. }| {
-            let fingerprint = track.fingerprint();
-            if self.live_setup.as_ref().is_some_and(|live| live.setup.track.fingerprint() == fingerprint) {
-                return RecordsPanel::of(track, &self.board);
+        to_js(&shown_setup(debugger, &self.live_setup).map(|setup| {
+            let board = setup.board();
+            if self.live_setup.as_ref().is_some_and(|live| live.setup.board() == board) {
+                return RecordsPanel::of(setup, &self.board);
             } else if ask {
-                debugger.send(&link::encode(&Command::ShowBoard(fingerprint.clone())));
+                debugger.send(&link::encode(&Command::ShowBoard(board.clone())));
             }
-            RecordsPanel::of(track, if self.other_board.0 == fingerprint { &self.other_board.1 } else { &[] })
+            RecordsPanel::of(setup, if self.other_board.0 == board { &self.other_board.1 } else { &[] })
         }))
+    }
+
+    #[wasm_bindgen(js_name = showLine)]
+    pub fn show_line(&mut self, shows: bool) {
+        self.shows_line = Some(shows);
+        self.picture.redraw_ground();
+    }
+
+    /// The live venue's car, as a venue file has it.
+    #[wasm_bindgen(js_name = liveCar)]
+    pub fn live_car(&self) -> String {
+        self.live_setup.as_ref().map(|live| live.setup.car).unwrap_or_default().to_json().to_string()
     }
 
     #[wasm_bindgen(js_name = setCamera)]
@@ -357,6 +382,11 @@ impl RaceView {
         }
         self.incident.follow(debugger, &mut self.camera_control);
         debugger.focus = self.camera_control.chosen;
+        if shown_setup(debugger, &self.live_setup)
+            .is_some_and(|it| IdealLap::follow(&mut self.ideal, &it.track, it.car))
+        {
+            self.picture.redraw_ground();
+        }
     }
 }
 
@@ -380,6 +410,12 @@ fn own_car<'a>(debugger: &Debugger<RacePlayback>, frame: &'a Frame) -> Option<&'
 #[wasm_bindgen(js_name = goldenRace)]
 pub fn golden_race() -> JsValue {
     to_js(&botyard_core::race::golden::run())
+}
+
+/// The same, with grip.
+#[wasm_bindgen(js_name = goldenRaceWithGrip)]
+pub fn golden_race_with_grip() -> JsValue {
+    to_js(&botyard_core::race::golden::run_with_grip())
 }
 
 botyard_web::export_debugger!(RacePlayback);

@@ -23,7 +23,7 @@ pub use self::drawings::{Shown, draw_layers};
 pub use self::game::{Debuggable, FeedLine, Mark, Moment};
 pub use self::handle::Shared;
 pub use self::history::{History, Step};
-pub use self::race::Reading;
+pub use self::race::{CarReading, Reading};
 use self::review::Review;
 use crate::playhead::Playhead;
 

@@ -119,7 +119,8 @@ impl<G: Debuggable> Debugger<G> {
         let Some(review) = &self.review else {
             return self.pace.paused.then(|| ("Paused".into(), "Bots wait, and no time limit runs.".into()));
         };
-        let live = if self.pace.paused { "The live game is paused." } else { "This does not pause the live game." };
+        let live =
+            if self.pace.paused { "The live game is paused." } else { "This does not pause the live game." };
         Some(match (&review.open_branch, self.held.as_ref().and_then(|held| held.file.as_ref())) {
             (Some(open_branch), _) if open_branch.awaits_input => {
                 ("Your branch".into(), "It starts when you do.".into())

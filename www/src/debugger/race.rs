@@ -3,9 +3,10 @@
 use botyard_core::console::ConsoleCommand;
 use botyard_core::draw::DrawingLayers;
 use botyard_core::link::{self, ConnId};
-use botyard_core::race::car::Controls;
+use botyard_core::race::car::{Body, Controls};
 use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{Command, Frame, Line, Topic};
+use botyard_core::race::grip::Tyres;
 use botyard_core::race::venue::{Branch, Race, RacePlayback, Venue};
 use botyard_core::replay::Player;
 
@@ -19,11 +20,27 @@ pub struct Reading {
     pub d: f64,
 }
 
+/// A [`Reading`], with what skid marks and the plots of grip need.
+#[non_exhaustive]
+pub struct CarReading {
+    plotted: Reading,
+    pub body: Body,
+    pub tyres: Option<Tyres>,
+}
+
+impl std::ops::Deref for CarReading {
+    type Target = Reading;
+
+    fn deref(&self) -> &Reading {
+        &self.plotted
+    }
+}
+
 impl Debuggable for RacePlayback {
     type State = Venue;
     type Frame = Frame;
     type Branch = Branch;
-    type Reading = Reading;
+    type Reading = CarReading;
 
     fn state(&self) -> &Venue {
         self.venue()
@@ -53,10 +70,11 @@ impl Debuggable for RacePlayback {
         venue.tick()
     }
 
-    fn readings(venue: &Venue) -> impl Iterator<Item = (Player, Reading, &DrawingLayers)> {
-        venue.seats().iter().map(|seat| {
+    fn readings(venue: &Venue) -> impl Iterator<Item = (Player, CarReading, &DrawingLayers)> {
+        venue.seats().iter().zip(venue.world().cars()).map(|(seat, car)| {
             let you = seat.you();
-            (seat.car, Reading { speed: you.speed, applied: you.applied, d: you.d }, seat.layers())
+            let plotted = Reading { speed: you.speed, applied: you.applied, d: you.d };
+            (seat.car, CarReading { plotted, body: car.body, tyres: venue.world().tyres(car) }, seat.layers())
         })
     }
 

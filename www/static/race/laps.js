@@ -19,6 +19,7 @@ export function lapsTab(view) {
         ></label>
       </div>
       <label><input type="checkbox" /> Race the chosen car against the ghost</label>
+      <p class="losses"></p>
       <div class="charts">
         <figure>
           <figcaption>Speed by distance (m/s)</figcaption>
@@ -50,6 +51,7 @@ export function lapsTab(view) {
         setOptions(menus[slot], laps.choices, key);
         setText(names[slot], name ?? "no lap yet");
       });
+      setText(find(".losses", HTMLElement, panel), laps?.losses ?? "");
       setText(find(".length", HTMLElement, panel), laps?.length ?? "");
     },
   };

@@ -62,6 +62,7 @@ export function start(session) {
     view.setDriving(!(panels?.live && panels.driving));
     cars.focus({ preventScroll: true });
   };
+  find("#race-line").onclick = () => view.showLine(!panels?.showsLine);
   find("#race-setup").onclick = () => openSetup(parts, workshop);
   find("#race-workshop").onclick = () => workshop.open();
   find("#race-records").onclick = () => openRecords(view, session.status?.role);
@@ -120,7 +121,9 @@ export function start(session) {
 }
 
 /** @param {RacePanels} panels */
-function showStatus({ headline, detail, track, phase, live, driving, lights, ghost }) {
+function showStatus({ headline, detail, track, phase, live, driving, lights, ghost, hasGrip, showsLine }) {
+  find("#race").classList.toggle("grip", hasGrip);
+  find("#race-line").ariaPressed = String(showsLine);
   setText(find("#race-headline"), headline);
   setText(find("#race-detail"), detail);
   setText(find("#track-name"), track);

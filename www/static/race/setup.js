@@ -1,5 +1,5 @@
 // The dialog for the track, the race's settings and the sensors.
-import { causeOf, find } from "../dom.js";
+import { causeOf, create, find } from "../dom.js";
 import { keptTrack } from "../pkg/botyard_race_web.js";
 import { remembered } from "../tab-memory.js";
 import { changeSetup } from "./change-setup.js";
@@ -24,7 +24,7 @@ export async function openSetup(race, workshop) {
   const given = remembered("race/setup")?.track;
   const raced = given && keptTrack(given);
   for (const track of choices.tracks) if (track.contentId === raced?.contentId) track.json = raced.json;
-  const [picked, { track: currentTrack, ...values }] = [showPicker(choices, tracks), current];
+  const [picked, { track: currentTrack, houseDrivers, aids, ...values }] = [showPicker(choices, tracks), current];
   // A kept copy may lack the grid of the track in use, and that is no change.
   const chosenTrack = () => (picked()?.contentId === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
   find("#setup-workshop").onclick = () => workshop.open();
@@ -33,6 +33,11 @@ export async function openSetup(race, workshop) {
   field("houseCars").max = String(choices.maxHouseCars);
   for (const [name, value] of Object.entries(values))
     field(/** @type {keyof SetupForm} */ (name)).value = String(value ?? "");
+  field("aids").checked = aids;
+  const tick = (/** @type {string} */ value) =>
+    Object.assign(create("input", { type: "checkbox", value }), { checked: houseDrivers.includes(value) });
+  const ticks = choices.houseDrivers.map((name) => create("label", { className: "tick" }, tick(name), name));
+  find("#house-drivers").replaceChildren(find("#house-drivers legend"), ...ticks);
 
   const say = (message = "") => (find("#setup-message").textContent = message);
   form.oninput = () => say();
@@ -60,6 +65,11 @@ function read(track) {
     laps: number("laps"),
     mode: field("mode").value,
     houseCars: number("houseCars"),
+    houseDrivers: [...form.querySelectorAll("#house-drivers :checked")].map((it) => /** @type {HTMLInputElement} */ (it).value),
+    car: field("car").value,
+    mu: number("mu"),
+    balance: number("balance"),
+    aids: field("aids").checked,
     beaconRange: field("beaconRange").value ? number("beaconRange") : undefined,
     beaconRate: number("beaconRate"),
     positionNoise: number("positionNoise"),

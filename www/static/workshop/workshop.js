@@ -5,6 +5,7 @@ import { Workshop } from "../pkg/botyard_race_web.js";
 import { remember, remembered, wasReloaded } from "../tab-memory.js";
 import { startDrawing } from "./drawing.js";
 import { LINK_PREFIX, startTrackActions } from "./track-actions.js";
+import { followWithLine } from "./racing-line.js";
 import { startFromFile } from "./from-file.js";
 
 /** @typedef {"file" | "draw" | "random" | "view"} Tab */
@@ -32,6 +33,7 @@ export class WorkshopDialog {
   #fromFile = startFromFile(this);
   #drawing = startDrawing(this);
   #trackActions;
+  #followWithLine;
   #drawPending = false;
   /** @type {PromiseWithResolvers<void> | undefined} */
   #busy;
@@ -39,6 +41,7 @@ export class WorkshopDialog {
   /** @param {RaceParts} race */
   constructor(race) {
     this.#trackActions = startTrackActions(this, race);
+    this.#followWithLine = followWithLine(this, race.view);
     this.#watchBoard();
     const { difficulties, maxNameChars } = this.workshop.panel();
     name.maxLength = maxNameChars;
@@ -128,6 +131,7 @@ export class WorkshopDialog {
     const items = (/** @type {string[]} */ texts) => texts.map((text) => create("li", {}, text));
     fill(find("#workshop-facts"), panel.track?.facts ?? [], items);
     fill(find("#workshop-problems"), panel.track?.problems ?? [], items);
+    this.#followWithLine(panel.track?.length ?? 0);
     this.#drawing.showPanel(panel);
     this.#trackActions.showPanel(panel);
     this.fail(refusal ?? panel.failure ?? "");

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use botyard_core::race::house::style_names;
+use botyard_core::race::house::driver_names;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::{LAPS, Mode, Settings};
 use botyard_core::race::track::Track;
 use serde_json::{Value, json};
@@ -21,7 +22,7 @@ pub const SPORT: Sport = Sport {
     name: "race",
     seat_word: "Grid",
     first_seat: 1,
-    house_bots: || style_names().into(),
+    house_bots: driver_names,
     read: |section, files| Ok(Box::new(Heats::read(section, files)?)),
 };
 
@@ -44,6 +45,11 @@ impl Heats {
         })?;
         let tracks = section.list("tracks", |name| files.track(name).map(Arc::new))?;
         let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);
+        let car = |given: &Value| match given.as_str() {
+            Some(name) => setup.car.switched_to(name),
+            None => CarModel::read(given),
+        };
+        setup.car = section.json("car", car)?.unwrap_or(setup.car);
         setup.laps = section.number("laps", LAPS)?.unwrap_or(setup.laps);
         setup.mode = section.choice("mode", Mode::NAMED)?.unwrap_or(setup.mode);
         let heat_size = section.number("heat_size", 2..=capacity)?.unwrap_or(HEAT_SIZE.min(capacity));
@@ -77,7 +83,7 @@ impl Format for Heats {
 
     fn terms(&self, place: usize) -> Value {
         let (setup, track) = (&self.settings.setup, &self.tracks[place]);
-        json!([track.fingerprint(), track.file().grid_slots, setup.laps, setup.mode, self.venue_file])
+        json!([setup.car.board(track), track.file().grid_slots, setup.laps, setup.mode, self.venue_file])
     }
 
     fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame> {

@@ -6,5 +6,5 @@ mod heat;
 mod rotation;
 mod seats;
 
-pub use self::exam::EXAM;
+pub use self::exam::{EXAM, EXAM_WITH_GRIP};
 pub use self::format::SPORT;

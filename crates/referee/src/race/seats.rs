@@ -42,9 +42,10 @@ impl RaceSeats {
         for (seat, &Player { name, house }) in players.iter().enumerate() {
             let reserved = match house {
                 // Two of one style get different numbers, and so differ in form.
-                Some(style) => {
-                    venue.reserve_house_car(name, HouseDriver::new(style + seat * style_names().len()))
-                }
+                Some(style) => venue.reserve_house_car(
+                    name,
+                    HouseDriver::of_style(style, style + seat * style_names().len(), 0),
+                ),
                 None => venue.reserve_car(name, &token_of(seat)),
             };
             reserved.expect("the capacity was checked");

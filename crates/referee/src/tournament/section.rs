@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
+use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -96,6 +97,29 @@ impl<'a> Section<'a> {
             read(text).map_err(|what| what + hint)
         };
         items.iter().map(|item| self.read_text(key, item, read)).collect::<Result<_, _>>().map(Some)
+    }
+
+    /// A text, or a table of texts, numbers and truth values, as JSON.
+    pub fn json<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(&Value) -> Result<T, String>,
+    ) -> Result<Option<T>, Mistake> {
+        let plain = |value: &DeValue| match value {
+            DeValue::String(text) => Value::from(&**text),
+            DeValue::Boolean(truth) => (*truth).into(),
+            DeValue::Integer(digits) => digits.as_str().parse::<f64>().ok().into(),
+            DeValue::Float(digits) => digits.as_str().parse::<f64>().ok().into(),
+            _ => Value::Array(Vec::new()),
+        };
+        let whole = |value: &DeValue| match value.as_table() {
+            Some(table) => {
+                table.iter().map(|(key, it)| (key.get_ref().to_string(), plain(it.get_ref()))).collect()
+            }
+            None => plain(value),
+        };
+        let given = self.value(key)?.map(|value| whole(value.get_ref()));
+        given.as_ref().map(read).transpose().map_err(|what| self.mistake_at(key, what))
     }
 
     pub fn is_list(&self, key: &str) -> bool {

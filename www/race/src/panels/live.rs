@@ -3,6 +3,7 @@
 use botyard_core::pace::Pace;
 use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{CarFrame, Frame, Standing, VenueSetup, lap_time};
+use botyard_core::race::grip::CHASSIS;
 use botyard_core::race::settings::{Mode, Setup};
 use botyard_core::race::venue::{DriverKind, Gap, Lab};
 use botyard_core::race::view::Flag;
@@ -26,6 +27,8 @@ pub struct RacePanels {
     /// Whether this is the live race.
     live: bool,
     track: String,
+    pub has_grip: bool,
+    pub shows_line: bool,
     headline: String,
     detail: String,
     /// How many red lights are lit, where 0 is green.
@@ -71,7 +74,7 @@ pub struct TowerRow {
 pub struct Telemetry {
     livery: Livery,
     name: String,
-    /// The captions of the four plots.
+    /// The captions of the plots.
     values: Vec<String>,
     senses: Option<String>,
     /// The latency lab's delay, jitter and drops, each with the most that it may be.
@@ -95,6 +98,8 @@ impl RacePanels {
             phase: frame.phase,
             live: live.is_some(),
             track: setup.track.name().into(),
+            has_grip: !setup.car.is_kinematic(),
+            shows_line: false,
             headline,
             detail,
             lights: match frame.phase {
@@ -163,7 +168,8 @@ fn status(setup: &Setup, live: Option<(&VenueSetup, Pace)>, frame: &Frame) -> (S
             live.map_or(String::new(), |_| format!("practice in {} s", left.unwrap_or(0))),
         ),
     };
-    (headline, detail + if live.is_some_and(|(_, pace)| pace.lockstep) { " · lockstep" } else { "" })
+    let car = setup.car.grip_car().map(|_| format!(" · {}", setup.car.describe())).unwrap_or_default();
+    (headline, detail + &car + if live.is_some_and(|(_, pace)| pace.lockstep) { " · lockstep" } else { "" })
 }
 
 impl TowerRow {
@@ -226,12 +232,16 @@ fn signed(value: f64, decimals: usize) -> String {
 impl Telemetry {
     fn of(car: &CarFrame, frame: &Frame, setup: &Setup) -> Self {
         let (you, sensors) = (&car.you, &setup.sensors);
-        let values = vec![
+        let mut values = vec![
             format!("{:.1} m/s", you.speed),
             format!("{:.2} / {:.2}", you.applied.throttle, you.applied.brake),
             signed(you.applied.steer, 2),
             signed(you.d, 1) + " m",
         ];
+        if let Some(tyres) = car.tyres {
+            values.push(format!("{:.0} / {:.0}%", 100.0 * tyres.usage[0], 100.0 * tyres.usage[1]));
+            values.push(format!("{:.1} g", tyres.acceleration.length() / CHASSIS.gravity));
+        }
         let rays = car
             .cast_rays(setup)
             .into_iter()

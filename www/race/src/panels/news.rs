@@ -2,7 +2,7 @@
 
 use botyard_core::race::feed::{Feed, Results, lap_time};
 use botyard_core::race::settings::Mode;
-use botyard_core::race::track::Track;
+use botyard_core::race::settings::Setup;
 use botyard_core::race::venue::{Entry, RacePlayback};
 use botyard_core::sheet::{Sheet, inert};
 use serde::Serialize;
@@ -90,7 +90,9 @@ impl ResultsCard {
 }
 
 impl RecordsPanel {
-    pub fn of(track: &Track, entries: &[Entry]) -> Self {
+    pub fn of(Setup { track, car, .. }: &Setup, entries: &[Entry]) -> Self {
+        let title = track.name().to_string()
+            + &car.grip_car().map(|_| format!(", {}", car.describe())).unwrap_or_default();
         let row = |Entry { rank, name, best_lap }: &Entry| {
             let gap = if *rank > 1 {
                 format!("+{}", lap_time(best_lap - entries[0].best_lap))
@@ -100,10 +102,10 @@ impl RecordsPanel {
             vec![rank.to_string(), name.clone(), lap_time(*best_lap), gap]
         };
         Self {
-            track: track.name().into(),
-            file_stem: track.file_stem(),
+            file_stem: track.file_stem() + car.grip_car().map_or("", |_| "-grip"),
             rows: entries.iter().map(row).collect(),
-            csv: records_csv(track.name(), entries),
+            csv: records_csv(&title, entries),
+            track: title,
         }
     }
 }

@@ -1,7 +1,12 @@
 //! The setup dialog: its choices, and its form to and from a setup.
 
+use std::collections::BTreeSet;
+
 use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{Frame, VenueSetup};
+use botyard_core::race::grip::GripCar;
+use botyard_core::race::house::{Field, driver_names};
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::{LAPS, Mode, Noise, Raycast, Sensors, Setup, V2v};
 use botyard_core::race::track::Track;
 use serde::{Deserialize, Serialize};
@@ -22,6 +27,12 @@ pub struct SetupForm {
     #[tsify(type = "string")]
     mode: Mode,
     house_cars: usize,
+    /// The names that take turns.
+    house_drivers: Vec<String>,
+    car: String,
+    mu: f64,
+    balance: f64,
+    aids: bool,
     beacon_range: Option<f64>,
     beacon_rate: f64,
     position_noise: f64,
@@ -39,6 +50,7 @@ pub struct SetupChoices {
     chosen: String,
     max_laps: u32,
     max_house_cars: usize,
+    house_drivers: Vec<&'static str>,
 }
 
 impl SetupForm {
@@ -46,11 +58,17 @@ impl SetupForm {
         let setup = &live_setup.setup;
         let (Sensors { v2v, raycast }, noise) = (&setup.sensors, setup.sensors.v2v.noise.unwrap_or_default());
         let angles: Vec<String> = raycast.iter().flat_map(|it| &it.angles_deg).map(f64::to_string).collect();
+        let GripCar { mu, balance, aids, .. } = setup.car.grip_car().copied().unwrap_or_default();
         let form = Self {
             track: setup.track.to_json(None),
             laps: setup.laps,
             mode: setup.mode,
             house_cars: setup.house_cars,
+            house_drivers: setup.field.names().into_iter().map(Into::into).collect(),
+            car: setup.car.name().into(),
+            mu,
+            balance,
+            aids,
             beacon_range: v2v.range,
             beacon_rate: v2v.rate_hz,
             position_noise: noise.pos,
@@ -59,13 +77,26 @@ impl SetupForm {
             ray_range: raycast.as_ref().map_or(SUGGESTED_RAY_RANGE_M, |raycast| raycast.range),
         };
         let (tracks, chosen) = (picker::choices(live_setup), setup.track.id());
-        (form, SetupChoices { tracks, chosen, max_laps: *LAPS.end(), max_house_cars: live_setup.capacity })
+        let (max_laps, max_house_cars) = (*LAPS.end(), live_setup.capacity);
+        (form, SetupChoices { tracks, chosen, max_laps, max_house_cars, house_drivers: driver_names() })
     }
 
     pub fn setup(&self, live_setup: &VenueSetup) -> Result<Setup, String> {
         let mut setup = live_setup.setup.clone();
         setup.track = Track::from_json(&self.track)?.into();
         (setup.laps, setup.mode, setup.house_cars) = (self.laps, self.mode, self.house_cars);
+        if self.house_drivers.is_empty() && self.house_cars > 0 {
+            return Err("Tick at least one of the “House drivers”, or set “House cars” to 0".into());
+        }
+        // The form cannot say in which order they come, or how often.
+        if BTreeSet::from_iter(setup.field.names()) != self.house_drivers.iter().map(String::as_str).collect()
+        {
+            setup.field = Field::named(&self.house_drivers)?;
+        }
+        let mut car = GripCar::default();
+        (car.mu, car.balance, car.aids) = (self.mu, self.balance, self.aids);
+        setup.car = CarModel::Grip(car).switched_to(&self.car)?;
+        setup.car.grip_car().into_iter().try_for_each(|car| car.check_naming(label_of))?;
         let (noise, old_noise) =
             (Noise { pos: self.position_noise, vel: self.velocity_noise }, setup.sensors.v2v.noise);
         let noise = if noise == old_noise.unwrap_or_default() {
@@ -110,7 +141,7 @@ impl Warning {
             1 => "the connected program".into(),
             count => format!("all {count} connected programs"),
         };
-        let why = "the protocol gives the track and the sensors only on connecting";
+        let why = "the protocol gives the track, the car and the sensors only on connecting";
         Some(Self { text: format!("{race}It will disconnect {bots}: {why}."), verb: "Disconnect" })
     }
 }
@@ -118,6 +149,8 @@ impl Warning {
 /// The form's label for a field of a venue file.
 fn label_of(field: &str) -> String {
     let label = match field {
+        "car.mu" => "Grip",
+        "car.balance" => "Rear grip over front",
         "sensors.v2v.range" => "Beacon range",
         "sensors.v2v.rateHz" => "Beacon rate",
         "sensors.v2v.noise.pos" => "Position noise",

@@ -5,8 +5,10 @@ mod ground;
 mod layer;
 mod minimap;
 mod overlay;
+mod racing_line;
 mod scenery;
 mod sensors;
+mod skid_marks;
 
 use std::sync::Arc;
 
@@ -23,6 +25,7 @@ use web_sys::HtmlCanvasElement;
 use self::cars::{CarArt, Sprite};
 pub use self::ground::Ground;
 pub use self::overlay::Overlay;
+pub use self::racing_line::LineArt;
 pub use self::scenery::GRASS;
 use self::scenery::Scenery;
 use super::camera_control::CameraControl;
@@ -69,6 +72,11 @@ impl Picture {
         }
     }
 
+    /// The racing line has come, gone or changed.
+    pub fn redraw_ground(&mut self) {
+        self.ground_shot = None;
+    }
+
     pub fn size(&self) -> Vec2 {
         self.above.size
     }
@@ -99,6 +107,7 @@ impl Picture {
         if self.ground_shot.replace(shot) != Some(shot) || wiped {
             scenery.draw(&self.below, shot);
             ground.draw(&self.below, shot);
+            overlay.line.into_iter().for_each(|line| line.draw(&self.below, shot, ground.origin));
         }
 
         let to_screen = shot.to_screen(surface.size);
@@ -110,6 +119,9 @@ impl Picture {
         };
         let from_track = to_screen * DAffine2::from_translation(-ground.origin);
         surface.clear();
+        if let Some(history) = overlay.skids {
+            skid_marks::draw(surface, from_track, history, (sprites.iter().map(Sprite::id), frames.1.tick));
+        }
         overlay.draw_below_cars(surface, from_track, size, rem);
         // The leader goes on last, and so on top.
         let (under, over): (Vec<_>, Vec<_>) =

@@ -4,10 +4,12 @@ use botyard_core::draw::DrawingLayers;
 use botyard_core::math::{Vec2, unit_vector};
 use botyard_core::race::feed::Explanation;
 use botyard_core::race::ghost::{LapTrace, Sample};
+use botyard_core::race::venue::RacePlayback;
 use glam::DAffine2;
 
+use super::LineArt;
 use crate::laps::COLOURS;
-use botyard_web::debugger::draw_layers;
+use botyard_web::debugger::{History, draw_layers};
 use botyard_web::livery::Livery;
 use botyard_web::surface::{Surface, add_polyline, empty_path};
 
@@ -21,6 +23,9 @@ pub struct Overlay<'a> {
     /// Each with its livery.
     pub drawings: Vec<(&'a DrawingLayers, usize)>,
     pub laps: [Option<&'a LapTrace>; 2],
+    pub line: Option<&'a LineArt>,
+    /// Of cars that can skid.
+    pub skids: Option<&'a History<RacePlayback>>,
     pub ghost: Option<Sample>,
     pub explanation: Option<&'a Explanation>,
 }

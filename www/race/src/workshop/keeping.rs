@@ -31,7 +31,9 @@ pub fn place_track(
     name: Option<String>,
 ) -> Result<JsValue, JsError> {
     let files: Vec<(String, String)> = serde_wasm_bindgen::from_value(kept)?;
-    let open = |(id, json): &(String, String)| Some(KeptTrack { id: id.clone(), track: Track::from_json(json).ok()? });
+    let open = |(id, json): &(String, String)| {
+        Some(KeptTrack { id: id.clone(), track: Track::from_json(json).ok()? })
+    };
     let track = thrown(Track::from_json(json))?;
     let mut recipe = Recipe::in_file(json, &track);
     let track = thrown(track.renamed(name.as_deref().unwrap_or(track.name())))?;
@@ -41,7 +43,8 @@ pub fn place_track(
         sketch.name = track.name().into();
     }
     // A drawing is more than its road, so it takes the place of a copy that cannot be edited.
-    let lacks_recipe = |(other, json): &(String, String)| *other == id && Recipe::in_file(json, &track).is_none();
+    let lacks_recipe =
+        |(other, json): &(String, String)| *other == id && Recipe::in_file(json, &track).is_none();
     let is_known = placing.is_known && !(recipe.is_some() && files.iter().any(lacks_recipe));
     let (name, json) = (track.name().into(), track.to_json(recipe.as_ref()));
     Ok(to_js(&Placing { id, name, json, is_known }))

@@ -10,6 +10,7 @@ mod preview;
 mod tests;
 
 use botyard_core::math::Vec2;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::survey::Finding;
@@ -19,8 +20,9 @@ use web_sys::{HtmlCanvasElement, ImageBitmap};
 
 use self::draft::{Draft, Step, Tracing};
 use self::editor::{Edit, Editor};
-use self::panel::WorkshopPanel;
+use self::panel::{LinePanel, WorkshopPanel};
 use self::preview::Preview;
+use super::ideal::IdealLap;
 use super::picture::Ground;
 use botyard_web::camera::{Bounds, Shot};
 use botyard_web::surface::Surface;
@@ -50,6 +52,8 @@ pub struct Workshop {
     editing: bool,
     /// The one that was loaded last, with its key.
     picture: Option<(String, ImageBitmap)>,
+    /// While the drawing changes, it is of an earlier state until the next one has been found.
+    ideal: Option<IdealLap>,
 }
 
 fn thrown<T>(result: Result<T, String>) -> Result<T, JsError> {
@@ -61,7 +65,17 @@ impl Workshop {
     #[wasm_bindgen(constructor)]
     pub fn new(canvas: HtmlCanvasElement) -> Self {
         let (shot, rem, exhibit, failure, editor, editing, picture) = Default::default();
-        Self { surface: Surface::new(canvas), shot, rem, exhibit, failure, editor, editing, picture }
+        Self {
+            surface: Surface::new(canvas),
+            shot,
+            rem,
+            exhibit,
+            failure,
+            editor,
+            editing,
+            picture,
+            ideal: None,
+        }
     }
 
     #[wasm_bindgen(js_name = maxFileBytes)]
@@ -72,6 +86,7 @@ impl Workshop {
     #[wasm_bindgen(js_name = showNothing)]
     pub fn show_nothing(&mut self) {
         (self.exhibit, self.failure, self.editing, self.shot) = (None, None, false, None);
+        self.ideal = None;
     }
 
     #[wasm_bindgen(js_name = showFile)]
@@ -198,6 +213,18 @@ impl Workshop {
         to_js(&WorkshopPanel::of(self.exhibit.as_ref(), self.failure.as_ref(), editor))
     }
 
+    /// Finds the racing line of the track on show, for the car of a venue file if that has grip, or else for the
+    /// usual one with grip. It takes a while, so the preview does not wait for it.
+    #[wasm_bindgen(js_name = findLine, unchecked_return_type = "LinePanel | undefined")]
+    pub fn find_line(&mut self, car: &str) -> Result<JsValue, JsError> {
+        let car = thrown(CarModel::from_json(car).and_then(|car| car.switched_to("grip")))?;
+        match &self.exhibit {
+            Some(exhibit) => _ = IdealLap::follow(&mut self.ideal, &exhibit.ground.track, car),
+            None => self.ideal = None,
+        }
+        Ok(to_js(&self.ideal.as_ref().map(|ideal| LinePanel::of(ideal.line(), &car))))
+    }
+
     pub fn json(&self) -> String {
         self.exhibit.as_ref().map(|it| it.ground.track.to_json(it.recipe.as_ref())).unwrap_or_default()
     }
@@ -251,6 +278,7 @@ impl Workshop {
         picture.into_iter().for_each(|(picture, place)| preview.picture(picture, place));
         if let Some(exhibit) = &self.exhibit {
             preview.road(exhibit, picture.is_some());
+            self.ideal.iter().for_each(|ideal| ideal.art().draw(&self.surface, preview.shot, Vec2::ZERO));
             preview.direction(exhibit);
             preview.problems(exhibit);
         }

@@ -1,5 +1,7 @@
 //! What the workshop's side panel shows.
 
+use botyard_core::race::line::RacingLine;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::track::MAX_NAME_CHARS;
 use botyard_core::race::track::random::Difficulty;
 use botyard_core::race::track::shape::HALF_WIDTH_M;
@@ -52,6 +54,23 @@ pub struct EditorPanel {
     /// The key of the picture to trace.
     picture: Option<String>,
     kept_as: Option<String>,
+}
+
+/// What the racing line says about the track.
+#[derive(Serialize, Tsify)]
+pub struct LinePanel {
+    title: String,
+    facts: Vec<String>,
+    /// At the two ends of the colours' scale.
+    speeds: [String; 2],
+}
+
+impl LinePanel {
+    pub fn of(line: &RacingLine, car: &CarModel) -> Self {
+        let fastest = line.points().iter().map(|point| point.speed).fold(0.0, f64::max);
+        let speeds = [line.slowest().speed, fastest].map(|speed| format!("{speed:.0} m/s"));
+        Self { title: format!("Racing line, {}", car.describe()), facts: line.findings(), speeds }
+    }
 }
 
 impl WorkshopPanel {

@@ -2,7 +2,7 @@
 
 use botyard_core::race::car::{Controls, pursuit_curvature};
 use botyard_core::race::track::Track;
-use botyard_core::race::world::Car;
+use botyard_core::race::world::{Car, World};
 
 const CRUISE_M_PER_S: f64 = 15.0;
 const FAR_AHEAD_M: f64 = 50.0;
@@ -24,6 +24,8 @@ struct Sample {
     is_plain: bool,
     heading: f64,
     speed: f64,
+    /// Whether the front tyres had no more grip.
+    slides: bool,
 }
 
 /// The controls that follow the road at `offset_m` to the left of its centerline.
@@ -37,7 +39,8 @@ fn curvature_to(car: &Car, track: &Track, ahead_m: f64, offset_m: f64) -> f64 {
 }
 
 impl Diagnosis {
-    pub fn watch(&mut self, car: &Car, track: &Track, given: Controls) {
+    pub fn watch(&mut self, car: &Car, world: &World, given: Controls) {
+        let track = world.track();
         let (needed_steer, heading) = (pursuit(car, track, 0.0).steer, car.body.heading());
         let is_plain = needed_steer * curvature_to(car, track, FAR_AHEAD_M, 0.0) > 0.0;
         self.samples.push(Sample {
@@ -46,6 +49,7 @@ impl Diagnosis {
             is_plain,
             heading,
             speed: car.body.speed,
+            slides: world.tyres(car).is_some_and(|tyres| tyres.usage[0] > 0.97),
         });
     }
 
@@ -68,6 +72,25 @@ impl Diagnosis {
         (first_jump[1].heading.abs() > 2.6 && !self.is_reversed()).then_some(
             "Its steering jumps to full lock where headings jump between π and −π. Wrap each difference of angles to ±π.",
         )
+    }
+
+    /// If the car slid off the road at a speed that the bend does not allow.
+    pub fn too_fast(&self, car: &Car, world: &World) -> Option<String> {
+        let (track, grip) = (world.track(), world.model().grip());
+        let recent = &self.samples[self.samples.len().saturating_sub(RECENT_TICKS / 2)..];
+        let sliding =
+            recent.iter().filter(|sample| sample.slides && sample.given.steer * sample.needed_steer > 0.0);
+        let speed = sliding.clone().map(|sample| sample.speed).reduce(f64::max)?;
+        let direction = |ahead_m: f64| track.pose(car.place.s + ahead_m, 0.0).1;
+        let turn = |at_m: f64| direction(at_m - 7.5).angle_to(direction(at_m + 7.5)).abs() / 15.0;
+        let radius = 1.0 / (-8..=2).map(|step| turn(5.0 * f64::from(step))).fold(1e-6, f64::max);
+        let most = (grip * radius).sqrt();
+        (sliding.count() > 10 && speed > 0.9 * most && !self.is_reversed()).then(|| {
+            format!(
+                "It is too fast for the bend. Its front tyres slid at {speed:.0} m/s, and a radius of {radius:.0} m \
+                allows {most:.0} m/s at most: the square root of mu × 9.81 × radius. Brake before the bend."
+            )
+        })
     }
 
     pub fn cause(&self, car: &Car, track: &Track, hit_wall: bool) -> &'static str {

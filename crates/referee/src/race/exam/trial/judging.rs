@@ -52,9 +52,13 @@ impl DriverTrial {
         );
         let of_course =
             || self.course.cause().unwrap_or_else(|| self.diagnosis.cause(car, world.track(), hit_wall));
-        let failure = match likely {
-            Some(LikelyCause { duty, cause, .. }) => Failure::new(duty, evidence, cause),
-            None => Failure::new(Duty::Play, evidence, self.diagnosis.wrap_fault().unwrap_or_else(of_course)),
+        let too_fast = self.diagnosis.too_fast(car, world).filter(|_| hit_wall);
+        let failure = match (too_fast, likely) {
+            (Some(cause), _) => Failure::new(Duty::Play, evidence, cause),
+            (None, Some(LikelyCause { duty, cause, .. })) => Failure::new(duty, evidence, cause),
+            (None, None) => {
+                Failure::new(Duty::Play, evidence, self.diagnosis.wrap_fault().unwrap_or_else(of_course))
+            }
         };
         self.examiner.fail(failure);
         // The replay shows a second more.

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use botyard_core::link::Class;
 use botyard_core::race::event::Event;
 use botyard_core::race::house::style_names;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::{Mode, Settings};
 use botyard_core::race::venue::{Outgoing, Request};
 use botyard_core::race::world::Car;
@@ -53,10 +54,11 @@ pub struct DriverTrial {
 }
 
 impl DriverTrial {
-    pub fn new(course: Course, script: Script, marks: &Marks) -> Self {
+    pub fn new(course: Course, script: Script, car: CarModel, marks: &Marks) -> Self {
         let mut settings = Settings::default();
         let mut players = vec![Player { name: CANDIDATE, house: None }];
         (settings.setup.track, settings.cooldown) = (course.track().into(), TICK_RATE_HZ);
+        settings.setup.car = car;
         settings.setup.laps = if script == Script::Race { 1 } else { 2 };
         if script == Script::Sprint {
             settings.setup.mode = Mode::Sprint;
@@ -157,11 +159,7 @@ impl RefereedGame for DriverTrial {
             self.answers += 1;
             self.examiner.heard_answer();
             let world = self.seats.venue.world();
-            world
-                .cars()
-                .last()
-                .into_iter()
-                .for_each(|car| self.diagnosis.watch(car, world.track(), controls));
+            world.cars().last().into_iter().for_each(|car| self.diagnosis.watch(car, world, controls));
         }
         self.seats.venue.handle_request(conn_of(self.seat), request);
         self.send_all(clock);
