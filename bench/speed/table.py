@@ -10,7 +10,7 @@ from statistics import mean, median, quantiles
 ROUNDS = 15
 TURN_S = 0.2
 FRAME_ROW, FRAME_BUDGET_MS = "Drawing a frame of 32 cars at 1920×1080", 4
-NATIVE = {"bare", "car", "car-20-km", "32-cars", "tag"}
+NATIVE = {"bare", "car", "car-20-km", "32-cars", "grip", "tag"}
 QUIET_AND_SERIAL = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -34,6 +34,7 @@ ROWS = [
     Row("A car-step with all rules", "car", "bare", most_cost=4),
     Row("The same on a 20 km track", "car-20-km", "car", most_cost=1.2),
     Row("The same with 32 cars, per car", "32-cars", "car", most_cost=1.5),
+    Row("The same with grip", "grip", "car", most_cost=3),
     Row("The same in wasm", "wasm", "car", most_cost=1.7),
     Row("A step of Race-v0", "env", "highway-env", least_speed=300),
     Row("A step of Race-v0", "env", "CarRacing", least_speed=5),

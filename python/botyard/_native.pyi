@@ -8,7 +8,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from botyard.options import Car, RaceOptions, TagOptions
 
-__all__ = ["Observer", "Race", "Races", "Round", "Track", "controls", "golden_hash_with_grip", "racing_line", "step_cars"]
+__all__ = [
+    "Observer",
+    "Race",
+    "Races",
+    "Round",
+    "Track",
+    "controls",
+    "golden_hash_with_grip",
+    "racing_line",
+    "step_cars",
+]
 
 _Outcome: TypeAlias = tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]
 _Outcomes: TypeAlias = tuple[
@@ -62,7 +72,9 @@ class Observer:
     def size(self) -> int: ...
     @property
     def action_repeat(self) -> int: ...
-    def observe(self, track: Track, you: Sequence[float], rivals: Sequence[Sequence[float]], turning: tuple[float, float] = ...) -> NDArray[np.float32]:
+    def observe(
+        self, track: Track, you: Sequence[float], rivals: Sequence[Sequence[float]], turning: tuple[float, float] = ...
+    ) -> NDArray[np.float32]:
         """`you` is x, y, heading, speed, s and d; a rival is x, y and its velocity; `turning` is slip and yaw rate."""
 
 @final

@@ -21,7 +21,7 @@ def control(state):
     x, y = next(point for point, mark in zip(points, marks, strict=True) if mark >= ahead)
     bearing = math.remainder(math.atan2(y - you["pos"][1], x - you["pos"][0]) - you["heading"], math.tau)
     steer = max(-1, min(1, -bearing if fault == "reversed" else bearing))
-    throttle = "1" if fault == "strings" else int(you["speed"] < 20)
+    throttle = "1" if fault == "strings" else int(you["speed"] < (60 if fault == "fast" else 20))
     return {"type": "control", "tick": state["tick"], "throttle": throttle, "brake": 0, "steer": steer}
 
 

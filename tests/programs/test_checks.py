@@ -17,6 +17,14 @@ def test_every_starter_passes(tmp_path):
         assert (code, output.count("pass  ")) == (0, 6), output
 
 
+def test_with_grip_the_starters_pass_and_a_driver_that_never_lifts_is_told_why_it_does_not(tmp_path):
+    drivers = [[RUST_STARTER], [sys.executable, ROOT / "examples/driver.py"], node_starter(tmp_path, "driver.mjs")]
+    checks = [start(tmp_path, "check-driver", "--car", "grip", "--", *words) for words in [faulty("fast"), *drivers]]
+    codes, outputs = zip(*map(finish, checks), strict=True)
+    assert codes == (1, 0, 0, 0), outputs
+    assert "too fast for the bend" in outputs[0]
+
+
 def test_a_failure_has_its_evidence_its_cause_and_a_replay(tmp_path):
     code, output = run(tmp_path, "check-driver", "--json", "--", *faulty("reversed"))
     report = json.loads(output)

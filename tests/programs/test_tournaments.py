@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 import signal
@@ -112,3 +113,21 @@ def test_version_1_resumes_whole_and_its_forfeits_can_be_retried(tmp_path, game)
         f"6 games, {3 if game == 'race' else 4} to play"
         in run(tmp_path, "tournament", f"{game}.toml", "--retry-forfeits")[1]
     )
+
+
+def test_the_starter_laps_every_circuit_with_grip_and_another_car_is_other_games(tmp_path):
+    top = 'game = "race"\nlaps = 1\nheats = 1\nmode = "sprint"\n'
+    top += 'tracks = ["sweeper", "oval", "switchback", "harbour", "highlands", "figure-eight"]\n'
+    write(tmp_path, top + 'car = { model = "grip", mu = 1 }\n', starter=[RUST_STARTER])
+    code, output = run(tmp_path, "tournament", "cup.toml")
+    assert code == 0, output
+    games = json.loads((tmp_path / "cup-results/standings.json").read_text())["games"]
+    assert len(games) == 6
+    for game in games:
+        run(tmp_path, "replay", "export", f"cup-results/{game['replay']}", "--car", "starter", "-o", "starter.csv")
+        rows = list(csv.DictReader((tmp_path / "starter.csv").read_text("utf-8-sig").splitlines()))
+        assert (rows[-1]["lap"], "slip_rad" in rows[0]) == ("1", True)
+        assert not any("serving" in row["flags"] for row in rows)
+    assert "6 games, 0 to play" in run(tmp_path, "tournament", "cup.toml", "--check")[1]
+    write(tmp_path, top + 'car = "grip"\n', starter=[RUST_STARTER])
+    assert "6 games, 6 to play" in run(tmp_path, "tournament", "cup.toml", "--check")[1]

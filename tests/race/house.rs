@@ -5,7 +5,8 @@ use std::sync::Arc;
 use botyard_core::link::ConnId;
 use botyard_core::math::uniform;
 use botyard_core::race::car::Controls;
-use botyard_core::race::event::{Event, Obstacle};
+use botyard_core::race::line::RacingLine;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::Settings;
 use botyard_core::race::track::circuits;
 use botyard_core::race::venue::Outgoing;
@@ -21,17 +22,12 @@ fn house_race(circuit: &circuits::Circuit, cars: usize, laps: u32) -> Session {
     session
 }
 
-fn collisions(session: &Session, with_wall: bool) -> usize {
-    let counts = |event: &&Event| matches!(event, Event::Collision { with, .. } if (*with == Obstacle::Wall) == with_wall);
-    session.events().filter(counts).count()
-}
-
 #[test]
 fn eight_house_cars_race_ten_clean_laps_on_each_circuit() {
     for circuit in circuits::ALL {
         let session = house_race(circuit, 8, 10);
         let passes = session.sent.iter().filter(|sent| matches!(sent, Outgoing::Overtook { .. })).count();
-        let (walls, contacts) = (collisions(&session, true), collisions(&session, false) / 2);
+        let (walls, contacts) = (session.collisions(true), session.collisions(false) / 2);
         assert_eq!((walls, contacts), (0, 0), "{}", circuit.name);
         assert!(passes >= 8, "{}: {passes} passes", circuit.name);
         assert_eq!(session.results()[0].laps, 10);
@@ -43,7 +39,7 @@ fn eight_house_cars_race_ten_clean_laps_on_each_circuit() {
 fn a_full_grid_of_house_cars_finishes_without_a_wall_or_a_black_flag() {
     for circuit in circuits::ALL {
         let session = house_race(circuit, 32, 1);
-        assert_eq!(collisions(&session, true), 0, "{}", circuit.name);
+        assert_eq!(session.collisions(true), 0, "{}", circuit.name);
         assert!(session.results().iter().all(|result| !result.dnf), "{}", circuit.name);
     }
 }
@@ -61,9 +57,22 @@ fn house_cars_get_round_a_car_that_is_parked_in_practice() {
         let mut session = Session::new(settings);
         session.join("parked");
         session.run_until(12_000, |it| (0..4).all(|car| it.you(car).lap >= 2));
-        nudged += usize::from(collisions(&session, false) > 0);
+        nudged += usize::from(session.collisions(false) > 0);
     }
     assert!(nudged <= 1, "house cars touched in {nudged} of the 36 places");
+}
+
+#[test]
+fn comet_laps_within_two_percent_of_the_shortest_path_at_top_speed() {
+    for circuit in circuits::ALL {
+        let mut settings = settings(circuit.track(), 1);
+        settings.setup.laps = 2;
+        settings.setup.choose_house_cars("comet").unwrap();
+        let mut session = Session::new(settings);
+        session.run_until(20_000, |it| it.finished());
+        let shortest = RacingLine::find(&circuit.track(), &CarModel::Kinematic).length();
+        assert!(session.results()[0].best_lap.unwrap() < 1.02 * shortest / 60.0, "{}", circuit.name);
+    }
 }
 
 #[test]
@@ -91,6 +100,6 @@ fn a_clumsy_person_laps_each_circuit_cleanly_with_the_assist() {
                 .turn_wheel(page, WheelInput { controls: Controls { steer, ..FULL_THROTTLE }, assist: true });
             it.you(0).lap == 2
         });
-        assert_eq!(collisions(&session, true), 0, "{}", circuit.name);
+        assert_eq!(session.collisions(true), 0, "{}", circuit.name);
     }
 }

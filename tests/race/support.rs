@@ -6,8 +6,10 @@ use botyard_core::link::ConnId;
 use botyard_core::math::Vec2;
 use botyard_core::pace::Pace;
 use botyard_core::race::car::{Controls, pursuit_curvature};
-use botyard_core::race::event::{Event, Phase, RaceResult};
+use botyard_core::race::event::{Event, Obstacle, Phase, RaceResult};
+use botyard_core::race::grip::GripCar;
 pub use botyard_core::race::host::Host;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::Settings;
 use botyard_core::race::track::{Track, TrackFile};
 use botyard_core::race::venue::{Hello, Outgoing, Request, Venue};
@@ -43,6 +45,15 @@ pub fn settings(track: Arc<Track>, min_drivers: usize) -> Settings {
     let mut settings = Settings::default();
     (settings.setup.track, settings.setup.house_cars, settings.setup.laps) = (track, 0, 1);
     (settings.min_drivers, settings.start_delay) = (min_drivers, 0);
+    settings
+}
+
+pub fn grip_car() -> CarModel {
+    CarModel::Grip(GripCar::default())
+}
+
+pub fn with_car(car: CarModel, mut settings: Settings) -> Settings {
+    settings.setup.car = car;
     settings
 }
 
@@ -132,6 +143,12 @@ impl Session {
         self.sent
             .iter()
             .filter_map(|sent| if let Outgoing::Event { event, .. } = sent { Some(event) } else { None })
+    }
+
+    /// A contact between two cars counts twice.
+    pub fn collisions(&self, with_wall: bool) -> usize {
+        let counts = |event: &&Event| matches!(event, Event::Collision { with, .. } if (*with == Obstacle::Wall) == with_wall);
+        self.events().filter(counts).count()
     }
 
     pub fn penalised(&self) -> Vec<CarId> {

@@ -77,6 +77,7 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
   await page.goto(site);
   await text("#tower").toContain("Rocket");
   await expectGolden("race", "goldenRace", "golden-race");
+  await expectGolden("race", "goldenRaceWithGrip", "golden-race-grip");
 
   await go("#/lesson/throttle");
   await text("#goal").toContain("Stop between");

@@ -99,6 +99,36 @@ for (const host of ["the bridge", "the browser"]) {
   });
 }
 
+test("a new name from another tab stands, and Escape takes back a name that was only typed", async ({
+  page,
+  context,
+  site,
+}) => {
+  await visit(page, site);
+  await openEditor(page);
+  await stroke(page, ELLIPSE);
+  await button(page, "Keep").dblclick();
+  await expect(message(page)).toContainText("“My track”");
+  await page.locator("#workshop-name").fill("Typed");
+  await page.keyboard.press("Escape");
+  await expect(page.locator("#workshop-name")).toHaveValue("My track");
+  await expectKept(page, ["My track"]);
+  await inspect(page, "My track");
+
+  const other = await context.newPage();
+  await visit(other, site);
+  await button(other, "Track and setup").click();
+  await inspect(other, "My track");
+  await rename(other, "Monza");
+  await expect(message(other)).toContainText("Kept as “Monza”");
+  await button(page, "Keep").click();
+  await expect(message(page)).toContainText("Monza");
+  await button(page, "Edit").click();
+  await expect(page.locator("#draw-hint")).toBeVisible();
+  await expect(question(page)).toBeHidden();
+  await expectKept(page, ["Monza"]);
+});
+
 test("a shared track that is being edited outlives a reload, and its link asks before it comes back", async ({
   page,
   site,

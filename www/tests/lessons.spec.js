@@ -31,7 +31,7 @@ for (const name of lessons) {
 }
 
 test("each lesson opens with its picture and its goal", async ({ page, site }) => {
-  expect(lessons).toHaveLength(10);
+  expect(lessons).toHaveLength(15);
   for (const name of lessons) {
     await visit(page, site, name);
     await expect.poll(() => page.locator("#brief img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { answer, button, expect, pixels, question, test } from "./fixtures.js";
+import { answer, button, expect, fixture, pixels, question, test } from "./fixtures.js";
 import { callWasm, Driver } from "./product.js";
 
 const ASPHALT = [0x38, 0x3c, 0x44];
@@ -34,11 +34,11 @@ test("the Python starter races to the finish, and the page shows its result", as
   expect(await python.exited).toBe(0);
 });
 
-test("the golden race has the same hash in wasm", async ({ page, bridge }) => {
+test("the golden races have the same hashes in wasm", async ({ page, bridge }) => {
   await page.goto((await bridge("race")).page);
   await expect(page.locator("#tower")).toContainText("Rocket");
-  const summary = await callWasm(page, "race", "goldenRace");
-  expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-race.json", "utf8")));
+  expect(await callWasm(page, "race", "goldenRace")).toEqual(JSON.parse(fixture("golden-race.json")));
+  expect(await callWasm(page, "race", "goldenRaceWithGrip")).toEqual(JSON.parse(fixture("golden-race-grip.json")));
 });
 
 test("a new track warns first, and then closes drivers with the reason", async ({ page, bridge }) => {

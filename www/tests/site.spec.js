@@ -127,7 +127,8 @@ test("records and work outlive a reload, and travel in one file", async ({ page,
   await expect(page.locator("#lessons").getByText("✓ Passed in 9.5 s")).toBeVisible();
 
   const [given, exported] = [JSON.parse(work), JSON.parse(await downloadBy(page, "Export my work"))];
-  expect(exported).toMatchObject({ tracks: given.tracks, draft: given.draft, pictures: { picture: given.picture } });
+  expect([exported.tracks, exported.pictures].map(Object.values)).toEqual([given.tracks, [given.picture]]);
+  expect(exported.draft).toContain(Object.keys(exported.pictures)[0]);
   expect(exported.code).toEqual({
     ...given.code,
     "own/race": { version: 1, bots: [{ name: "My driver", code: "// mine", origin: 0 }] },

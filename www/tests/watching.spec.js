@@ -37,7 +37,7 @@ test("the space bar, a step and a replay's Restart leave the live race running",
   await page.locator("#cars").click({ position: { x: 600, y: 5 } });
   await expect(page.locator("#race .feed")).toContainText("aiting for");
   for (const key of ",....") await page.keyboard.press(key);
-  await expect(banner(page)).toHaveText("Looking back The live game goes on.");
+  await expect(banner(page)).toHaveText("Looking back This does not pause the live game.");
   driver.socket.resume();
 
   await openFixture(page, "race");

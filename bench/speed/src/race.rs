@@ -7,6 +7,7 @@ use std::sync::Arc;
 use botyard_core::math::unit_vector;
 use botyard_core::race::car::{CAR, Controls, STEER_MAX_RAD};
 use botyard_core::race::event::Phase;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::Settings;
 use botyard_core::race::track::{Track, TrackFile, shape};
 use botyard_core::race::venue::Venue;
@@ -30,9 +31,10 @@ pub fn long_track() -> Arc<Track> {
 }
 
 /// The world at the green flag, each tick's controls, and the world that they lead to.
-fn house_race(track: Arc<Track>, cars: usize) -> (World, Vec<Controls>, World) {
+fn house_race(track: Arc<Track>, cars: usize, car: CarModel) -> (World, Vec<Controls>, World) {
     let mut settings = Settings::default();
     (settings.setup.track, settings.setup.house_cars, settings.setup.laps) = (track, cars, 99);
+    settings.setup.car = car;
     let mut venue = Venue::new(settings).expect("the settings are valid");
     venue.start_race().expect("there are cars");
     while venue.phase() != Phase::Racing {
@@ -46,8 +48,8 @@ fn house_race(track: Arc<Track>, cars: usize) -> (World, Vec<Controls>, World) {
     (start, controls, venue.world().clone())
 }
 
-pub fn all_rules(track: Arc<Track>, cars: usize) -> Workload {
-    let (start, controls, end) = house_race(track, cars);
+pub fn all_rules(track: Arc<Track>, cars: usize, car: CarModel) -> Workload {
+    let (start, controls, end) = house_race(track, cars, car);
     Box::new(move || {
         let mut world = start.clone();
         for tick in black_box(&controls).chunks(cars) {
@@ -61,7 +63,7 @@ pub fn all_rules(track: Arc<Track>, cars: usize) -> Workload {
 
 /// The protocol's four equations, on the controls that one car gets in [`all_rules`].
 pub fn bare_equations() -> Workload {
-    let (start, controls, end) = house_race(default_track(), 1);
+    let (start, controls, end) = house_race(default_track(), 1, CarModel::Kinematic);
     Box::new(move || {
         let body = start.cars()[0].body;
         let (mut pos, mut heading, mut speed) = (body.pos, body.heading(), body.speed);

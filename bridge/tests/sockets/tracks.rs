@@ -128,3 +128,16 @@ fn a_kept_track_is_changed_under_its_id_and_a_name_opens_the_right_one() {
         assert!(report.contains(said), "{name}: {report}");
     }
 }
+
+#[test]
+fn line_prints_the_ideal_lap_of_the_chosen_car_and_writes_its_table() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("rain.json"), r#"{"car": {"model": "grip", "mu": 0.7}}"#).unwrap();
+    let lap_s = |flags: &str| -> f64 {
+        let (_, report) = track_command(folder.path(), &format!("line oval -o line.csv {flags}"));
+        report.split("takes ").nth(1).and_then(|rest| rest.split(' ').next()?.parse().ok()).expect(&report)
+    };
+    let laps = ["--car kinematic", "--car grip", "--venue rain.json"].map(lap_s);
+    assert!(laps[0] < 14.0 && (20.0..22.74).contains(&laps[1]) && laps[2] > 25.0, "{laps:?}");
+    assert!(fs::read_to_string(folder.path().join("line.csv")).unwrap().starts_with("# s_m; x_m; y_m;"));
+}

@@ -73,7 +73,14 @@ fn steps_to_offset(track: &Track, (from, place): (Vec2, Place), way: Vec2, reach
     (0..4).fold(0.0, |steps, _| {
         let point = from + way * steps;
         let place = track.project(point, place);
-        steps + reach - side * point.distance(track.pose(place.s, 0.0).0).copysign(place.d)
+        let (nearest, direction) = track.pose(place.s, 0.0);
+        // Where a road doubles back over itself, the nearest stretch may be the one that comes the other way.
+        let is_oncoming = side * direction.perp_dot(way) < 0.0;
+        if is_oncoming {
+            steps.min(reach)
+        } else {
+            steps + reach - side * point.distance(nearest).copysign(place.d)
+        }
     })
 }
 

@@ -65,7 +65,9 @@ function read(track) {
     laps: number("laps"),
     mode: field("mode").value,
     houseCars: number("houseCars"),
-    houseDrivers: [...form.querySelectorAll("#house-drivers :checked")].map((it) => /** @type {HTMLInputElement} */ (it).value),
+    houseDrivers: [...form.querySelectorAll("#house-drivers :checked")].map(
+      (it) => /** @type {HTMLInputElement} */ (it).value,
+    ),
     car: field("car").value,
     mu: number("mu"),
     balance: number("balance"),

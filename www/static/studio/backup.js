@@ -81,7 +81,10 @@ export async function readExport(file) {
   return {
     code: /** @type {[string, import("./work.js").Work][]} */ (Object.entries(code)),
     records,
-    tracks: Object.entries(tracks).map(([id, json]) => ({ ...keptTrack(json), id: parsed.version > 1 ? id : undefined })),
+    tracks: Object.entries(tracks).map(([id, json]) => ({
+      ...keptTrack(json),
+      id: parsed.version > 1 ? id : undefined,
+    })),
     draft: /** @type {Draft | undefined} */ (draft && JSON.parse(JSON.stringify(migrated(draft)), withOwnKeys)),
     pictures: pictures.map(([key, it]) => ({
       key: ownKey(key),

@@ -53,7 +53,8 @@ export class KeptTracks {
       tracks.map(({ id, json }) => [id, json]),
       name,
     );
-    const target = tracks.find(({ id }) => id === placing.id)?.store ?? store ?? (await trackStores(this.#fromBridge))[0];
+    const target =
+      tracks.find(({ id }) => id === placing.id)?.store ?? store ?? (await trackStores(this.#fromBridge))[0];
     return { ...placing, keep: async () => void (placing.isKnown || (await target.keep(placing.id, placing.json))) };
   }
 }

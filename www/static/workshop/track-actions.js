@@ -83,7 +83,8 @@ export function startTrackActions(dialog, parts) {
     const placing = keeps ? await place(shown) : undefined;
     const [form] = view.setupForm() ?? [];
     if (!form) return dialog.say("The race has not started yet.");
-    if ((keeps && !placing) || !(await changeSetup(parts, { ...form, track: (placing ?? shown).json }, "switch"))) return;
+    if ((keeps && !placing) || !(await changeSetup(parts, { ...form, track: (placing ?? shown).json }, "switch")))
+      return;
     const complain = (/** @type {unknown} */ error) =>
       session.notify(`The track is racing, but it was not kept: ${causeOf(error)}`);
     if (placing) await store(placing, shown.fingerprint).catch(complain);
