@@ -13,8 +13,8 @@ from botyard.physics import Array
 
 TICKS, DT = 100, 0.02
 MU, WHEELBASE, STEER_MAX = 1.3, 2.8, math.radians(35)
-# In m/s², about a sixth of the grip.
-SIDEWAYS = 2.0
+# The linear range: the bend takes 2 m/s² at most, and the step itself a quarter of the front tyres' grip.
+SIDEWAYS, MOST_WHEELS = 2.0, 0.01
 MOST_ERROR = 0.05
 
 
@@ -47,7 +47,7 @@ def main() -> bool:
     print("| Speed | Largest difference, of the steady yaw rate | Difference after 2 s |\n|---|---|---|")
     errors = []
     for speed in (10, 20, 30, 40, 55):
-        wheels = SIDEWAYS * WHEELBASE / speed**2
+        wheels = min(SIDEWAYS * WHEELBASE / speed**2, MOST_WHEELS)
         theirs = commonroad(speed, wheels)
         errors.append(abs(ours(speed, wheels) - theirs) / theirs[-1])
         print(f"| {speed} m/s | {errors[-1].max():.1%} | {errors[-1][-1]:.1%} |")

@@ -25,7 +25,7 @@ def test_the_golden_race_has_the_same_hash_in_python():
 
 
 def test_step_and_the_protocols_equations_give_what_the_wire_does(bridge):
-    with connect(bridge("--car grip --bots 0 --track oval --min-drivers 9")) as socket:
+    with connect(bridge("--car grip --bots 0 --track oval --start-delay 99")) as socket:
         socket.send(json.dumps({"type": "hello"}))
         car, yous = json.loads(socket.recv())["car"], []
         while len(yous) < 200:

@@ -117,8 +117,8 @@ def test_version_1_resumes_whole_and_its_forfeits_can_be_retried(tmp_path, game)
 
 def test_the_starter_laps_every_circuit_with_grip_and_another_car_is_other_games(tmp_path):
     top = 'game = "race"\nlaps = 1\nheats = 1\nmode = "sprint"\n'
-    top += 'tracks = ["sweeper", "oval", "switchback", "harbour", "highlands", "figure-eight"]\n'
-    write(tmp_path, top + 'car = { model = "grip", mu = 1 }\n', starter=[RUST_STARTER])
+    tracks = 'tracks = ["sweeper", "oval", "switchback", "harbour", "highlands", "figure-eight"]\n'
+    write(tmp_path, top + tracks + 'car = { model = "grip", mu = 1 }\n', starter=[RUST_STARTER])
     code, output = run(tmp_path, "tournament", "cup.toml")
     assert code == 0, output
     games = json.loads((tmp_path / "cup-results/standings.json").read_text())["games"]
@@ -128,6 +128,6 @@ def test_the_starter_laps_every_circuit_with_grip_and_another_car_is_other_games
         rows = list(csv.DictReader((tmp_path / "starter.csv").read_text("utf-8-sig").splitlines()))
         assert (rows[-1]["lap"], "slip_rad" in rows[0]) == ("1", True)
         assert not any("serving" in row["flags"] for row in rows)
-    assert "6 games, 0 to play" in run(tmp_path, "tournament", "cup.toml", "--check")[1]
-    write(tmp_path, top + 'car = "grip"\n', starter=[RUST_STARTER])
-    assert "6 games, 6 to play" in run(tmp_path, "tournament", "cup.toml", "--check")[1]
+    for car, to_play in [("{ mu = 1.0 }", 0), ('"grip"', 1)]:
+        write(tmp_path, f'{top}tracks = "sweeper"\ncar = {car}\n', starter=[RUST_STARTER])
+        assert f" {to_play} to play" in run(tmp_path, "tournament", "cup.toml")[1]

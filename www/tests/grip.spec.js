@@ -1,6 +1,6 @@
 // The car with grip in the page: choosing it, its plots, its racing line and its records.
 import { ELLIPSE, openEditor, stroke, visit } from "./drawing.js";
-import { button, downloadBy, expect, test } from "./fixtures.js";
+import { button, downloadBy, expect, question, test } from "./fixtures.js";
 
 test("the car is chosen in the setup, and has plots, an ideal lap and records of its own", async ({ page, site }) => {
   await visit(page, site);
@@ -20,11 +20,12 @@ test("the car is chosen in the setup, and has plots, an ideal lap and records of
   await page.reload();
   await expect(page.locator("#g-g")).toBeVisible();
   await expect(page.locator("#tower")).toContainText("Comet");
-  await button(page, "Racing line").click();
   await expect(button(page, "Racing line")).toHaveAttribute("aria-pressed", "true");
+  await button(page, "Racing line").click();
+  await expect(button(page, "Racing line")).toHaveAttribute("aria-pressed", "false");
 
   await page.getByRole("combobox", { name: "Speed" }).selectOption("16");
-  await page.getByRole("tab", { name: "Laps" }).click();
+  await button(page, "Laps").click();
   await expect(page.locator(".losses")).toContainText(/Most time is lost here: [\d.]+ s in corner \d/, {
     timeout: 30_000,
   });
@@ -40,11 +41,7 @@ test("the car is chosen in the setup, and has plots, an ideal lap and records of
   await page.locator("[name=car]").selectOption("kinematic");
   await page.getByLabel("House cars").fill("0");
   await button(page, "Apply").click();
-  await page
-    .getByRole("alertdialog")
-    .locator(".primary")
-    .click({ timeout: 1000 })
-    .catch(() => {});
+  await question(page).locator(".primary").click();
   await expect(page.locator("#g-g")).toBeHidden();
   await button(page, "Records").click();
   await expect(page.locator("#records")).not.toContainText("Comet");

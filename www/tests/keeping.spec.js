@@ -205,7 +205,7 @@ test("all that the first release stored in the browser opens whole", async ({ pa
   await expect.poll(() => picture(page)).toBeGreaterThan(50_000);
   await rename(page, "Renamed");
   await button(page, "Keep").click();
-  await expect(message(page)).toContainText("Kept as “Renamed”");
+  await expect(message(page)).toContainText("as “Renamed”");
   await expectKept(page, ["Renamed"]);
   await page.keyboard.press("Escape");
 

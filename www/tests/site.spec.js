@@ -128,7 +128,7 @@ test("records and work outlive a reload, and travel in one file", async ({ page,
 
   const [given, exported] = [JSON.parse(work), JSON.parse(await downloadBy(page, "Export my work"))];
   expect([exported.tracks, exported.pictures].map(Object.values)).toEqual([given.tracks, [given.picture]]);
-  expect(exported.draft).toContain(Object.keys(exported.pictures)[0]);
+  expect(JSON.stringify(exported.draft)).toContain(Object.keys(exported.pictures)[0]);
   expect(exported.code).toEqual({
     ...given.code,
     "own/race": { version: 1, bots: [{ name: "My driver", code: "// mine", origin: 0 }] },

@@ -55,13 +55,13 @@ test("Records, Laps and Events are those of the track on show", async ({ page, b
   await button(page, "Laps").click();
   const menu = page.getByRole("combobox", { name: "The ghost's lap" });
   await expect(menu).toContainText("lap 1 in");
-  await menu.selectOption({ index: 3 });
+  await menu.selectOption({ index: 4 });
   await expect(page.locator(".laps .ghost bdi")).toContainText("Tortoise");
   await page.getByRole("combobox", { name: "Speed" }).selectOption("1");
   await button(page, "Track and setup").click();
   await page.locator("#tracks").getByText("highlands").click();
   await button(page, "Apply").click();
-  await expect(menu.locator("option")).toHaveCount(3);
+  await expect(menu.locator("option")).toHaveCount(4);
   await expect(menu).toHaveValue("fastest");
   await expect(page.locator(".laps bdi")).toHaveText(["no lap yet", "no lap yet"]);
   await expect(page.locator("#race .feed")).not.toContainText("lap 1 in");
