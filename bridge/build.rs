@@ -12,8 +12,8 @@ const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const WASM_PACKAGES: [&str; 3] = ["botyard-race-web", "botyard-tag-web", "botyard-import-web"];
 /// All that the site is made from. The page's tests and their tools are not among them.
 const SOURCES: &str = "Cargo.toml Cargo.lock src tracks crates/import/Cargo.toml crates/import/src crates/import/web \
-    www/Cargo.toml www/src www/race www/tag www/static www/build.js www/package-lock.json \
-    examples/driver.py examples/driver.mjs examples/agent.py examples/agent.mjs";
+    www/Cargo.toml www/src www/race www/tag www/static www/build.js www/build-python.js www/build-viewer.js \
+    www/package-lock.json www/licences python/botlib     examples/driver.py examples/driver.mjs examples/agent.py examples/agent.mjs";
 
 fn main() -> Result<()> {
     let manifest_dir = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
@@ -21,6 +21,7 @@ fn main() -> Result<()> {
     for source in SOURCES.split(' ') {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
+    println!("cargo::rerun-if-env-changed=BOTYARD_REPOSITORY");
     let out = PathBuf::from(env::var("OUT_DIR")?);
     // Beside the profiles' folders, so that every build and every test has the one page that users get.
     let work = out.ancestors().nth(4).context("OUT_DIR has an unknown layout")?.join("page");

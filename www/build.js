@@ -6,6 +6,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, write
 import { createRequire } from "node:module";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { pyodidePackage, pythonFiles } from "./build-python.js";
+import { writeViewers } from "./build-viewer.js";
 
 const [work, site] = process.argv.slice(2).map((folder) => resolve(folder));
 const source = (/** @type {string} */ path) => fileURLToPath(new URL(path, import.meta.url));
@@ -20,6 +22,8 @@ const ENTRY_POINTS = {
 };
 /** These keep their addresses from build to build, because teachers edit them or link to them. */
 const AT_THE_TOP = [".nojekyll", "games.json", "icon.svg", "lessons"];
+/** Their functions become part of each bot, also of one that a student downloads, so they stay as they are written. */
+const COPIED_AS_TEXT = ["runtime.js", "library.js", "python-worker.js"];
 const STARTERS = ["driver.py", "driver.mjs", "agent.py", "agent.mjs"];
 
 /** Installs into WORK, since a checkout that Cargo has made for `cargo install` is not ours to write to. */
@@ -33,8 +37,6 @@ function installPackages() {
 
 /** The files that depend on each other, by their paths in the build's folder, and the npm packages in them. */
 async function buildFiles() {
-  /** @type {typeof import("esbuild")} */
-  const esbuild = createRequire(join(work, "package.json"))("esbuild");
   const { outputFiles, metafile } = await esbuild.build({
     entryPoints: Object.entries(ENTRY_POINTS).map(([out, path]) => ({ in: source(`static/${path}`), out })),
     absWorkingDir: work,
@@ -50,8 +52,8 @@ async function buildFiles() {
     plugins: [{ name: "botyard", setup: redirectImports }],
   });
   const files = new Map(outputFiles.map(({ path, contents }) => [relative(work, path), contents]));
-  // The runtime is part of each bot that a student downloads, so it stays readable.
-  for (const path of ["sandbox.html", "download.html", "studio/runtime.js"]) {
+  for (const [path, bytes] of await pythonFiles(work, source("../python/botlib"))) files.set(path, bytes);
+  for (const path of ["sandbox.html", "download.html", ...COPIED_AS_TEXT.map((name) => `studio/${name}`)]) {
     files.set(basename(path), readFileSync(source(`static/${path}`)));
   }
   for (const name of readdirSync(join(work, "pkg")).filter((name) => !name.endsWith(".d.ts"))) {
@@ -68,7 +70,9 @@ async function buildFiles() {
 /** @param {import("esbuild").PluginBuild} build */
 function redirectImports(build) {
   build.onResolve({ filter: /\/pkg\// }, ({ path }) => ({ path: `./pkg/${basename(path)}`, external: true }));
-  build.onResolve({ filter: /^\.\/runtime\.js$/ }, ({ path }) => ({ path, external: true }));
+  build.onResolve({ filter: /^\.\// }, ({ path }) =>
+    COPIED_AS_TEXT.includes(basename(path)) ? { path, external: true } : undefined,
+  );
   // Our own files get their packages from WORK, whether or not the tests have installed others beside them.
   build.onResolve({ filter: /^[@\w]/ }, ({ path, kind, importer }) =>
     importer.startsWith(source("static")) ? build.resolve(path, { kind, resolveDir: work }) : undefined,
@@ -89,10 +93,14 @@ function writeSite(files) {
   for (const path of AT_THE_TOP) cpSync(source(`static/${path}`), join(site, path), { recursive: true });
   for (const name of STARTERS) cpSync(source(`../examples/${name}`), join(site, "starters", name));
   const page = readFileSync(source("static/index.html"), "utf8");
-  writeFileSync(join(site, "index.html"), page.replaceAll("{{build}}", folder));
+  const repository = process.env.BOTYARD_REPOSITORY ?? "";
+  writeFileSync(join(site, "index.html"), page.replaceAll("{{build}}", folder).replaceAll("{{repository}}", repository));
 }
 
 installPackages();
+/** @type {typeof import("esbuild")} */
+const esbuild = createRequire(join(work, "package.json"))("esbuild");
 const { files, packages } = await buildFiles();
 writeSite(files);
-console.log([...packages].join("\n"));
+await writeViewers(esbuild, work, source("static"));
+console.log([...packages, pyodidePackage(work, source("licences/pyodide"))].join("\n"));

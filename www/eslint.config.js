@@ -8,7 +8,7 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { ignores: ["www/static/**"], languageOptions: { globals: globals.node } },
   {
-    files: ["www/static/**", "www/tests/**", "www/bench/{import,timeline,speed-frame}.js"],
+    files: ["www/static/**", "www/tests/**", "www/bench/{import,python,timeline,speed-frame}.js"],
     languageOptions: { globals: globals.browser },
   },
   { files: ["www/static/studio/runtime.js"], languageOptions: { globals: globals.node } },

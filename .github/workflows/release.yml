@@ -37,10 +37,18 @@ jobs:
       - run: cargo build --locked --release --package botyard
       - run: scripts/dist
       - run: scripts/try-dist
+      - if: matrix.container
+        run: apt-get update && apt-get install -y python3-venv python3-pip
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python3 -m pip wheel --no-deps --wheel-dir target/dist .
+      - run: scripts/try-wheel
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
-          path: target/dist/*.tar.gz
+          path: target/dist/*
 
   publish:
     if: github.ref_type == 'tag'
@@ -52,6 +60,6 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz --repo "$GITHUB_REPOSITORY" --generate-notes --draft
+      - run: gh release create "$GITHUB_REF_NAME" ./*.tar.gz ./*.whl --repo "$GITHUB_REPOSITORY" --generate-notes --draft
         env:
           GH_TOKEN: ${{ github.token }}

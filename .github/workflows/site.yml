@@ -33,6 +33,8 @@ jobs:
         env:
           SITE: ${{ steps.pages.outputs.base_url }}
       - run: make site
+        env:
+          BOTYARD_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: target/site

@@ -1,6 +1,7 @@
 //! The bridge: serves the page, and relays bots' sockets to whoever hosts the simulation.
 
 mod awake;
+mod bot_file;
 mod check;
 mod cli;
 mod entrants;
@@ -50,6 +51,7 @@ fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
     match job {
         Job::Host(games) => host(cli, &games, kept)?,
         Job::Tool(tool) => match *tool {
+            Tool::Run(options) => return bot_file::run(&options),
             Tool::CheckDriver(CheckDriver { car, check }) => {
                 let exam = if car.eq_ignore_ascii_case("grip") { &race::EXAM_WITH_GRIP } else { &race::EXAM };
                 return check::run(exam, &drivers::PROTOCOL, &check, cli);

@@ -10,6 +10,7 @@ from botyard.race import RaceEnv
 from botyard.race_parallel import ParallelRaceEnv
 from botyard.race_vector import RaceVectorEnv
 from botyard.tag import ParallelTagEnv
+from botyard.watching import watch
 
 __all__ = [
     "ParallelRaceEnv",
@@ -23,6 +24,7 @@ __all__ = [
     "drive",
     "racing_line",
     "step",
+    "watch",
 ]
 
 # The environment makes both of these checks itself, at less cost than the wrappers.

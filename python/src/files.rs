@@ -1,10 +1,13 @@
-//! Reads a file that an option names.
+//! Reads the files that a caller names.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use botyard_core::race::track::MAX_FILE_BYTES;
+use botyard_core::replay::file::Replay;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
 
 /// Stops just past the size that any reader takes. `names` are what the option also accepts.
 pub fn read<'a>(option: &str, path: &Path, names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>> {
@@ -16,4 +19,12 @@ pub fn read<'a>(option: &str, path: &Path, names: impl Iterator<Item = &'a str>)
         },
     )?;
     Ok(bytes)
+}
+
+/// `race` or `tag`. The error says why the bytes are no replay.
+#[pyfunction]
+pub fn game_of_replay(name: &str, bytes: &[u8]) -> PyResult<String> {
+    let refusal = |cause: &str| PyValueError::new_err(format!("{name} does not open: {cause}"));
+    let game = Replay::read(bytes).map_err(|cause| refusal(&cause))?.label.game;
+    if ["race", "tag"].contains(&&*game) { Ok(game) } else { Err(refusal("it is of a game that Botyard lacks")) }
 }

@@ -12,6 +12,8 @@ mod _native {
         Observer, Race, Races, Track, controls, golden_hash_with_grip, racing_line, step_cars,
     };
     #[pymodule_export]
+    use crate::files::game_of_replay;
+    #[pymodule_export]
     use crate::tag::Round;
 }
 

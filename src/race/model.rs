@@ -61,7 +61,8 @@ impl CarModel {
         match given {
             Value::Null => return Ok(Self::default()),
             Value::String(name) => return Self::default().switched_to(name),
-            _ => {}
+            Value::Object(_) => {}
+            other => return Err(format!(r#"car: give "kinematic", "grip" or an object, not {other}"#)),
         }
         let file = read_object(&json!({ "car": given }).to_string(), &["model", "mu", "balance", "aids"])?;
         let Fields { model, mu, balance, aids } = read_fields::<File>(file)?.car;

@@ -123,6 +123,7 @@ def test_the_starter_laps_every_circuit_with_grip_and_another_car_is_other_games
     assert code == 0, output
     games = json.loads((tmp_path / "cup-results/standings.json").read_text())["games"]
     assert len(games) == 6
+    assert "grip car, mu 1" in (tmp_path / "cup-results/report.html").read_text()
     for game in games:
         run(tmp_path, "replay", "export", f"cup-results/{game['replay']}", "--car", "starter", "-o", "starter.csv")
         rows = list(csv.DictReader((tmp_path / "starter.csv").read_text("utf-8-sig").splitlines()))

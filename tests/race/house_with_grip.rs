@@ -31,6 +31,17 @@ fn they_make_a_ladder_whose_top_is_within_five_percent_of_tumftms_lap() {
     }
 }
 
+#[test]
+fn the_best_wins_from_anywhere_on_the_grid() {
+    for circuit in circuits::ALL {
+        for grid in ["tortoise apex", "rocket apex", "tortoise apex rocket", "rocket tortoise apex"] {
+            let mut session = Session::new(race(circuit.track(), grid, 3, 0));
+            session.run_until(40_000, |it| it.finished());
+            assert_eq!(&*session.results()[0].name, "Apex", "{}: {grid}", circuit.name);
+        }
+    }
+}
+
 /// `make bench-rivals` runs twenty such races, of five laps.
 #[test]
 fn eight_of_them_overtake_cleanly_on_random_circuits() {

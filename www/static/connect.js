@@ -11,6 +11,15 @@ const languages = buttons("#languages button");
 const code = find("#starter-code");
 let language = "py";
 
+const releases = find("#connect-releases", HTMLAnchorElement);
+if (releases.dataset.repository) releases.href = `${releases.dataset.repository}/releases/latest`;
+find("#connect-install").textContent = [
+  "python3 -m venv .venv",
+  "source .venv/bin/activate   # on Windows: .venv\\Scripts\\activate",
+  "pip install THE_FILE.whl",
+  "botyard",
+].join("\n");
+
 /**
  * @param {"driver" | "agent"} bot What this game calls its programs.
  * @param {import("./session.js").LinkStatus | undefined} status

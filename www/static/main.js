@@ -3,9 +3,9 @@ import "./stopped.js";
 import "./clicks.js";
 import { gameOfReplay } from "./debugger/replays.js";
 import "./dialogs.js";
-import { buttons, causeOf, find, rem } from "./dom.js";
+import { buttons, causeOf, find } from "./dom.js";
 import { watchDrops } from "./drops.js";
-import { drawFrames } from "./frames.js";
+import { drawGame } from "./frames.js";
 import { watchPresenting } from "./present.js";
 import { Session } from "./session.js";
 import { loadWasm } from "./wasm.js";
@@ -13,7 +13,6 @@ import { LINK_PREFIX } from "./workshop/track-actions.js";
 
 /** @typedef {import("./game-page.js").GamePage} GamePage */
 
-const PANEL_INTERVAL_MS = 100;
 /** @type {Record<string, () => Promise<{ start: (session: Session) => GamePage }>>} */
 const SCRIPTS = { race: () => import("./race/race.js"), tag: () => import("./tag/tag.js") };
 const STUDIO_ADDRESS = /^#\/(lesson\/|shared\/|\w+\/code$)/;
@@ -31,7 +30,6 @@ const games = {};
 let studio;
 /** @type {GamePage} */
 let shown;
-let [panelsAt, remPixels] = [-Infinity, 0];
 
 /** @param {string} name */
 function load(name) {
@@ -110,10 +108,4 @@ for (const button of buttons("header .code")) button.onclick = () => inStudio((s
 for (const button of buttons("header .share"))
   button.onclick = () => following.then(() => inStudio((studio) => studio.share(shown)));
 
-drawFrames((now) => {
-  const panelsAreDue = now - panelsAt >= PANEL_INTERVAL_MS;
-  if (panelsAreDue) [panelsAt, remPixels] = [now, rem()];
-  // Drawing reads sizes, which would force a layout once the panels have changed.
-  shown.draw(now, remPixels);
-  if (panelsAreDue) shown.showPanels();
-});
+drawGame(() => shown);

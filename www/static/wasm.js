@@ -23,10 +23,18 @@ async function load(game) {
   );
   /** @type {[WebAssembly.Module, Bindings]} */
   const [module, bindings] = await Promise.all([compiling, import(buildUrl(`pkg/botyard_${game}_web.js`))]);
+  await startWasm(bindings, module);
+  return module;
+}
+
+/**
+ * @param {Bindings} bindings
+ * @param {WebAssembly.Module | BufferSource} module
+ */
+export async function startWasm(bindings, module) {
   await bindings.default({ module_or_path: module });
   const followTheme = () => bindings.setLightTheme(isPresenting());
   followTheme();
   addEventListener("presenting", followTheme);
   common = bindings;
-  return module;
 }

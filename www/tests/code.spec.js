@@ -131,7 +131,7 @@ test("the sandbox's page runs nothing unless it is sandboxed", async ({ page, si
       const src = new URL("sandbox.html", document.querySelector("script").src);
       const frame = Object.assign(document.createElement("iframe"), { src }, sandbox && { sandbox });
       await new Promise((onload) => document.body.append(Object.assign(frame, { onload })));
-      frame.contentWindow.postMessage("throw 1", "*");
+      frame.contentWindow.postMessage({ program: "throw 1" }, "*");
       return new Promise((done) => ((onmessage = () => done(true)), setTimeout(done, sandbox ? 20_000 : 2000, false)));
     }, sandbox);
   expect([await runs("allow-scripts"), await runs("")]).toEqual([true, false]);

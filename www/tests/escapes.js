@@ -23,7 +23,25 @@ const BROWSER = {
 };
 const PROBES = { ...NETWORK, ...BROWSER };
 
-export const PROBE_NAMES = Object.keys(PROBES);
+/** The same ways, through Python's module js, and Python's own way. */
+const PYTHON_PROBES = {
+  fetch: 'await js.fetch("http://" + url, mode="no-cors")',
+  XMLHttpRequest: 'get("http://" + url)',
+  WebSocket: 'await outcome(js.WebSocket.new("ws://" + url), "onopen")',
+  EventSource: 'await outcome(js.EventSource.new("http://" + url), "onopen")',
+  importScripts: 'js.importScripts("http://" + url)',
+  font: 'await js.FontFace.new("a", f"url(http://{url})").load()',
+  urllib: '__import__("urllib.request").request.urlopen("http://" + url, timeout=1)',
+  indexedDB: 'await outcome(js.indexedDB.open("botyard"), "onsuccess")',
+  caches: "await js.caches.keys()",
+  files: "await js.navigator.storage.getDirectory()",
+  locks: "await js.navigator.locks.query()",
+  origin: "js.URL.new(js.origin)",
+  postMessage: "js.postMessage(1)",
+  Worker: 'js.Worker.new("data:text/javascript,")',
+};
+
+export const [PROBE_NAMES, PYTHON_PROBE_NAMES] = [PROBES, PYTHON_PROBES].map(Object.keys);
 
 /** `code` prints a line for each probe. It also says "1" on the broadcast channel "code", if it can. */
 export async function startEscapes() {
@@ -48,6 +66,30 @@ function onTick() {}
     console.log(name, await probes[name]("127.0.0.1:${port}/" + name).then(() => "is OPEN", () => "is closed"));
   }
 })();`,
+    python: `import asyncio, js
+from pyodide.ffi import to_js
+${Object.entries(PYTHON_PROBES)
+  .map(([name, code]) => `async def probe_${name}(url): ${code}`)
+  .join("\n")}
+async def outcome(it, success):
+    await js.Promise.new(lambda done, fail: js.Object.assign(it, to_js({success: done, "onerror": fail})))
+def get(url):
+    request = js.XMLHttpRequest.new()
+    request.open("GET", url, False)
+    request.send()
+async def main():
+    js.BroadcastChannel.new("code").postMessage(1)
+    for name in ${JSON.stringify(PYTHON_PROBE_NAMES)}:
+        try:
+            await globals()["probe_" + name]("127.0.0.1:${port}/" + name)
+            print(name, "is OPEN")
+        except Exception as error:
+            print(name, "is closed" if isinstance(error, REFUSALS) else repr(error))
+from pyodide.ffi import JsException
+REFUSALS = JsException, OSError, AttributeError
+task = asyncio.ensure_future(main())
+def on_state(state): return {}
+def on_tick(tick): pass`,
     stop: () => server.close().closeAllConnections(),
   };
   return escapes;

@@ -1,7 +1,10 @@
 // Grades a bot on a lesson in Node, at full speed. The wasm, the worker's script, the relay and the bot's runtime
-// are the page's own, and only the browser's threads are stood in for.
+// are the page's own, and only the browser's threads are stood in for. Python runs in CPython, which starts sooner than
+// Pyodide.
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { runInNewContext } from "node:vm";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 
@@ -10,11 +13,17 @@ const modules = {};
 
 /**
  * Resolves with the final grade, or with the first report of a refusal or a stopped bot.
- * `programs` are from `sandboxProgram`, one for each of the lesson's bots.
  */
-export async function grade({ game, setup, bots }, programs) {
+export async function grade({ game, setup, bots }) {
+  const [{ sandboxProgram }, { setupForGame }] = await Promise.all(
+    ["program", "lesson"].map((name) => import(`../static/studio/${name}.js`)),
+  );
+  const programs = bots.map(({ code, language, rival }) => {
+    const hasLibrary = rival || setup.library !== false;
+    return language === "js" ? sandboxProgram(code, hasLibrary) : { code, hasLibrary };
+  });
   const module = (modules[game] ??= new WebAssembly.Module(readFileSync(`${PKG}/botyard_${game}_web_bg.wasm`)));
-  const worker = new Worker(new URL(import.meta.url), { workerData: { game, setup, bots, programs, module } });
+  const worker = new Worker(new URL(import.meta.url), { workerData: { game, json: setupForGame(setup), hide: setup.hide, bots, programs, module } });
   try {
     return (await once(worker, "message"))[0];
   } finally {
@@ -32,14 +41,41 @@ function messageScope() {
   return [globals, (fields) => target.dispatchEvent(Object.assign(new Event("message"), fields))];
 }
 
+const PYTHON_BOT = `
+import json, sys
+from botlib.sandboxed import SandboxedBot
+frames, out, sys.stdout = [], sys.stdout, sys.stderr
+bot = SandboxedBot(sys.argv[1], frames.append, sys.argv[2] == "true")
+fault = bot.load()
+for line in sys.stdin:
+    for text in json.loads(line):
+        fault = fault or bot.answer(text)
+    print(json.dumps({"frames": frames, "logs": [], "fault": fault}), file=out, flush=True)
+    frames.clear()
+`;
+
+function startPython({ code, hasLibrary }) {
+  const { port1, port2 } = new MessageChannel();
+  const options = { cwd: "python", stdio: ["pipe", "pipe", "ignore"] };
+  const python = spawn("python3", ["-B", "-c", PYTHON_BOT, code, String(hasLibrary)], options);
+  port2.onmessage = ({ data }) => python.stdin.write(`${JSON.stringify(data)}\n`);
+  createInterface({ input: python.stdout }).on("line", (line) => {
+    const answer = JSON.parse(line);
+    if (answer.fault) parentPort.postMessage({ failure: answer.fault });
+    else port2.postMessage(answer);
+  });
+  return port1;
+}
+
 function startBot(program) {
+  if (typeof program !== "string") return startPython(program);
   const [[globals, send], { port1, port2 }] = [messageScope(), new MessageChannel()];
   runInNewContext(program, { ...globals, console: {}, postMessage() {} });
   send({ ports: [port2] });
   return port1;
 }
 
-async function play({ game, setup: { hide, ...setup }, bots, programs, module }) {
+async function play({ game, json, hide, bots, programs, module }) {
   const [globals, send] = messageScope();
   Object.assign(globalThis, globals, {
     postMessage({ grade, refusal, botReport }) {
@@ -58,7 +94,7 @@ async function play({ game, setup: { hide, ...setup }, bots, programs, module })
   }));
   const pupil = bots.findIndex(({ rival }) => !rival);
   const lesson = {
-    json: JSON.stringify(setup),
+    json,
     bots: bots.map(({ name }) => name),
     pupil,
     speed: Infinity,

@@ -19,6 +19,7 @@ test("the car is chosen in the setup, and has plots, an ideal lap and records of
   ]);
   await page.reload();
   await expect(page.locator("#g-g")).toBeVisible();
+  await expect(page.locator("#car-name")).toHaveText("grip car, mu 0.9");
   await expect(page.locator("#tower")).toContainText("Comet");
   await expect(button(page, "Racing line")).toHaveAttribute("aria-pressed", "true");
   await button(page, "Racing line").click();

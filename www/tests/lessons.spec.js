@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { test as withoutBrowser } from "@playwright/test";
 import { readLesson } from "../static/studio/lesson.js";
-import { sandboxProgram } from "../static/studio/program.js";
 import { button, expect, test } from "./fixtures.js";
 import { grade } from "./grading.js";
 
@@ -17,18 +16,28 @@ async function visit(page, site, name) {
 }
 
 for (const name of lessons) {
-  withoutBrowser(`the starter of ${name} fails, and its solution passes`, async () => {
-    const lesson = readLesson(read(name));
-    const own = lesson.bots.find(({ rival }) => !rival);
-    const gradeWith = (code) =>
-      grade(
-        lesson,
-        lesson.bots.map((bot) => sandboxProgram(lesson.game, bot === own ? code : bot.code)),
-      );
-    expect(await gradeWith(own.code)).toMatchObject({ passed: false });
-    expect(await gradeWith(lesson.solution.code)).toMatchObject({ passed: true });
+  withoutBrowser(`the starters of ${name} fail, and its solutions pass, in both languages alike`, async () => {
+    const gradesIn = (language) => {
+      const lesson = readLesson(read(name), language);
+      const own = lesson.bots.find(({ rival }) => !rival);
+      expect([own.language, lesson.hints.length > 0]).toEqual([language, true]);
+      expect([lesson.text, ...lesson.hints, lesson.solution.text].join()).not.toContain("`|`");
+      const gradeWith = (code) => grade({ ...lesson, bots: lesson.bots.map((bot) => (bot === own ? { ...bot, code } : bot)) });
+      return Promise.all([own.code, lesson.solution.code].map(gradeWith));
+    };
+    const [inScript, inPython] = [await gradesIn("js"), await gradesIn("python")];
+    expect(inScript).toMatchObject([{ passed: false }, { passed: true }]);
+    expect(inPython).toMatchObject([{ passed: false }, { passed: true, seconds: expect.closeTo(inScript[1].seconds, 0) }]);
   });
 }
+
+withoutBrowser("each demonstration's Python, and each default bot's, runs without a fault", async () => {
+  for (const name of ["own-race", "own-tag", ...names.filter((name) => !lessons.includes(name) && name !== "pack")]) {
+    const lesson = readLesson(read(name), "python");
+    const goal = { [lesson.game === "race" ? "laps" : "kills"]: 5, withinSeconds: 5 };
+    expect([lesson.language, await grade({ ...lesson, setup: { ...lesson.setup, goal } })]).toMatchObject(["python", { seconds: 5 }]);
+  }
+});
 
 test("each lesson opens with its picture and its goal", async ({ page, site }) => {
   expect(lessons).toHaveLength(15);

@@ -1,4 +1,4 @@
-//! The options of `botyard check-driver`, `check-agent` and `tournament`.
+//! The options of `botyard run`, `check-driver`, `check-agent` and `tournament`.
 
 use std::ffi::OsString;
 use std::num::NonZero;
@@ -7,6 +7,21 @@ use std::path::PathBuf;
 use botyard_core::race::model::CarModel;
 use clap::{Args, value_parser};
 
+/// The bot to play, and where.
+#[derive(Args)]
+#[command(next_help_heading = "Run options")]
+pub struct Run {
+    /// A file with on_state or on_tick in Python, or with onState or onTick in JavaScript
+    #[arg(value_name = "bot.py|bot.js", help_heading = "Arguments")]
+    pub file: PathBuf,
+    /// The address to connect to [default: ws://localhost:7350/session, or ws://localhost:3001/ for laser tag]
+    #[arg(long, value_name = "URL")]
+    pub server: Option<String>,
+    /// The bot's name in the game [default: the file's]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
 /// The bot to check, and the form of its report.
 #[derive(Args)]
 #[command(next_help_heading = "Check options")]
@@ -14,7 +29,7 @@ pub struct Check {
     /// Print the result of each duty as JSON
     #[arg(long)]
     pub json: bool,
-    /// The program and its arguments; it gets --server URL --name NAME after them
+    /// A bot.py or bot.js; or a program and its arguments, which gets --server URL --name NAME after them
     #[arg(value_name = "COMMAND", help_heading = "Arguments", required = true, trailing_var_arg = true)]
     pub command: Vec<OsString>,
 }

@@ -15,7 +15,7 @@ use botyard_core::pace::{MIN_SPEED, Pace};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use self::contests::{Check, CheckDriver, Tournament};
+pub use self::contests::{Check, CheckDriver, Run, Tournament};
 pub use self::race::{Race, venue_settings};
 pub use self::replay::ReplayCommand;
 pub use self::tag::Tag;
@@ -75,6 +75,8 @@ enum Command {
 /// The commands that do one thing and end.
 #[derive(Subcommand)]
 pub enum Tool {
+    /// Play a bot that is one file of handlers, as written in the page
+    Run(Run),
     /// Test a driver against the six duties of the racing protocol
     CheckDriver(CheckDriver),
     /// Test an agent against the duties of the laser tag protocol

@@ -2,8 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Result, anyhow, ensure};
+
+use crate::bot_file::BotFile;
 
 /// An interpreter's first argument that ends in one of these must be a file.
 const SCRIPTS: [&str; 9] = ["py", "js", "mjs", "cjs", "ts", "sh", "rb", "jl", "lua"];
@@ -18,7 +21,7 @@ pub struct Launch {
 
 impl Launch {
     pub fn check(&self) -> Result<()> {
-        self.find_program()?;
+        self.command()?;
         if let Some(script) = self.script() {
             ensure!(script.exists(), "there is no file {}", script.display());
         }
@@ -33,12 +36,24 @@ impl Launch {
         is_script.then(|| self.folder.join(first))
     }
 
-    pub fn find_program(&self) -> Result<PathBuf> {
+    /// A program that can be run as it is, or else a file of handlers.
+    pub fn command(&self) -> Result<Command> {
+        let (program, file) = (self.find_program(), std::path::absolute(self.folder.join(&self.words[0]))?);
+        // On some disks every file counts as executable, so a script that is a program also needs a `#!` line.
+        let is_program = || program.is_ok() && std::fs::read(&file).is_ok_and(|text| text.starts_with(b"#!"));
+        let is_handlers = BotFile::has_ending(&file) && file.exists() && !is_program();
+        let mut command = if is_handlers { BotFile::open(&file)?.command()? } else { Command::new(program?) };
+        command.args(&self.words[1..]);
+        Ok(command)
+    }
+
+    fn find_program(&self) -> Result<PathBuf> {
         let (program, folder) = (&self.words[0], std::path::absolute(&self.folder)?);
         which::which_in(program, std::env::var_os("PATH"), &folder).map_err(|_| match program.to_string_lossy() {
             word if folder.join(program).is_file() => anyhow!(
                 "{word} cannot be run as it is: put its interpreter first, or make it executable and write its path with a slash"
             ),
+            word if BotFile::has_ending(program.as_ref()) && !word.contains(' ') => anyhow!("there is no file {word}"),
             word if word.contains(' ') => anyhow!("there is no program {word:?}: give each argument as a word of its own"),
             word => anyhow!("there is no program {word}: check its spelling, or give its whole path"),
         })

@@ -1,7 +1,7 @@
 //! An entrant's program, with all the processes that it starts.
 
 use std::io;
-use std::process::{Command, ExitStatus, Stdio};
+use std::process::{ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -32,13 +32,12 @@ pub struct Process {
 impl Process {
     /// The outer error is a shortage of this machine, and the inner one a fault of the program.
     pub fn start(launch: &Launch, url: &str) -> Result<Result<Self>> {
-        let program = match launch.find_program() {
-            Ok(program) => program,
+        let mut command = match launch.command() {
+            Ok(command) => command,
             Err(fault) => return Ok(Err(fault)),
         };
         let (reader, writer) = io::pipe()?;
-        let mut command = Command::new(program);
-        command.args(&launch.words[1..]).args(["--server", url, "--name", &launch.name]);
+        command.args(["--server", url, "--name", &launch.name]);
         command.current_dir(&launch.folder).envs(PYTHON_SETTINGS).envs(proxy_exemptions());
         command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let mut command = CommandWrap::from(command);

@@ -199,12 +199,14 @@ impl Situation<'_> {
             200.0 * (off_road + (tightest - TIGHTEST_ROUTE).max(0.0)) + 50.0 * too_fast + too_near.min(10.0);
 
         for rival in &self.rivals {
-            let depth = || rival.clash(lanes, &preview, false).map_or(0.0, |clash| clash.depth);
+            let depth = |after_s| rival.clash(lanes, &preview, false, after_s).map_or(0.0, |clash| clash.depth);
             if rival.is_owed_room(self.speed) {
-                let depth = depth();
+                let depth = depth(0.0);
                 cost += 6.0 * depth.min(0.3) + 3.0 * depth;
             } else if self.wants_past(rival) {
-                let (depth, urgency) = (depth(), if rival.speed < CREEP_SPEED { 3.0 } else { 1.0 });
+                // From close behind, every change of lane begins in its way.
+                let depth = depth(rival.caught_in_s(self.speed));
+                let urgency = if rival.speed < CREEP_SPEED { 3.0 } else { 1.0 };
                 cost += urgency * (4.0 * depth.min(0.3) + 0.1 * depth);
             }
         }

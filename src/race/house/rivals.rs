@@ -98,15 +98,21 @@ impl Rival {
         self.metres_ahead > 0.0 && self.too_near_by + 10.0 + 0.4 * own_speed + patience_s * closing > 0.0
     }
 
+    /// The seconds until the driver could be alongside it, up to a limit.
+    pub fn caught_in_s(&self, own_speed: f64) -> f64 {
+        ((self.metres_ahead - OVERLAP_M) / (own_speed - self.speed).max(1.0)).clamp(0.0, FORESEEN_S / 2.0)
+    }
+
     /// Whether it is right behind the driver, and gaining.
     pub fn threatens(&self, own_speed: f64) -> bool {
         self.metres_ahead < 0.0 && self.speed > own_speed + 1.0 && self.too_near_by + 10.0 > 0.0
     }
 
     /// If it holds its lane, or goes on drifting. With `or_line`, also if it stays on the racing line.
-    pub fn clash(&self, lanes: &Lanes, preview: &Preview, or_line: bool) -> Option<Clash> {
+    /// Its way in the next `after_s` does not count.
+    pub fn clash(&self, lanes: &Lanes, preview: &Preview, or_line: bool, after_s: f64) -> Option<Clash> {
         let (spacing, place) = (lanes.corridor.spacing, preview.here + self.stations_ahead);
-        let first = (place - OVERLAP_M / spacing).max(preview.here);
+        let first = (place + (after_s * self.speed.max(0.0) - OVERLAP_M) / spacing).max(preview.here);
         let last = place.max(preview.here) + (OVERLAP_M + FORESEEN_S * self.speed.max(0.0)) / spacing;
         let (mut clash, drifts_for) = (None::<Clash>, DRIFT_S * self.speed.max(0.0) / spacing);
         let [line, right, left] =
@@ -132,7 +138,7 @@ impl Rival {
     pub fn following_speed(&self, lanes: &Lanes, preview: &Preview, own_speed: f64) -> Option<f64> {
         // A car that is alongside is trusted to leave room.
         let trusted = self.is_beside && self.too_near_by > 0.0;
-        let clash = (self.metres_ahead > 0.0).then(|| self.clash(lanes, preview, !trusted))??;
+        let clash = (self.metres_ahead > 0.0).then(|| self.clash(lanes, preview, !trusted, 0.0))??;
         let its_braking = lanes.car.grip().min(CAR.b_max) + CAR.c_drag * self.speed.abs() / 2.0;
         let its_stop = self.speed * self.speed.abs() / (2.0 * its_braking);
         let metres = preview.between(preview.here + self.stations_ahead, |point| point.metres);

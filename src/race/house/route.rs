@@ -8,7 +8,9 @@ use crate::race::line::path::curvature;
 use crate::race::model::CarModel;
 
 /// Off the racing line bends begin abruptly, so a driver uses no more than this share of its grip there.
-const OFF_LINE_SHARE: f64 = 0.8;
+const OFF_LINE_SHARE: f64 = 0.85;
+/// While it changes lane, its tyres must also swing from one side to the other.
+const CHANGING_SHARE: f64 = 0.76;
 const LONGEST_CHANGE_M: f64 = 200.0;
 /// Of a change of lane at walking pace, in 1/m.
 const TIGHTEST_CHANGE: f64 = 0.16;
@@ -41,7 +43,8 @@ pub struct Preview {
     pub here: f64,
     /// The square of the speed that the lane allows at the last point, at the car's limit.
     limit_at_end: f64,
-    is_racing_line: bool,
+    /// The most of its grip that a driver uses on this route.
+    most_share: f64,
 }
 
 impl Route {
@@ -82,8 +85,12 @@ impl Route {
         }
         points[0].curvature = points[1].curvature;
         let limit_at_end = lane.limits[points[count - 1].index];
-        let is_racing_line = self.lane == RACING_LINE && along + here >= self.stations;
-        let mut preview = Preview { points, here, limit_at_end, is_racing_line };
+        let most_share = match self.lane {
+            _ if along + here < self.stations => CHANGING_SHARE,
+            RACING_LINE => 1.0,
+            _ => OFF_LINE_SHARE,
+        };
+        let mut preview = Preview { points, here, limit_at_end, most_share };
         let behind = preview.between(here, |point| point.metres);
         preview.points.iter_mut().for_each(|point| point.metres -= behind);
         preview
@@ -117,7 +124,7 @@ impl Preview {
 
     /// The speed now from which every bend can be taken. It uses this `share` of the car's limit.
     pub fn bend_speed(&self, car: &CarModel, share: f64) -> f64 {
-        let share = if self.is_racing_line { share } else { share.min(OFF_LINE_SHARE) };
+        let share = share.min(self.most_share);
         let nerve = Nerve::of(car, share);
         self.speed_before(self.points[self.points.len() - 1].metres, self.limit_at_end * share, nerve)
     }

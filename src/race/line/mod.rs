@@ -135,7 +135,7 @@ impl RacingLine {
         let mut findings = vec![format!("The ideal lap takes {time:.2} s, over {:.0} m.", self.length())];
         findings.extend((slowest.speed < CAR.v_max).then(|| {
             format!(
-                "The slowest corner is taken at {:.1} m/s, {:.0} m into the lap.",
+                "The slowest corner is taken at {:.1} m/s, at {:.0} m along the centerline.",
                 slowest.speed, slowest.s
             )
         }));

@@ -12,10 +12,12 @@ const KEPT_IDS = 3;
 export function restoreAfterReload({ view, session }, panels) {
   let isRestored = false;
   const drivesAlone = () => session.status?.role === "alone" && view.hasLiveCar();
+  /** The line goes with the car, unless the person has said otherwise. */
+  const chosenLine = () => (panels()?.showsLine === panels()?.hasGrip ? undefined : panels()?.showsLine);
 
   addEventListener("pagehide", () => {
     if (isRestored && session.status?.role !== "lesson")
-      remember("race/view", { camera: panels()?.camera, drives: drivesAlone() });
+      remember("race/view", { camera: panels()?.camera, drives: drivesAlone(), line: chosenLine() });
   });
   // No bridge holds this race, so it ends with the page.
   addEventListener("beforeunload", (event) => drivesAlone() && panels()?.phase === "racing" && event.preventDefault());
@@ -24,8 +26,9 @@ export function restoreAfterReload({ view, session }, panels) {
     const { status } = session;
     if (isRestored || !status || status.role === "lesson") return;
     isRestored = true;
-    const [{ camera, drives }, earlierIds] = [remembered("race/view") ?? {}, remembered("race/ids") ?? []];
+    const [{ camera, drives, line }, earlierIds] = [remembered("race/view") ?? {}, remembered("race/ids") ?? []];
     if (camera && camera !== "free") view.setCamera(camera);
+    if (line !== undefined) view.showLine(line);
     if (status.role === "alone") {
       const form = remembered("race/setup");
       if (form?.wasAlone) view.changeSetup(form, true);

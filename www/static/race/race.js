@@ -121,12 +121,13 @@ export function start(session) {
 }
 
 /** @param {RacePanels} panels */
-function showStatus({ headline, detail, track, phase, live, driving, lights, ghost, hasGrip, showsLine }) {
+function showStatus({ headline, detail, track, phase, live, driving, lights, ghost, car, hasGrip, showsLine }) {
   find("#race").classList.toggle("grip", hasGrip);
   find("#race-line").ariaPressed = String(showsLine);
   setText(find("#race-headline"), headline);
   setText(find("#race-detail"), detail);
   setText(find("#track-name"), track);
+  setText(find("#car-name"), car);
   setText(find("#race-start"), live && (phase === "open" || phase === "finished") ? "Start now" : "Restart");
   setText(find("#race-drive"), live && driving ? "Stop driving" : "Drive");
   find("#driving").hidden = find("#pads").hidden = !driving;

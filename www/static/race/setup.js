@@ -38,6 +38,13 @@ export async function openSetup(race, workshop) {
     Object.assign(create("input", { type: "checkbox", value }), { checked: houseDrivers.includes(value) });
   const ticks = choices.houseDrivers.map((name) => create("label", { className: "tick" }, tick(name), name));
   find("#house-drivers").replaceChildren(find("#house-drivers legend"), ...ticks);
+  // Each driver that is ticked needs a car, and a count that matched the ticks goes on matching them.
+  let ticked = houseDrivers.length;
+  find("#house-drivers").onchange = () => {
+    const [count, now] = [Number(field("houseCars").value), form.querySelectorAll("#house-drivers :checked").length];
+    if (count === ticked || (now > ticked && count < now)) field("houseCars").value = String(now);
+    ticked = now;
+  };
 
   const say = (message = "") => (find("#setup-message").textContent = message);
   form.oninput = () => say();
@@ -81,5 +88,7 @@ function read(track) {
   };
 }
 
+// An empty field that is out of sight must not block the form.
+field("car").addEventListener("change", () => [field("mu"), field("balance")].forEach((it) => (it.value ||= "1")));
 // A field that blocks the form must be in sight.
 find("#sensors").addEventListener("invalid", () => (find("#sensors", HTMLDetailsElement).open = true), true);

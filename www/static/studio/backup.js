@@ -8,7 +8,8 @@ import { loadWasm } from "../wasm.js";
 import { PICTURE_PREFIX } from "../workshop/drawing.js";
 import { KeptTracks } from "../workshop/kept.js";
 import { DESCRIPTION_PREFIX } from "./share.js";
-import { isWork, saveWork } from "./work.js";
+import { LANGUAGE_NAMES } from "./language-names.js";
+import { isWork, languageOfKey, saveWork } from "./work.js";
 
 const [FORMAT, VERSION] = ["botyard-work", 2];
 const MAX_BYTES = 100_000_000;
@@ -121,7 +122,7 @@ export async function mergeWork({ code, records, tracks, draft, pictures, descri
   const drawings = (/** @type {Draft | undefined} */ it) => it?.steps.map((step) => step.code);
   const clashes = code
     .filter(([key, given]) => differ(texts(stored.get(key)), texts(given)))
-    .map(([key]) => placeOf(key));
+    .map(([key]) => `${placeOf(key)} in ${LANGUAGE_NAMES[languageOfKey(key)].title}`);
   if (differ(drawings(ownDraft), drawings(draft))) clashes.push("the track drawing");
   const answers = { replace: "Take the file's", keep: "Keep this browser's" };
   const answer = clashes.length

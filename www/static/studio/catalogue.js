@@ -5,8 +5,10 @@ import { causeOf, create, find, html } from "../dom.js";
 import { download } from "../download.js";
 import { isPersistent } from "../storage.js";
 import { exportWork } from "./backup.js";
+import { chosenLanguage, showLanguages } from "./language-choice.js";
+import { ALL_LANGUAGES, LANGUAGE_NAMES } from "./language-names.js";
 import { SHARED_PREFIX } from "./link.js";
-import { allWork, visitNotice } from "./work.js";
+import { allWork, languageOfKey, visitNotice, workKey } from "./work.js";
 
 /** @typedef {{ name: string, title: string, about: string }} Entry */
 
@@ -17,6 +19,7 @@ const dialog = addDialog(html`
   <dialog id="lessons" aria-labelledby="lessons-title">
     <div class="title">
       <h2 id="lessons-title">Lessons and demonstrations</h2>
+      <div class="segments" id="lessons-language" role="group" aria-label="Language"></div>
     </div>
     <p id="lessons-message" role="alert"></p>
     <p id="lessons-visit" class="visit"><span></span> <button>Back to my work</button></p>
@@ -76,9 +79,10 @@ export const closeCatalogue = () => history.state?.listsLessons || dialog.close(
  * @returns {Card[]}
  */
 function sharedCards(works) {
-  return works.map(([, { link, bots, best }]) => {
+  return works.map(([key, { link, bots, best }]) => {
     const names = bots.map(({ name }) => name).join(", ");
-    if (link) return { title: link.title, about: `Code of ${names}`, best, address: SHARED_PREFIX + link.code };
+    const { title: language } = LANGUAGE_NAMES[languageOfKey(key)];
+    if (link) return { title: link.title, about: `Code of ${names} in ${language}`, best, address: SHARED_PREFIX + link.code };
     // An earlier Botyard stored the code without its link.
     const code = bots.map(({ name, code }) => `// ${JSON.stringify(name)}\n${code}\n`).join("\n");
     const about = "Open its link again to go on, or click here to download the code";
@@ -88,9 +92,14 @@ function sharedCards(works) {
 
 /**
  * @param {string} message
- * @param {{ onPick: (address: string) => void, onFile: (file: File) => void, onEndVisit: () => void }} actions
+ * @param {object} actions
+ * @param {(address: string) => void} actions.onPick
+ * @param {(file: File) => void} actions.onFile
+ * @param {() => void} actions.onEndVisit
+ * @param {() => unknown} actions.mayChangeLanguage
+ * @param {() => void} actions.onLanguage
  */
-export async function showCatalogue(message, { onPick, onFile, onEndVisit }) {
+export async function showCatalogue(message, { onPick, onFile, onEndVisit, mayChangeLanguage, onLanguage }) {
   const card = (/** @type {Card} */ { title, about, best, address, onclick }) => {
     const passed = best === undefined ? [] : [create("small", {}, `✓ Passed in ${best.toFixed(1)} s`)];
     const content = [create("strong", {}, title), create("span", {}, about), ...passed];
@@ -114,7 +123,9 @@ export async function showCatalogue(message, { onPick, onFile, onEndVisit }) {
   const lessonCard = (/** @type {Entry} */ entry) => ({
     ...entry,
     address: addressOf(entry),
-    best: works.get(`lesson/${entry.name}`)?.best,
+    best: ALL_LANGUAGES.flatMap((language) => works.get(workKey(`lesson/${entry.name}`, language))?.best ?? [])
+      .sort((a, b) => a - b)
+      .at(0),
   });
   find("#lessons-list").replaceChildren(
     ...courses.map(({ heading, entries }) => section(heading, entries.map(lessonCard))),
@@ -123,6 +134,7 @@ export async function showCatalogue(message, { onPick, onFile, onEndVisit }) {
       sharedCards([...works].filter(([key]) => key.startsWith("shared/"))),
     ),
   );
+  showLanguages(find("#lessons-language"), ALL_LANGUAGES, chosenLanguage(), mayChangeLanguage, onLanguage);
   find("#lessons-visit").hidden = !visitNotice();
   find("#lessons-visit span").textContent = visitNotice() ?? "";
   find("#lessons-visit button").onclick = onEndVisit;

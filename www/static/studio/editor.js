@@ -1,12 +1,12 @@
 // The code editor. Each bot has a document, and an undo history, of its own.
 import { indentWithTab } from "@codemirror/commands";
-import { javascript } from "@codemirror/lang-javascript";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
 import { EditorState, Prec } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
+import { LANGUAGES } from "./languages.js";
 
 /** @typedef {import("./lesson.js").Bot} Bot */
 
@@ -77,7 +77,6 @@ export class Editor {
       [
         basicSetup,
         keymap.of([indentWithTab]),
-        javascript(),
         syntaxHighlighting(COLOURS),
         THEME,
         EditorView.lineWrapping,
@@ -137,6 +136,7 @@ export class Editor {
 
   /** @param {Bot} bot */
   #stateOf(bot) {
-    return this.#states.get(bot) ?? EditorState.create({ doc: bot.code, extensions: this.#extensions });
+    const extensions = [this.#extensions, LANGUAGES[bot.language].editing];
+    return this.#states.get(bot) ?? EditorState.create({ doc: bot.code, extensions });
   }
 }

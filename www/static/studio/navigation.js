@@ -4,11 +4,12 @@ import { choose } from "../question.js";
 import { mergeWork, readExport } from "./backup.js";
 import { closeCatalogue, lessonAfter, readFromSite, showCatalogue } from "./catalogue.js";
 import { showFault } from "./panel.js";
+import { chosenLanguage, takeChoiceFromAddress } from "./language-choice.js";
 import { MAX_LESSON_BYTES, readLesson } from "./lesson.js";
 import { fingerprint, pack, SHARED_PREFIX, unpack } from "./link.js";
 import { openShare } from "./share.js";
 import { Studio } from "./studio.js";
-import { loadWork, visit, visitNotice, watchOtherTabs } from "./work.js";
+import { loadWork, visit, visitNotice, watchOtherTabs, workKey } from "./work.js";
 
 /** @typedef {import("../game-page.js").GamePage} GamePage */
 
@@ -25,16 +26,20 @@ export async function followAddress(shown, turnTo) {
   const [address, wasPicked] = [location.hash, picked === location.hash];
   picked = "";
   try {
-    const { markdown, key, live, next, code } = await locate(address);
-    const lesson = readLesson(markdown);
+    const { markdown, place, live, next, code } = await locate(address);
+    const lesson = readLesson(markdown, chosenLanguage());
+    const key = workKey(place, lesson.language);
     let fault;
     const work = await loadWork(key).catch((error) => void (fault = causeOf(error)));
+    const others = lesson.languages.filter((language) => language !== lesson.language && !work);
+    const kept = await Promise.all(others.map((language) => loadWork(workKey(place, language)).catch(() => undefined)));
+    const workIn = others.find((_, index) => kept[index]);
     const game = location.hash === address && (await turnTo(lesson.game));
     if (!game) return;
     leave();
     if (!live) game.forLessons.setCamera(String(lesson.setup.camera ?? "track").toLowerCase());
     const link = code === undefined ? undefined : { title: lesson.title, code };
-    studio = new Studio({ lesson, game, live, work, next, link, reopen, key: fault ? undefined : key });
+    studio = new Studio({ lesson, game, live, work, workIn, next, link, reopen, key: fault ? undefined : key });
     if (fault) showFault(`Your stored code does not open, and changes are not stored: ${fault}.`);
     if (wasPicked && !link && !lesson.setup.goal && lesson.bots.length && studio.isAsGiven) studio.run();
   } catch (error) {
@@ -49,13 +54,13 @@ export async function followAddress(shown, turnTo) {
 
 /** @param {string} address */
 async function locate(address) {
-  const [, place, detail] = address.split("/");
-  if (place === "shared")
-    return { markdown: await unpack(detail), key: `shared/${fingerprint(detail)}`, live: false, code: detail };
-  if (place !== "lesson") return { markdown: await readFromSite(`own-${place}`), key: `own/${place}`, live: true };
+  const [, kind, detail] = address.split("/");
+  if (kind === "shared")
+    return { markdown: await unpack(detail), place: `shared/${fingerprint(detail)}`, live: false, code: detail };
+  if (kind !== "lesson") return { markdown: await readFromSite(`own-${kind}`), place: `own/${kind}`, live: true };
   const name = decodeURIComponent(detail).replace(/\.md$/i, "");
   const [markdown, next] = await Promise.all([readFromSite(name), lessonAfter(name)]);
-  return { markdown, key: `lesson/${name}`, live: false, next };
+  return { markdown, place: `lesson/${name}`, live: false, next };
 }
 
 export { closeCatalogue };
@@ -81,6 +86,8 @@ export function openCatalogue(shown, message = "") {
   return showCatalogue(message, {
     onPick: (address) => (picked = address === location.hash ? "" : address),
     onFile: (file) => openFile(file, shown),
+    mayChangeLanguage: () => studio?.mayChangeLanguage() ?? true,
+    onLanguage: () => (studio ? reopen() : openCatalogue(shown)),
     onEndVisit() {
       visit(undefined);
       reopen();
@@ -134,11 +141,13 @@ export function toggleCode(shown) {
 
 /** @param {GamePage} shown */
 export function share(shown) {
-  const game = /** @type {import("./program.js").GameName} */ (shown.name);
+  const game = /** @type {import("./protocols.js").GameName} */ (shown.name);
   const bare = () => ({
     title: "A demonstration",
     text: "",
     game,
+    language: chosenLanguage(),
+    languages: [],
     setup: shown.forLessons.describe([]) ?? {},
     bots: [],
     hints: [],
@@ -146,6 +155,7 @@ export function share(shown) {
   return openShare(studio?.lesson ?? bare(), studio?.key ?? game, shown.session.status?.hosts[0]);
 }
 
+takeChoiceFromAddress();
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !studio || document.querySelector("dialog[open]"))
     return;

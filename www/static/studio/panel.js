@@ -1,6 +1,7 @@
 // The studio's panel: the toolbar, the choice of bot, and the editor. What the buttons do is the studio's business.
 import { find, html, setOptions } from "../dom.js";
 import { brief } from "./brief.js";
+import { loading } from "./interpreters.js";
 import { output } from "./output.js";
 
 export const panel = html`
@@ -18,11 +19,13 @@ export const panel = html`
         <button id="bot-add" aria-label="Add a bot" title="Add a copy of this bot">+</button>
         <button id="bot-remove" aria-label="Remove this bot" title="Remove this bot">−</button>
       </div>
+      <div class="segments" id="code-language" role="group" aria-label="Language"></div>
       <button id="code-reset" title="Bring back the code that came with this. Ctrl+Z undoes that">Reset</button>
       <button id="code-restore" title="Bring back the whole demonstration as it came">Restore</button>
-      <button id="code-download" title="A Node program that plays this bot through the bridge">Download</button>
+      <button id="code-download" title="A program that stands alone, and plays this bot through the bridge">Download</button>
     </div>
     <div id="editor"></div>
+    <label id="loading" hidden><span></span> <progress></progress></label>
     <button id="fault" hidden></button>
     <p class="unseen" role="alert"></p>
   </section>
@@ -57,7 +60,7 @@ export function showBots(bots, shown, room) {
   find("#bot-count", HTMLElement, panel).hidden = room === undefined;
   control("bot-add").disabled = !room;
   control("bot-remove").disabled = bots.length < 2;
-  for (const id of ["editor", "stop", "code-reset", "code-download"])
+  for (const id of ["editor", "stop", "code-language", "code-reset", "code-download"])
     find(`#${id}`, HTMLElement, panel).hidden = !shown;
 }
 
@@ -70,3 +73,14 @@ export function showFault(text, goThere) {
   Object.assign(control("fault"), { textContent: text, hidden: !text, onclick: goThere ?? null });
   find("[role=alert]", HTMLElement, panel).textContent = text;
 }
+
+/** @param {{ text: string, share?: number } | null} [progress] Without a share, the bar only shows that work goes on. */
+export function showProgress(progress) {
+  const [label, bar] = [find("#loading", HTMLElement, panel), find("progress", HTMLProgressElement, panel)];
+  label.hidden = !progress;
+  find("span", HTMLElement, label).textContent = progress?.text ?? "";
+  if (progress?.share && progress.share < 1) bar.value = progress.share;
+  else bar.removeAttribute("value");
+}
+
+loading.addEventListener("progress", (event) => showProgress(/** @type {CustomEvent} */ (event).detail));

@@ -1,8 +1,10 @@
 // One run of some bots' code: in a lesson's own game, or in the live one.
-import { PROTOCOLS, sandboxProgram } from "./program.js";
-import { Sandbox } from "./sandbox.js";
+import { causeOf } from "../dom.js";
+import { LANGUAGES } from "./languages.js";
+import { PROTOCOLS } from "./protocols.js";
 
 /** @typedef {import("./lesson.js").Bot} Bot */
+/** @typedef {import("./sandbox.js").Sandbox} Sandbox */
 
 /**
  * @typedef {object} Listener
@@ -10,6 +12,8 @@ import { Sandbox } from "./sandbox.js";
  * @property {(bot: Bot, message: string, line?: number) => void} fault
  * @property {(bot: Bot, reason: string) => void} closed
  */
+
+/** @typedef {{ bot: Bot, given: { code: string, hasLibrary: boolean }, sandbox: Sandbox }} Opened */
 
 const NOT_LOADED = "Its sandbox did not load, so its code has not run. Check the connection, and reload the page.";
 
@@ -30,6 +34,9 @@ export class Run {
   #onWelcome = () => {};
   /** Those whose code has not failed. @type {Set<Bot>} */
   #sound = new Set();
+  /** Those that are open, in the order of their bots. @type {Opened[]} */
+  #opened = [];
+  #stopping = new AbortController();
 
   /**
    * @param {import("../game-page.js").GamePage} game
@@ -51,27 +58,47 @@ export class Run {
   }
 
   /**
-   * @param {import("../session.js").LessonSetup} lesson
+   * Gets a sandbox ready for each bot. Gives false if that fails, or if the run is stopped meanwhile.
    * @param {Bot[]} bots
-   * @param {string[]} [hide] Fields that the pupil is not shown.
+   * @param {boolean} hasLibrary Whether the pupil has it. Rivals always do.
    */
-  startLesson(lesson, bots, hide) {
-    const channels = bots.map((bot, index) => ({ ...this.#start(bot, index + 1), hide: bot.rival ? undefined : hide }));
-    this.#game.session.startLesson(lesson, channels);
+  async open(bots, hasLibrary) {
+    const { signal } = this.#stopping;
+    const open = async (/** @type {Bot} */ bot, /** @type {number} */ index) => {
+      const given = { code: bot.code, hasLibrary: hasLibrary || Boolean(bot.rival) };
+      try {
+        const sandbox = await LANGUAGES[bot.language].open(given.code, given.hasLibrary, signal);
+        if (signal.aborted) sandbox.remove();
+        this.#opened[index] = { bot, given, sandbox };
+      } catch (error) {
+        if (signal.aborted) return;
+        this.stop();
+        this.#fail(bot, `Its language did not load: ${causeOf(error)}. Check the connection, and press Run again.`);
+      }
+    };
+    await Promise.all(bots.map(open));
+    return !signal.aborted;
   }
 
   /**
-   * @param {Bot[]} bots
-   * @param {() => void} onJoined
+   * @param {import("../session.js").LessonSetup} lesson
+   * @param {string[]} [hide] Fields that the pupil is not shown.
    */
-  join(bots, onJoined) {
-    let awaited = bots.length;
+  startLesson(lesson, hide) {
+    const channels = this.#opened.map((it, index) => ({ ...this.#start(it, index + 1), hide: it.bot.rival ? undefined : hide }));
+    this.#game.session.startLesson(lesson, channels);
+  }
+
+  /** @param {() => void} onJoined */
+  join(onJoined) {
+    let awaited = this.#opened.length;
     this.#onWelcome = () => void (--awaited === 0 && onJoined());
-    for (const [index, bot] of bots.entries()) {
-      const seat = `${this.#game.name} ${index} ${bot.name}`;
-      const hello = JSON.stringify({ ...this.#protocol.hello, name: bot.name, token: tokens.get(seat) });
-      this.#seats.set(nextLiveId, seat);
-      this.#game.session.join({ ...this.#start(bot, nextLiveId++), hello });
+    for (const [index, opened] of this.#opened.entries()) {
+      const [{ name }, id] = [opened.bot, nextLiveId++];
+      const seat = `${this.#game.name} ${index} ${name}`;
+      const hello = JSON.stringify({ ...this.#protocol.hello, name, token: tokens.get(seat) });
+      this.#seats.set(id, seat);
+      this.#game.session.join({ ...this.#start(opened, id), hello });
     }
   }
 
@@ -85,23 +112,24 @@ export class Run {
   }
 
   stop() {
+    this.#stopping.abort();
+    this.#opened.splice(0).forEach(({ sandbox }) => sandbox.remove());
     for (const id of this.#running.keys()) this.#end(id);
     this.#bots.clear();
     this.#sound.clear();
   }
 
   get #protocol() {
-    return PROTOCOLS[/** @type {import("./program.js").GameName} */ (this.#game.name)];
+    return PROTOCOLS[/** @type {import("./protocols.js").GameName} */ (this.#game.name)];
   }
 
   /**
-   * @param {Bot} bot
+   * @param {Opened} opened
    * @param {number} id
    */
-  #start(bot, id) {
-    const program = sandboxProgram(/** @type {import("./program.js").GameName} */ (this.#game.name), bot.code);
-    const lines = bot.code.split("\n").length;
-    const sandbox = new Sandbox(program, ({ message, lines: places }) => {
+  #start({ bot, given, sandbox }, id) {
+    const lines = given.code.split("\n").length;
+    const port = sandbox.connect(({ message, lines: places }) => {
       this.#end(id);
       // Past the last line is Botyard's own code. A syntax error there is of something that the bot left open.
       if (places[0] > lines && !sandbox.hasStarted) {
@@ -113,11 +141,11 @@ export class Run {
           places.find((line) => line >= 1 && line <= lines),
         );
       }
-    });
+    }, given);
     this.#running.set(id, { bot, sandbox });
     this.#bots.set(id, bot);
     this.#sound.add(bot);
-    return { id, port: sandbox.port, parting: this.#protocol.parting };
+    return { id, port, parting: this.#protocol.parting };
   }
 
   /** @type {Listener["fault"]} */

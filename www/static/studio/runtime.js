@@ -7,8 +7,9 @@
  * Returns the function that gives each of the server's messages to its handler, and sends what that returns.
  * @param {Handlers} handlers By the message's type.
  * @param {(text: string) => void} write
+ * @param {Record<string, { hear: (message: Message) => void }>} library Its parts become globals, as `send` does.
  */
-export function answerWith(handlers, write) {
+export function answerWith(handlers, write, library, hasLibrary = true) {
   const idle = { type: "control" };
   /** @type {Record<string, Message>} */
   const due = {
@@ -44,12 +45,20 @@ export function answerWith(handlers, write) {
     if (whole.type === "control") due.state = whole;
     write(JSON.stringify(whole.type === "control" ? { tick: echo, ...whole } : whole, check));
   }
+  /** @type {ProxyHandler<object>} */
+  const switchedOff = {
+    get(_, name) {
+      throw new Error(`This lesson switches the library off, so ${String(name)} is for you to work out.`);
+    },
+  };
   Object.assign(globalThis, { send });
+  for (const name in library) Reflect.set(globalThis, name, hasLibrary ? library[name] : new Proxy({}, switchedOff));
 
   return (/** @type {string} */ text) => {
     const message = JSON.parse(text);
     const handler = handlers[message.type];
     answer = due[message.type];
+    for (const name in library) library[name].hear(message);
     if (message.type === "state") echo = message.tick;
     if (message.type === "error" && !handler) console.warn(`The server says: ${message.message}`);
     if (message.type === "state" && !handler) warnOnce("There is no function onState, so the car gets no controls.");
@@ -61,12 +70,14 @@ export function answerWith(handlers, write) {
   };
 }
 
+/** @typedef {{ answer: (text: string) => void, tune: (name: string, value: number) => void }} LoadedBot */
+
 /**
- * The sandbox's worker. `load` runs the bot's code, and returns its handlers and a setter for each constant.
- * @param {typeof answerWith} answerer
- * @param {() => [Handlers, Record<string, (value: number) => void>]} load
+ * The sandbox's worker, for any language. `load` runs the bot's code, with the message that brought the game's port.
+ * An exception's `cause` may be the `message` and the `lines` to report in its place.
+ * @param {(write: (text: string) => void, given: any) => LoadedBot} load
  */
-export function runInSandbox(answerer, load) {
+export function runInSandbox(load) {
   /** @type {string[]} */
   const frames = [];
   /** @type {import("../bot-relay.js").LogLine[]} */
@@ -93,21 +104,21 @@ export function runInSandbox(answerer, load) {
     };
   }
   const tell = postMessage.bind(globalThis);
-  tell(null);
+  tell({ started: true });
   addEventListener("error", (event) => {
     event.preventDefault();
-    tell({ message: event.message, line: event.lineno, stack: String(event.error?.stack) });
+    const { stack, cause } = event.error ?? {};
+    tell({ error: cause?.lines ? cause : { message: event.message, lines: [event.lineno], stack: String(stack) } });
   });
   // With these a bot could keep other threads busy.
   for (const name of ["Worker", "postMessage"]) Reflect.deleteProperty(globalThis, name);
   addEventListener("unhandledrejection", ({ reason }) => reportError(reason));
 
-  addEventListener("message", function begin({ ports: [port] }) {
+  addEventListener("message", function begin({ data: given, ports: [port] }) {
+    if (!port) return;
     removeEventListener("message", begin);
-    /** @type {((text: string) => void) | undefined} */
-    let answer;
-    const handlers = {};
-    const dispatch = answerer(handlers, (text) => frames.push(text));
+    /** @type {LoadedBot | undefined} */
+    let bot;
     let hasThrown = false;
     port.onmessage = ({ data }) => {
       let [count, sentAt] = [0, 0];
@@ -121,13 +132,9 @@ export function runInSandbox(answerer, load) {
         // The page takes a moment to hear of an exception. Catching it here would lose its line.
         if (hasThrown) return;
         hasThrown = true;
-        if (!answer) {
-          const [defined, setters] = load();
-          Object.assign(handlers, defined);
-          addEventListener("message", ({ data: [name, value] }) => setters[name]?.(value));
-          answer = dispatch;
-        }
-        for (const text of data) answer(text);
+        if (!bot) addEventListener("message", ({ data: [name, value] }) => bot?.tune(name, value));
+        bot ??= load((text) => frames.push(text), given);
+        for (const text of data) bot.answer(text);
         hasThrown = false;
       } finally {
         // Also after an exception, since what was printed before it may explain it.
@@ -139,27 +146,83 @@ export function runInSandbox(answerer, load) {
 }
 
 /**
- * A Node program. `defaults` has the server's address, the bot's name, and the rest of its first message.
- * @param {typeof answerWith} answerer
- * @param {{ server: string, name: string, hello: Message }} defaults
- * @param {() => [Handlers]} load
+ * A Node program: it connects, answers the newest state, and gets its car back after a drop.
+ * @param {(write: (text: string) => void) => LoadedBot & { handlers: Handlers }} load
+ * @param {{ name: string, game?: "race" | "tag", args?: string[] }} given Without a game, the handlers say which it is.
  */
-export async function runInNode(answerer, defaults, load) {
-  const { server, name } = (await import("node:util")).parseArgs({
-    options: { server: { type: "string", default: defaults.server }, name: { type: "string", default: defaults.name } },
-  }).values;
-  const socket = new (globalThis.WebSocket ?? (await import("ws")).WebSocket)(server);
-  socket.onerror = () => {
-    console.error(`Cannot connect to ${server}. Start botyard, and give the address that it prints with --server.`);
-    process.exit(1);
+export async function runInNode(load, given) {
+  const SERVERS = { race: "ws://localhost:7350/session", tag: "ws://localhost:3001/" };
+  const HELLOS = { race: { type: "hello", protocol: 0, role: "driver" }, tag: { type: "register" } };
+  const [RESUME_MS, RETRY_MS, DROPPED, REFUSALS] = [30_000, 200, 1006, [1008, 1009]];
+  const { values } = (await import("node:util")).parseArgs({
+    args: given.args,
+    options: { server: { type: "string" }, name: { type: "string", default: given.name } },
+  });
+  const Socket = globalThis.WebSocket ?? (await import("ws")).WebSocket;
+  /** @type {WebSocket | undefined} */
+  let socket;
+  /** @type {string[]} */
+  const unsent = [];
+  const bot = load((text) => (socket ? socket.readyState === socket.OPEN && socket.send(text) : unsent.push(text)));
+  const mayRace = !bot.handlers.tick || /\/session\/?$/.test(values.server ?? SERVERS.race);
+  const game = given.game ?? (bot.handlers.state && mayRace ? "race" : "tag");
+  const [server, hello] = [values.server ?? SERVERS[game], { ...HELLOS[game], name: values.name, token: undefined }];
+  /** @type {{ type: string, text: string }[]} */
+  let arrived = [];
+  const answerAll = () => arrived.splice(0).forEach(({ text }) => bot.answer(text));
+
+  for (let giveUpAt = 0; ; await new Promise((done) => setTimeout(done, RETRY_MS))) {
+    let [hasOpened, token] = [false, undefined];
+    /** @type {{ code: number, reason: string }} */
+    const { code, reason } = await new Promise((onclose) => {
+      const opening = (socket = new Socket(server));
+      opening.onclose = onclose;
+      opening.onerror = () => onclose({ code: DROPPED, reason: "" });
+      opening.onopen = () => {
+        hasOpened = true;
+        for (const text of [JSON.stringify(hello), ...unsent.splice(0)]) opening.send(text);
+      };
+      opening.onmessage = ({ data: text }) => {
+        const message = game === "race" ? JSON.parse(text) : {};
+        if (message.type === "welcome") token = message.token;
+        if (message.type === "state") arrived = arrived.filter(({ type }) => type !== "state");
+        arrived.push({ type: message.type, text });
+        setImmediate(answerAll);
+      };
+    });
+    answerAll();
+    if (token) [hello.token, giveUpAt] = [token, Date.now() + RESUME_MS];
+    if ((code === DROPPED || reason.includes("connect again")) && Date.now() < giveUpAt) continue;
+    if (hasOpened) console.log("Stopped.", reason);
+    else console.error(`Cannot connect to ${server}. Botyard prints the address as it starts.`);
+    process.exit(code === DROPPED || REFUSALS.includes(code) ? 1 : 0);
+  }
+}
+
+/**
+ * An expression for each handler that the code around it defines: `onBuyPhase` for `buy_phase`.
+ * @returns {string}
+ */
+export function handlersInScope() {
+  const types = "welcome state event leaderboard round_start buy_phase tick round_end match_end error".split(" ");
+  const entry = (/** @type {string} */ type) => {
+    const name = `on_${type}`.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+    return `  ${type}: typeof ${name} === "function" && ${name},\n`;
   };
-  socket.onopen = () => {
-    const handlers = {};
-    const answer = answerer(handlers, (text) => socket.send(text));
-    socket.send(JSON.stringify({ ...defaults.hello, name }));
-    Object.assign(handlers, load()[0]);
-    socket.onmessage = ({ data }) => answer(data);
-    socket.onerror = () => {};
-    socket.onclose = ({ reason }) => console.log("Stopped.", reason);
-  };
+  return `{\n${types.map(entry).join("")}}`;
+}
+
+/**
+ * `define` runs a JavaScript bot's code, and returns its handlers and a setter for each constant.
+ * @param {() => [Handlers, Record<string, (value: number) => void>?]} define
+ * @param {(handlers: Handlers) => (text: string) => void} answerer
+ */
+export function loadScript(define, answerer) {
+  /** @type {Handlers} */
+  const handlers = {};
+  const answer = answerer(handlers);
+  const [defined, setters] = define();
+  /** @type {LoadedBot["tune"]} */
+  const tune = (name, value) => setters?.[name]?.(value);
+  return { handlers: Object.assign(handlers, defined), answer, tune };
 }

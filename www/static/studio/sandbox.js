@@ -4,32 +4,59 @@ import { create } from "../dom.js";
 
 const STACK_OVERFLOW = /Maximum call stack size exceeded|too much recursion/;
 const MAX_STACK_CHARS = 10_000;
+const LOAD_LIMIT_MS = 20_000;
+
+/** @typedef {{ message: string, lines: number[] }} Fault Its lines come likeliest first. */
 
 export class Sandbox {
-  /** For the game's end of the bot's one channel. */
-  port;
   /** Whether the program has been loaded and parsed. */
   hasStarted = false;
   #frame = create("iframe", { hidden: "hidden", sandbox: "allow-scripts", src: buildUrl("sandbox.html") });
   #listening = new AbortController();
+  #loaded = new Promise((resolve) => (this.#frame.onload = resolve));
+  #onReady = () => {};
+  /** @type {(fault: Fault) => void} */
+  #onFault = () => {};
 
   /**
    * @param {string} program
-   * @param {(error: { message: string, lines: number[] }) => void} onError Its lines come likeliest first.
+   * @param {WorkerType} type
    */
-  constructor(program, onError) {
-    const { port1, port2 } = new MessageChannel();
-    this.port = port1;
-    this.#frame.addEventListener("load", () => this.#frame.contentWindow?.postMessage(program, "*", [port2]), {
-      once: true,
-    });
+  constructor(program, type) {
     const hear = (/** @type {MessageEvent} */ { source, data }) => {
       if (source !== this.#frame.contentWindow) return;
       this.hasStarted ||= Boolean(data.started);
-      if (data.error) onError(explain(data.error));
+      if (data.ready) this.#onReady();
+      if (data.error) this.#onFault(explain(data.error));
     };
     addEventListener("message", hear, { signal: this.#listening.signal });
     document.body.append(this.#frame);
+    this.#post({ program, type });
+  }
+
+  /**
+   * Hands the program files, and waits until it has set itself up with them.
+   * @param {Record<string, ArrayBuffer>} files
+   * @returns {Promise<void>}
+   */
+  install(files) {
+    return new Promise((resolve, reject) => {
+      [this.#onReady, this.#onFault] = [resolve, ({ message }) => reject(new Error(message))];
+      setTimeout(() => this.hasStarted || reject(new Error("its sandbox did not load")), LOAD_LIMIT_MS);
+      this.#post({ files });
+    });
+  }
+
+  /**
+   * Returns the game's end of the bot's one channel.
+   * @param {(fault: Fault) => void} onFault
+   * @param {object} [given] For the program.
+   */
+  connect(onFault, given = {}) {
+    const { port1, port2 } = new MessageChannel();
+    this.#onFault = onFault;
+    this.#post(given, [port2]);
+    return port1;
   }
 
   /**
@@ -37,7 +64,7 @@ export class Sandbox {
    * @param {number} value
    */
   tune(name, value) {
-    this.#frame.contentWindow?.postMessage([name, value], "*");
+    this.#post([name, value]);
   }
 
   /** Removing the frame stops an endless loop at once, which terminating its worker does not. */
@@ -45,9 +72,12 @@ export class Sandbox {
     this.#listening.abort();
     this.#frame.remove();
   }
+
+  /** @type {(message: object, ports?: MessagePort[]) => void} */
+  #post = (message, ports) => void this.#loaded.then(() => this.#frame.contentWindow?.postMessage(message, "*", ports));
 }
 
-/** @param {{ message?: unknown, line?: unknown, stack?: unknown }} error */
+/** @param {{ message?: unknown, lines?: unknown[], stack?: unknown }} error */
 function explain(error) {
   const message = String(error.message ?? "The sandbox could not start.").replace(/^Uncaught /, "");
   const calls = Array.from(
@@ -56,7 +86,7 @@ function explain(error) {
       .matchAll(/:(\d+):\d+\)?$/gm),
     ([, line]) => Number(line),
   );
-  if (!STACK_OVERFLOW.test(message)) return { message, lines: [Number(error.line), ...calls] };
+  if (!STACK_OVERFLOW.test(message)) return { message, lines: [Number(error.lines?.[0]), ...calls] };
   // The stack ran out somewhere by chance, but most of it is the call that repeats.
   const count = (/** @type {number} */ line) => calls.filter((it) => it === line).length;
   return {

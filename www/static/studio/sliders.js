@@ -1,9 +1,11 @@
 // A slider for each constant of the bots' code.
 import { create, html } from "../dom.js";
-import { findConstants } from "./constants.js";
+import { LANGUAGES } from "./languages.js";
 
 /** @typedef {import("./lesson.js").Bot} Bot */
 /** @typedef {(bot: Bot, constant: import("./constants.js").Constant, value: number) => void} Tune */
+
+const constantsOf = (/** @type {Bot} */ { language, code }) => LANGUAGES[language].findConstants(code);
 
 export const sliders = html`<div class="plate" id="sliders" role="group" aria-label="Constants"></div>`;
 
@@ -13,7 +15,7 @@ export const sliders = html`<div class="plate" id="sliders" role="group" aria-la
  */
 export function showSliders(bots, tune) {
   const tunable = bots
-    .map((bot) => ({ bot, constants: findConstants(bot.code) }))
+    .map((bot) => ({ bot, constants: constantsOf(bot) }))
     .filter(({ constants }) => constants.length);
   sliders.hidden = tunable.length === 0;
   sliders.replaceChildren(
@@ -35,7 +37,7 @@ function slider(bot, { name, value, range }, named, tune) {
   const figure = create("span", {}, String(value));
   input.oninput = () => {
     // Its place moves as the numbers before it change length.
-    const constant = findConstants(bot.code).find((it) => it.name === name);
+    const constant = constantsOf(bot).find((it) => it.name === name);
     if (constant) tune(bot, constant, input.valueAsNumber);
     figure.textContent = input.value;
   };

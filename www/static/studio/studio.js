@@ -4,11 +4,15 @@ import { download } from "../download.js";
 import { isPresenting } from "../present.js";
 import { agrees } from "../question.js";
 import { showBrief } from "./brief.js";
-import { choice, control, panel, invitation, nameField, showBots, showFault } from "./panel.js";
+import { choice, control, panel, invitation, nameField, showBots, showFault, showProgress } from "./panel.js";
 import { Editor } from "./editor.js";
 import { goal, showGoal } from "./goal.js";
+import { showLanguages } from "./language-choice.js";
+import { LANGUAGE_NAMES } from "./language-names.js";
+import { LANGUAGES } from "./languages.js";
+import { setupForGame } from "./lesson.js";
 import { output, print } from "./output.js";
-import { nodeProgram, PROTOCOLS } from "./program.js";
+import { PROTOCOLS } from "./protocols.js";
 import { Run } from "./run.js";
 import { showSliders, sliders } from "./sliders.js";
 import { removeWork, saveWork, visitNotice } from "./work.js";
@@ -22,6 +26,7 @@ import { removeWork, saveWork, visitNotice } from "./work.js";
  * @property {boolean} live Whether its bots join the live game, in place of the lesson's setup.
  * @property {string} [key] Where its work is stored. Work that does not open must not be written over.
  * @property {import("./work.js").Work} [work]
+ * @property {import("./language-names.js").LanguageName} [workIn] Another language, if only that has work here.
  * @property {import("./work.js").Work["link"]} link
  * @property {() => void} reopen Opens the same address afresh.
  * @property {string} [next] The address of the next lesson.
@@ -29,6 +34,8 @@ import { removeWork, saveWork, visitNotice } from "./work.js";
 
 /** As in the styles: the picture is then above the code, and has no room for the goal or the sliders. */
 const stacked = matchMedia("(width < 1000px)");
+/** A shorter wait needs no progress bar. */
+const NOTICED_MS = 300;
 let onTyped = () => {};
 const editor = new Editor(find("#editor", HTMLElement, panel), () => onTyped());
 
@@ -55,6 +62,7 @@ export class Studio {
     showBrief(lesson, (code) => this.#replaceCode(code));
     this.takeWork(work);
     this.#wire();
+    this.#prepare();
     if (work && opening.link && !work.link) this.#save();
     if (live) game.session.endLesson();
     else if (this.#bots.length === 0) this.run();
@@ -83,7 +91,7 @@ export class Studio {
 
   /** @param {import("./work.js").Work} [work] From the store. */
   takeWork(work) {
-    const own = this.#own;
+    const [own, { language }] = [this.#own, this.#opening.lesson];
     /** @type {Bot[] | undefined} */
     const taken = work?.bots.slice(0, this.#graded ? own.length : undefined).map(({ name, code, origin }, index) => {
       const [bot, text] = [own[index], code.replace(/\r\n?/g, "\n")];
@@ -91,7 +99,7 @@ export class Studio {
       if (bot && this.#shown && bot.code !== text) editor.change(bot, text, [0, bot.code.length]);
       // An earlier Botyard stored no origin.
       const namesake = this.#given.findIndex((given) => given.name === name);
-      return Object.assign(bot ?? {}, { name, code: text, origin: origin ?? (namesake < 0 ? index : namesake) });
+      return Object.assign(bot ?? {}, { name, code: text, language, origin: origin ?? (namesake < 0 ? index : namesake) });
     });
     if (taken?.length && !this.#graded)
       this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
@@ -99,14 +107,13 @@ export class Studio {
     this.#show(this.#own.find((bot) => bot === this.#shown) ?? this.#own[0]);
   }
 
-  run() {
+  async run() {
     const { game, live, lesson } = this.#opening;
     const onJoined = game.forLessons.prepareJoin(this.#run?.count ?? 0);
-    const setup = this.#setup();
+    const setup = this.#lessonSetup(this.#setup(), false);
     this.stop();
     this.#clearReports();
-    this.#spoiled = undefined;
-    this.#run = new Run(game, {
+    const run = new Run(game, {
       logs: (bot, lines) => print(lines, this.#own.length > 1 ? bot.name : undefined),
       fault: (bot, message, line) => this.#showFault(bot, message, line),
       closed: (bot, reason) => {
@@ -114,15 +121,18 @@ export class Studio {
         control("stop").disabled = !this.#run?.count;
       },
     });
-    if (live) this.#run.join(this.#bots, onJoined);
-    else
-      this.#run.startLesson(
-        this.#lessonSetup(setup, false),
-        this.#bots,
-        /** @type {string[] | undefined} */ (lesson.setup.hide),
-      );
-    this.#setWaiting(false);
+    this.#run = run;
     control("stop").disabled = false;
+    const slow = setTimeout(() => run === this.#run && showProgress({ text: "Starting…" }), NOTICED_MS);
+    const isOpen = await run.open(this.#bots, lesson.setup.library !== false);
+    clearTimeout(slow);
+    if (run === this.#run) showProgress();
+    if (!isOpen) return;
+    this.#spoiled = undefined;
+    if (live) run.join(onJoined);
+    else run.startLesson(setup, /** @type {string[] | undefined} */ (lesson.setup.hide));
+    this.#setWaiting(false);
+    this.#prepare();
     if (stacked.matches) find(`#${game.name} > .stage`).scrollIntoView();
   }
 
@@ -130,6 +140,12 @@ export class Studio {
     this.#run?.stop();
     this.#spoiled = "stopped";
     control("stop").disabled = true;
+  }
+
+  /** A change of language opens the studio afresh, which takes its bots out of the game. */
+  async mayChangeLanguage() {
+    const text = "Your bot leaves the game. Its code is kept, and comes back when you choose this language again.";
+    return !(this.#opening.live && this.#run?.count) || agrees("Change the language?", text, "Change it");
   }
 
   close() {
@@ -170,7 +186,14 @@ export class Studio {
       find(`#${name} .for-sliders`).append(sliders);
     };
     stacked.dispatchEvent(new Event("change"));
-    Object.assign(find(".visit", HTMLElement, panel), { textContent: visitNotice(), hidden: !visitNotice() });
+    const { lesson, workIn, reopen } = this.#opening;
+    const elsewhere = workIn && `There is saved code here in ${LANGUAGE_NAMES[workIn].title}. Choose that to see it.`;
+    const notice = [visitNotice(), elsewhere].filter(Boolean).join(" ");
+    Object.assign(find(".visit", HTMLElement, panel), { textContent: notice, hidden: !notice });
+    const group = find("#code-language", HTMLElement, panel);
+    showLanguages(group, lesson.languages, lesson.language, () => this.mayChangeLanguage(), reopen);
+    output.dataset.printing = LANGUAGES[lesson.language].printing;
+    showProgress();
     control("code-restore").hidden = this.#graded || this.#opening.live;
     find(`#${name} > .stage`).append(invitation);
     find(`#${name}`).classList.toggle("graded", this.#graded);
@@ -194,6 +217,7 @@ export class Studio {
       this.#bots.push({
         name: `Bot ${this.#bots.length + 1}`,
         code: this.#shown?.code ?? "",
+        language: lesson.language,
         origin: this.#shown?.origin,
       });
       changed(this.#bots.at(-1));
@@ -212,11 +236,16 @@ export class Studio {
       this.#opening.reopen();
     };
     control("code-download").onclick = () => {
+      const { extension, wholeProgram } = LANGUAGES[lesson.language];
       const stem = this.#shown?.name
         .toLowerCase()
         .replace(/[^\p{L}\p{N}]+/gu, "-")
         .replace(/^-|-$/g, "");
-      if (this.#shown) download(`${stem || "bot"}.mjs`, nodeProgram(lesson.game, this.#shown));
+      if (!this.#shown) return;
+      wholeProgram(lesson.game, this.#shown).then(
+        (program) => download(`${stem || "bot"}.${extension}`, program),
+        (error) => showFault(`The program cannot be made: ${causeOf(error)}.`),
+      );
     };
     game.session.onSetupClosedBots = () => this.#run?.wantsToPlay && this.run();
     game.session.onGrade = (grade) => this.#showGrade(grade);
@@ -224,6 +253,12 @@ export class Studio {
       this.stop();
       showFault(`The lesson's setup is wrong: ${cause}`);
     };
+  }
+
+  #prepare() {
+    for (const [name, { prepare }] of Object.entries(LANGUAGES)) {
+      prepare(this.#bots.filter(({ language }) => language === name).map(({ code }) => code));
+    }
   }
 
   /** The cars stand on the grid, and no code runs. */
@@ -254,7 +289,7 @@ export class Studio {
   #lessonSetup(setup, paused) {
     const [bots, pupil] = [this.#bots.map(({ name }) => name), Math.max(0, this.#bots.indexOf(this.#own[0]))];
     const speed = this.game.session.status?.role === "lesson" ? this.game.forLessons.speed() : 1;
-    return { json: JSON.stringify({ ...setup, hide: undefined }), bots, pupil, speed, paused };
+    return { json: setupForGame(setup), bots, pupil, speed, paused };
   }
 
   /** @param {Bot | undefined} bot */

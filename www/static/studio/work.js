@@ -1,6 +1,7 @@
 // The code that a person has typed, and their best time, for each lesson and for each game's own bots.
 import { inBrowser, keepWork, storedEntries } from "../storage.js";
 import { remember, remembered } from "../tab-memory.js";
+import { ALL_LANGUAGES } from "./language-names.js";
 
 /**
  * @typedef {object} Work
@@ -9,6 +10,16 @@ import { remember, remembered } from "../tab-memory.js";
  * @property {number} [best]
  * @property {{ title: string, code: string }} [link] The shared link that it was done in.
  */
+
+/**
+ * Each language has its own work in each place. The first language's key is the place alone.
+ * @param {string} place
+ * @param {import("./language-names.js").LanguageName} language
+ */
+export const workKey = (place, language) => (language === ALL_LANGUAGES[0] ? place : `${place}/${language}`);
+
+export const languageOfKey = (/** @type {string} */ key) =>
+  ALL_LANGUAGES.find((language) => language === key.split("/")[2]) ?? ALL_LANGUAGES[0];
 
 const otherTabs = new BroadcastChannel("code");
 /** Somebody else's export, which this tab shows in place of the stored work. @type {{ name: string, code: Record<string, Work> } | undefined} */

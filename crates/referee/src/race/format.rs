@@ -81,6 +81,10 @@ impl Format for Heats {
         self.tracks[place].name()
     }
 
+    fn conditions(&self) -> Option<String> {
+        Some(self.settings.setup.car).filter(|car| !car.is_kinematic()).map(|car| car.describe())
+    }
+
     fn terms(&self, place: usize) -> Value {
         let (setup, track) = (&self.settings.setup, &self.tracks[place]);
         json!([setup.car.board(track), track.file().grid_slots, setup.laps, setup.mode, self.venue_file])

@@ -53,6 +53,11 @@ pub(crate) trait Format: Sync {
 
     fn place_name(&self, place: usize) -> &str;
 
+    /// What sets these games apart from the usual ones, such as "grip car, mu 0.7".
+    fn conditions(&self) -> Option<String> {
+        None
+    }
+
     /// All that the file says about a game in this place. Stored results are found by its hash.
     fn terms(&self, place: usize) -> Value;
 

@@ -85,6 +85,10 @@ impl Plan {
         pairing.entrants.iter().map(|&entrant| &self.entrants[entrant]).collect()
     }
 
+    pub fn conditions(&self) -> Option<String> {
+        self.format.conditions()
+    }
+
     pub fn place_name(&self, pairing: &Pairing) -> &str {
         self.format.place_name(pairing.place)
     }

@@ -87,8 +87,11 @@ impl<'a> Standings<'a> {
             })
         });
         let (title, game, games) = (&self.plan.title, self.plan.sport.name, Vec::from_iter(games));
-        let all =
+        let mut all =
             json!({"version": VERSION, "title": title, "game": game, "standings": self.rows, "games": games});
+        if let Some(conditions) = self.plan.conditions() {
+            all["conditions"] = conditions.into();
+        }
         format!("{all:#}\n")
     }
 

@@ -27,6 +27,7 @@ pub struct RacePanels {
     /// Whether this is the live race.
     live: bool,
     track: String,
+    car: String,
     pub has_grip: bool,
     pub shows_line: bool,
     headline: String,
@@ -98,6 +99,7 @@ impl RacePanels {
             phase: frame.phase,
             live: live.is_some(),
             track: setup.track.name().into(),
+            car: setup.car.describe(),
             has_grip: !setup.car.is_kinematic(),
             shows_line: false,
             headline,
@@ -168,8 +170,7 @@ fn status(setup: &Setup, live: Option<(&VenueSetup, Pace)>, frame: &Frame) -> (S
             live.map_or(String::new(), |_| format!("practice in {} s", left.unwrap_or(0))),
         ),
     };
-    let car = setup.car.grip_car().map(|_| format!(" · {}", setup.car.describe())).unwrap_or_default();
-    (headline, detail + &car + if live.is_some_and(|(_, pace)| pace.lockstep) { " · lockstep" } else { "" })
+    (headline, detail + if live.is_some_and(|(_, pace)| pace.lockstep) { " · lockstep" } else { "" })
 }
 
 impl TowerRow {

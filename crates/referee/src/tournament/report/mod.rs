@@ -26,7 +26,7 @@ pub fn page(standings: &Standings) -> Markup {
                 header {
                     p.brand { "Botyard tournament" }
                     h1 { bdi { (plan.title) } }
-                    p.muted { (plan.size()) ", on " (places.join(", ")) }
+                    p.muted { (plan.size()) ", on " (places.join(", ")) @if let Some(it) = plan.conditions() { " · " (it) } }
                 }
                 main {
                     section #standings { (table(standings)) }

@@ -1,0 +1,29 @@
+// The page as a viewer of one replay, inside a notebook's frame. It has no worker, since replays play on this thread.
+import "./dialogs.js";
+import { find } from "./dom.js";
+import { drawGame } from "./frames.js";
+import { startWasm } from "./wasm.js";
+
+/** Stands in for the live game, which a viewer does not have. */
+class NoSession extends EventTarget {
+  fromBridge = false;
+  send() {}
+  notify() {}
+}
+
+/**
+ * Shows each replay that the window around it posts.
+ * @param {string} name
+ * @param {import("./wasm.js").Bindings} bindings
+ * @param {BufferSource} wasm
+ * @param {(session: any) => import("./game-page.js").GamePage} start
+ */
+export async function showReplays(name, bindings, wasm, start) {
+  await startWasm(bindings, wasm);
+  for (const part of document.querySelectorAll("main")) Object.assign(part, { hidden: part.id !== name, inert: false });
+  find(`#${name} header`).prepend(find(".masthead"));
+  const game = start(new NoSession());
+  drawGame(() => game);
+  addEventListener("message", ({ source, data }) => source === parent && game.replays.open(new File([data.bytes], data.name)));
+  parent.postMessage("ready", "*");
+}
