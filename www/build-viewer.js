@@ -23,7 +23,8 @@ export async function writeViewers(esbuild, work, source) {
       plugins: [
         {
           name: "botyard",
-          setup: (build) => build.onResolve({ filter: /\/pkg\// }, ({ path }) => ({ path: join(work, "pkg", basename(path)) })),
+          setup: (build) =>
+            build.onResolve({ filter: /\/pkg\// }, ({ path }) => ({ path: join(work, "pkg", basename(path)) })),
         },
       ],
     });
@@ -44,6 +45,9 @@ export async function writeViewers(esbuild, work, source) {
       "js",
     );
     const head = `<style>${styles}</style><script type="module">${script}</script></head>`;
-    writeFileSync(join(work, `viewers/${game}.html`), page.replace("</head>", () => head));
+    writeFileSync(
+      join(work, `viewers/${game}.html`),
+      page.replace("</head>", () => head),
+    );
   }
 }

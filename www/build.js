@@ -94,7 +94,10 @@ function writeSite(files) {
   for (const name of STARTERS) cpSync(source(`../examples/${name}`), join(site, "starters", name));
   const page = readFileSync(source("static/index.html"), "utf8");
   const repository = process.env.BOTYARD_REPOSITORY ?? "";
-  writeFileSync(join(site, "index.html"), page.replaceAll("{{build}}", folder).replaceAll("{{repository}}", repository));
+  writeFileSync(
+    join(site, "index.html"),
+    page.replaceAll("{{build}}", folder).replaceAll("{{repository}}", repository),
+  );
 }
 
 installPackages();

@@ -35,7 +35,10 @@ static LANGUAGES: [Language; 2] = [
         // On Windows, `python3` is often a stub that opens the Store.
         interpreters: if cfg!(windows) { &["python", "py"] } else { &["python3", "python"] },
         // The current folder comes off the path, or a student's `queue.py` there would be imported for Python's.
-        flags: &["-c", "import sys; sys.path = [it for it in sys.path if it]; import os; exec(os.environ.pop('BOTYARD_RUNTIME'))"],
+        flags: &[
+            "-c",
+            "import sys; sys.path = [it for it in sys.path if it]; import os; exec(os.environ.pop('BOTYARD_RUNTIME'))",
+        ],
         runtime: (&["python/botlib.py"], "load_botlib('program').run_file()"),
     },
     Language {
@@ -79,7 +82,12 @@ impl BotFile {
         };
         let unreadable = || format!("{} cannot be read", path.display());
         let size = fs::metadata(path).with_context(unreadable)?.len();
-        ensure!(size <= MAX_FILE_BYTES, "{} is larger than {} MB", path.display(), MAX_FILE_BYTES / 1_000_000);
+        ensure!(
+            size <= MAX_FILE_BYTES,
+            "{} is larger than {} MB",
+            path.display(),
+            MAX_FILE_BYTES / 1_000_000
+        );
         let (bytes, [race, tag]) = (fs::read(path).with_context(unreadable)?, language.handlers);
         ensure!(!bytes.contains(&0), "{} is not UTF-8 text, so save it as that", path.display());
         let code = String::from_utf8_lossy(&bytes);
@@ -95,11 +103,16 @@ impl BotFile {
     /// It takes `--server` and `--name` after it.
     pub fn command(&self) -> Result<Command> {
         let Language { name, interpreters, flags, runtime: (files, start), .. } = self.language;
-        let beside = own_environment().into_iter().flat_map(|folder| interpreters.iter().map(move |it| folder.join(it)));
+        let beside = own_environment()
+            .into_iter()
+            .flat_map(|folder| interpreters.iter().map(move |it| folder.join(it)));
         let interpreter = (beside.chain(interpreters.iter().map(PathBuf::from)))
             .find_map(|program| which::which(program).ok())
-            .with_context(|| format!("{} needs {name} or later, and there is none on the PATH", self.path.display()))?;
-        let text = |path: &&str| site::file(path).and_then(|it| it.contents_utf8()).expect("the build made it");
+            .with_context(|| {
+                format!("{} needs {name} or later, and there is none on the PATH", self.path.display())
+            })?;
+        let text =
+            |path: &&str| site::file(path).and_then(|it| it.contents_utf8()).expect("the build made it");
         let mut command = Command::new(interpreter);
         command.args(*flags).arg(&self.path);
         command.env(RUNTIME_VARIABLE, String::from_iter(files.iter().map(text)) + start);

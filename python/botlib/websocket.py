@@ -61,7 +61,13 @@ class WebSocket:
     def send(self, payload: bytes, opcode: int = TEXT) -> None:
         """If the connection is gone, `receive` says so."""
         size, mask = len(payload), os.urandom(4)
-        mark, long_size = (size, b"") if size < 126 else (126, size.to_bytes(2, "big")) if size < 2**16 else (127, size.to_bytes(8, "big"))
+        mark, long_size = (
+            (size, b"")
+            if size < 126
+            else (126, size.to_bytes(2, "big"))
+            if size < 2**16
+            else (127, size.to_bytes(8, "big"))
+        )
         masked = int.from_bytes(payload, "big") ^ int.from_bytes((mask * (size // 4 + 1))[:size], "big")
         with self._writing, contextlib.suppress(OSError):
             self._socket.sendall(bytes([0x80 | opcode, 0x80 | mark]) + long_size + mask + masked.to_bytes(size, "big"))

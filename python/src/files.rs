@@ -26,5 +26,9 @@ pub fn read<'a>(option: &str, path: &Path, names: impl Iterator<Item = &'a str>)
 pub fn game_of_replay(name: &str, bytes: &[u8]) -> PyResult<String> {
     let refusal = |cause: &str| PyValueError::new_err(format!("{name} does not open: {cause}"));
     let game = Replay::read(bytes).map_err(|cause| refusal(&cause))?.label.game;
-    if ["race", "tag"].contains(&&*game) { Ok(game) } else { Err(refusal("it is of a game that Botyard lacks")) }
+    if ["race", "tag"].contains(&&*game) {
+        Ok(game)
+    } else {
+        Err(refusal("it is of a game that Botyard lacks"))
+    }
 }

@@ -8,11 +8,11 @@ mod tag;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
+    use crate::files::game_of_replay;
+    #[pymodule_export]
     use crate::race::{
         Observer, Race, Races, Track, controls, golden_hash_with_grip, racing_line, step_cars,
     };
-    #[pymodule_export]
-    use crate::files::game_of_replay;
     #[pymodule_export]
     use crate::tag::Round;
 }

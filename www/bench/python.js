@@ -30,7 +30,9 @@ const timedRun = () =>
   page.evaluate(async () => {
     const [start, output] = [performance.now(), document.querySelector("#output")];
     document.querySelector("#run").click();
-    await new Promise((done) => new MutationObserver(() => output.textContent && done()).observe(output, { childList: true }));
+    await new Promise((done) =>
+      new MutationObserver(() => output.textContent && done()).observe(output, { childList: true }),
+    );
     return Math.round(performance.now() - start);
   });
 

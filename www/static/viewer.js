@@ -24,6 +24,9 @@ export async function showReplays(name, bindings, wasm, start) {
   find(`#${name} header`).prepend(find(".masthead"));
   const game = start(new NoSession());
   drawGame(() => game);
-  addEventListener("message", ({ source, data }) => source === parent && game.replays.open(new File([data.bytes], data.name)));
+  addEventListener(
+    "message",
+    ({ source, data }) => source === parent && game.replays.open(new File([data.bytes], data.name)),
+  );
   parent.postMessage("ready", "*");
 }

@@ -72,7 +72,7 @@ ${Object.entries(PYTHON_PROBES)
   .map(([name, code]) => `async def probe_${name}(url): ${code}`)
   .join("\n")}
 async def outcome(it, success):
-    await js.Promise.new(lambda done, fail: js.Object.assign(it, to_js({success: done, "onerror": fail})))
+    await js.Promise.new(lambda done, fail: js.Object.assign(it, to_js({success: done, "onerror": lambda _: fail(js.Error.new())})))
 def get(url):
     request = js.XMLHttpRequest.new()
     request.open("GET", url, False)

@@ -91,6 +91,12 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
   await click("#run");
   await text("#goal").toContain("Passed in");
 
+  await go(linkTo(lessonOf({}, { Thief: `import numpy\n${probing.python}` }).replace("~~~js\n", "~~~python\n")));
+  await text("#tower").toContain("Thief");
+  await click("#invitation button");
+  await text("#output").toContain("Worker is closed");
+  await text("#output").not.toMatch(/OPEN|Error/);
+
   await go(linkTo(lessonOf({ game: "tag" }, { Thief: probing.code })));
   await text("#scoreboard").toContain("Thief");
   await click("#invitation button");

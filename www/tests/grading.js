@@ -23,7 +23,9 @@ export async function grade({ game, setup, bots }) {
     return language === "js" ? sandboxProgram(code, hasLibrary) : { code, hasLibrary };
   });
   const module = (modules[game] ??= new WebAssembly.Module(readFileSync(`${PKG}/botyard_${game}_web_bg.wasm`)));
-  const worker = new Worker(new URL(import.meta.url), { workerData: { game, json: setupForGame(setup), hide: setup.hide, bots, programs, module } });
+  const worker = new Worker(new URL(import.meta.url), {
+    workerData: { game, json: setupForGame(setup), hide: setup.hide, bots, programs, module },
+  });
   try {
     return (await once(worker, "message"))[0];
   } finally {

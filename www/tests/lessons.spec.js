@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { test as withoutBrowser } from "@playwright/test";
-import { readLesson } from "../static/studio/lesson.js";
-import { button, expect, test } from "./fixtures.js";
+import { readLesson, writeLesson } from "../static/studio/lesson.js";
+import { button, expect, fixture, test } from "./fixtures.js";
 import { grade } from "./grading.js";
 
 const read = (name) => readFileSync(`www/static/lessons/${name}.md`, "utf8");
@@ -22,20 +22,40 @@ for (const name of lessons) {
       const own = lesson.bots.find(({ rival }) => !rival);
       expect([own.language, lesson.hints.length > 0]).toEqual([language, true]);
       expect([lesson.text, ...lesson.hints, lesson.solution.text].join()).not.toContain("`|`");
-      const gradeWith = (code) => grade({ ...lesson, bots: lesson.bots.map((bot) => (bot === own ? { ...bot, code } : bot)) });
+      const gradeWith = (code) =>
+        grade({ ...lesson, bots: lesson.bots.map((bot) => (bot === own ? { ...bot, code } : bot)) });
       return Promise.all([own.code, lesson.solution.code].map(gradeWith));
     };
     const [inScript, inPython] = [await gradesIn("js"), await gradesIn("python")];
     expect(inScript).toMatchObject([{ passed: false }, { passed: true }]);
-    expect(inPython).toMatchObject([{ passed: false }, { passed: true, seconds: expect.closeTo(inScript[1].seconds, 0) }]);
+    expect(inPython).toMatchObject([
+      { passed: false },
+      { passed: true, seconds: expect.closeTo(inScript[1].seconds, 0) },
+    ]);
   });
 }
+
+withoutBrowser("a lesson of version 2 reads in either language, and its library stays off", async () => {
+  for (const [language, code] of [
+    ["js", "const onState = () => road.length;"],
+    ["python", "on_state = lambda _: road.length"],
+  ]) {
+    const lesson = readLesson(fixture("lesson-v2.md"), language);
+    expect([lesson.languages, lesson.bots[0].language]).toEqual([["js", "python"], language]);
+    expect(readLesson(writeLesson(lesson))).toEqual({ ...lesson, languages: [language] });
+    const outcome = await grade({ ...lesson, bots: [{ ...lesson.bots[0], code }] }).catch((error) => error.message);
+    expect(JSON.stringify(outcome)).toContain("This lesson switches the library off");
+  }
+});
 
 withoutBrowser("each demonstration's Python, and each default bot's, runs without a fault", async () => {
   for (const name of ["own-race", "own-tag", ...names.filter((name) => !lessons.includes(name) && name !== "pack")]) {
     const lesson = readLesson(read(name), "python");
     const goal = { [lesson.game === "race" ? "laps" : "kills"]: 5, withinSeconds: 5 };
-    expect([lesson.language, await grade({ ...lesson, setup: { ...lesson.setup, goal } })]).toMatchObject(["python", { seconds: 5 }]);
+    expect([lesson.language, await grade({ ...lesson, setup: { ...lesson.setup, goal } })]).toMatchObject([
+      "python",
+      { seconds: 5 },
+    ]);
   }
 });
 

@@ -2,7 +2,10 @@
 import { readFileSync } from "node:fs";
 import { button, expect, test } from "./fixtures.js";
 
-for (const [game, player] of [["race", "Ada"], ["tag", "House"]]) {
+for (const [game, player] of [
+  ["race", "Ada"],
+  ["tag", "House"],
+]) {
   test(`the widget plays a replay of ${game} with no server`, async ({ page }) => {
     const asked = [];
     page.on("request", (request) => request.url().startsWith("http") && asked.push(request.url()));
@@ -12,11 +15,14 @@ for (const [game, player] of [["race", "Ada"], ["tag", "House"]]) {
       name: "lap.botyard",
       height: 620,
     };
-    await page.evaluate(async ([source, given]) => {
-      given.replay = new DataView(new Uint8Array(given.replay).buffer);
-      const { default: widget } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
-      widget.render({ model: { get: (name) => given[name] }, el: document.body });
-    }, [readFileSync("python/botyard/widget.js", "utf8"), given]);
+    await page.evaluate(
+      async ([source, given]) => {
+        given.replay = new DataView(new Uint8Array(given.replay).buffer);
+        const { default: widget } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
+        widget.render({ model: { get: (name) => given[name] }, el: document.body });
+      },
+      [readFileSync("python/botyard/widget.js", "utf8"), given],
+    );
 
     const frame = page.frameLocator("iframe").locator(`#${game}`);
     await expect(frame.locator(".banner")).toHaveText("Replay: lap.botyard");

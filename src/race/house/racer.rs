@@ -161,7 +161,9 @@ impl Situation<'_> {
 
     fn wants_past(&self, rival: &Rival) -> bool {
         let is_slow = rival.speed < (0.75 * self.speed).max(CREEP_SPEED);
-        (is_slow || self.attacks == Some(rival.id)) && rival.is_in_reach(self.speed, 3.0)
+        // Every other lane is slower than the racing line, so it pulls out early only for a car that crawls.
+        let patience_s = if rival.speed < 0.4 * self.speed { 3.0 } else { 0.7 };
+        (is_slow || self.attacks == Some(rival.id)) && rival.is_in_reach(self.speed, patience_s)
     }
 
     /// The seconds that a lane takes over the next stretch.
@@ -199,7 +201,8 @@ impl Situation<'_> {
             200.0 * (off_road + (tightest - TIGHTEST_ROUTE).max(0.0)) + 50.0 * too_fast + too_near.min(10.0);
 
         for rival in &self.rivals {
-            let depth = |after_s| rival.clash(lanes, &preview, false, after_s).map_or(0.0, |clash| clash.depth);
+            let depth =
+                |after_s| rival.clash(lanes, &preview, false, after_s).map_or(0.0, |clash| clash.depth);
             if rival.is_owed_room(self.speed) {
                 let depth = depth(0.0);
                 cost += 6.0 * depth.min(0.3) + 3.0 * depth;

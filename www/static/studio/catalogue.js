@@ -82,7 +82,8 @@ function sharedCards(works) {
   return works.map(([key, { link, bots, best }]) => {
     const names = bots.map(({ name }) => name).join(", ");
     const { title: language } = LANGUAGE_NAMES[languageOfKey(key)];
-    if (link) return { title: link.title, about: `Code of ${names} in ${language}`, best, address: SHARED_PREFIX + link.code };
+    if (link)
+      return { title: link.title, about: `Code of ${names} in ${language}`, best, address: SHARED_PREFIX + link.code };
     // An earlier Botyard stored the code without its link.
     const code = bots.map(({ name, code }) => `// ${JSON.stringify(name)}\n${code}\n`).join("\n");
     const about = "Open its link again to go on, or click here to download the code";

@@ -74,13 +74,7 @@ export class Editor {
           beforeinput: ({ inputType }, view) => inputType.startsWith("history") && !view.hasFocus,
         }),
       ),
-      [
-        basicSetup,
-        keymap.of([indentWithTab]),
-        syntaxHighlighting(COLOURS),
-        THEME,
-        EditorView.lineWrapping,
-      ],
+      [basicSetup, keymap.of([indentWithTab]), syntaxHighlighting(COLOURS), THEME, EditorView.lineWrapping],
       EditorView.contentAttributes.of({ "aria-label": "Code. To leave it, press Escape and then Tab.", tabindex: "0" }),
       listener,
     ];

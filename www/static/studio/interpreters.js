@@ -1,5 +1,4 @@
-// Python's interpreters, each in a sandbox of its own. One takes seconds to start, so fresh ones are kept ready. None
-// is ever used twice.
+// Python's interpreters, each in a sandbox of its own. Fresh ones are kept ready, and none is ever used twice.
 import { buildUrl } from "../build-url.js";
 import { runPython } from "./python-worker.js";
 import { runInSandbox } from "./runtime.js";
@@ -17,6 +16,8 @@ export const loading = new EventTarget();
 const fetched = {};
 /** @type {Interpreter[]} */
 const spares = [];
+/** The first interpreter's memory, from before it ran any bot. @type {Promise<ArrayBuffer | undefined> | undefined} */
+let snapshot;
 
 /** @param {{ text: string, share?: number }} [detail] */
 const report = (detail) => loading.dispatchEvent(new CustomEvent("progress", { detail }));
@@ -33,17 +34,32 @@ async function fetchPart(part) {
   /** @type {Record<string, number>} */
   const sizes = (await (await fetchFile("parts.json")).json())[part];
   const [total, text] = [Object.values(sizes).reduce((a, b) => a + b), part === "numpy" ? "NumPy" : "Python"];
-  let bytes = 0;
+  let [bytes, hasFailed] = [0, false];
   const read = async (/** @type {string} */ name) => {
     const counting = new TransformStream({
       transform(chunk, out) {
-        report({ text: `Loading ${text}…`, share: (bytes += chunk.length) / total });
+        if (!hasFailed) report({ text: `Loading ${text}…`, share: (bytes += chunk.length) / total });
         out.enqueue(chunk);
       },
     });
     return [name, await new Response((await fetchFile(name)).body?.pipeThrough(counting)).arrayBuffer()];
   };
-  return Object.fromEntries(await Promise.all(Object.keys(sizes).map(read)));
+  const reading = Promise.all(Object.keys(sizes).map(read));
+  reading.catch(() => (hasFailed = true));
+  return Object.fromEntries(await reading);
+}
+
+/**
+ * @param {Sandbox} sandbox
+ * @param {Part} part
+ * @param {Record<string, ArrayBuffer>} files
+ */
+async function install(sandbox, part, files) {
+  if (part !== "python") return sandbox.install(files);
+  if (snapshot) return sandbox.install({ ...files, snapshot: await snapshot });
+  const making = sandbox.install(files);
+  snapshot = making.catch(() => (snapshot = undefined));
+  return making;
 }
 
 /**
@@ -56,7 +72,9 @@ function equip(interpreter, parts) {
     // A later Run tries again.
     files.catch(() => delete fetched[part]);
     interpreter.parts.push(part);
-    interpreter.ready = Promise.all([files, interpreter.ready]).then(([files]) => interpreter.sandbox.install(files));
+    interpreter.ready = Promise.all([files, interpreter.ready]).then(([files]) =>
+      install(interpreter.sandbox, part, files),
+    );
   }
   interpreter.ready.catch(() => {
     interpreter.sandbox.remove();

@@ -26,10 +26,7 @@ export const LANGUAGES = {
   js: {
     printing: "console.log(…)",
     extension: "mjs",
-    editing: [
-      scriptSupport,
-      scriptSupport.language.data.of({ autocomplete: completeFields(/\??\./, (name) => name) }),
-    ],
+    editing: [scriptSupport, scriptSupport.language.data.of({ autocomplete: completeFields(/\??\./, (name) => name) })],
     findConstants: findScriptConstants,
     prepare() {},
     open: async (code, hasLibrary) => new Sandbox(sandboxProgram(code, hasLibrary), "classic"),
@@ -50,7 +47,10 @@ export const LANGUAGES = {
     findConstants: findPythonConstants,
     prepare: prepareFor,
     open: (code, _, signal) => takeInterpreter(code, signal),
-    wholeProgram: async (game, { name, code }) => `# A Botyard bot. Start botyard, and then: python3 FILE [--server URL] [--name NAME]
+    wholeProgram: async (
+      game,
+      { name, code },
+    ) => `# A Botyard bot. Start botyard, and then: python3 FILE [--server URL] [--name NAME]
 # There is no sandbox here, so read code that is not your own before you run it.
 
 ${code}

@@ -75,7 +75,10 @@ export function readLesson(markdown, wanted) {
     const text = told(section.tokens.filter((token) => !codes.includes(token)));
     return { text, code: block(section, LANGUAGE_NAMES[language].fences).text };
   })[0];
-  const [text, hints] = [told(ofKind("text").flatMap(({ tokens }) => tokens)), ofKind("hint").map(({ tokens }) => told(tokens))];
+  const [text, hints] = [
+    told(ofKind("text").flatMap(({ tokens }) => tokens)),
+    ofKind("hint").map(({ tokens }) => told(tokens)),
+  ];
   return { title, text, game, language, languages, setup, bots, hints, solution };
 }
 
@@ -125,9 +128,7 @@ function prose(tokens) {
  * @param {string[]} fences
  */
 const blocks = ({ tokens }, fences) =>
-  tokens
-    .filter((token) => token.type === "code")
-    .filter(({ lang }) => fences.includes(lang?.toLowerCase() ?? ""));
+  tokens.filter((token) => token.type === "code").filter(({ lang }) => fences.includes(lang?.toLowerCase() ?? ""));
 
 /**
  * @param {Section} section
@@ -136,9 +137,7 @@ const blocks = ({ tokens }, fences) =>
 function block(section, fences) {
   const found = blocks(section, fences);
   if (found.length === 1) return found[0];
-  throw new Error(
-    `its section “${section.heading}” needs one \`\`\`${fences[0]} block, and has ${found.length}`,
-  );
+  throw new Error(`its section “${section.heading}” needs one \`\`\`${fences[0]} block, and has ${found.length}`);
 }
 
 /**
@@ -157,7 +156,8 @@ function readSetup(section) {
   const own = ["version", "game", "camera", "goal", "hide", "library"];
   const spelled = (/** @type {string} */ key) => own.find((it) => it === key.toLowerCase()) ?? key;
   const setup = Object.fromEntries(Object.entries(written).map(([key, value]) => [spelled(key), value]));
-  if (Number(setup.version) > VERSION) throw new Error(`it is of version ${setup.version}, which needs a newer Botyard`);
+  if (Number(setup.version) > VERSION)
+    throw new Error(`it is of version ${setup.version}, which needs a newer Botyard`);
   if (setup.hide !== undefined && !Array.isArray(setup.hide)) throw new Error("its hide must be a list of fields");
   if (!["undefined", "boolean"].includes(typeof setup.library)) throw new Error("its library must be true or false");
   for (const map of blocks(section, MAP_FENCES)) setup.map = map.text;
@@ -195,4 +195,5 @@ export function writeLesson({ title, text, game, language, setup, bots, hints, s
 }
 
 /** The setup as the simulation takes it, without what concerns only the file and the bots. @param {Lesson["setup"]} setup */
-export const setupForGame = (setup) => JSON.stringify({ ...setup, version: undefined, hide: undefined, library: undefined });
+export const setupForGame = (setup) =>
+  JSON.stringify({ ...setup, version: undefined, hide: undefined, library: undefined });

@@ -34,7 +34,11 @@ export function makeRoad() {
       const { centerline, startFinish, halfWidth } = message.track;
       const points = [...centerline.slice(startFinish), ...centerline.slice(0, startFinish + 1)];
       let sum = 0;
-      heard.track = { points, halfWidth, marks: points.map((point, i) => (sum += i && distance(point, points[i - 1]))) };
+      heard.track = {
+        points,
+        halfWidth,
+        marks: points.map((point, i) => (sum += i && distance(point, points[i - 1]))),
+      };
     },
     /** @returns {number} */
     get length() {

@@ -22,7 +22,9 @@ export const panel = html`
       <div class="segments" id="code-language" role="group" aria-label="Language"></div>
       <button id="code-reset" title="Bring back the code that came with this. Ctrl+Z undoes that">Reset</button>
       <button id="code-restore" title="Bring back the whole demonstration as it came">Restore</button>
-      <button id="code-download" title="A program that stands alone, and plays this bot through the bridge">Download</button>
+      <button id="code-download" title="A program that stands alone, and plays this bot through the bridge">
+        Download
+      </button>
     </div>
     <div id="editor"></div>
     <label id="loading" hidden><span></span> <progress></progress></label>

@@ -2,7 +2,8 @@
 
 /**
  * Starts Pyodide in the sandbox's worker, which may fetch nothing, from the files that the page hands in.
- * It says "ready" for each lot of files: first its own, and then perhaps NumPy's.
+ * It says "ready" for each lot of files: first its own, and then perhaps NumPy's. Python starts many times as fast
+ * from a snapshot of its memory, so without one among the files, it hands one out.
  * @param {typeof import("./runtime.js").runInSandbox} serve
  */
 export function runPython(serve) {
@@ -23,12 +24,16 @@ export function runPython(serve) {
       indexURL: "https://python.invalid/",
       createPyodideModule: (await asModule(files["pyodide.asm.mjs"])).default,
       lockFileContents: asText(files["pyodide-lock.json"]),
+      _loadSnapshot: files.snapshot,
+      _makeSnapshot: !files.snapshot,
       stdout: (/** @type {string} */ line) => console.log(line),
       stderr: (/** @type {string} */ line) => console.warn(line),
     });
     globalThis.fetch = realFetch;
     pyodide.setStdin({ error: true });
-    pyodide.runPython(`${asText(files["botlib.py"])}\nload_botlib("sandboxed")`);
+    if (files.snapshot) return void pyodide.runPython("import random; random.seed()");
+    pyodide.runPython(`${asText(files["botlib.py"])}\nload_botlib("sandboxed"); import random`);
+    return pyodide.makeMemorySnapshot().buffer;
   }
 
   /** @param {ArrayBuffer} wheel */
@@ -40,8 +45,7 @@ export function runPython(serve) {
   /** @param {MessageEvent} event */
   async function takeFiles({ data: { files }, ports }) {
     if (ports.length) return removeEventListener("message", takeFiles);
-    await (files["numpy.whl"] ? addNumpy(files["numpy.whl"]) : start(files));
-    tell({ ready: true });
+    tell({ ready: true, made: await (files["numpy.whl"] ? addNumpy(files["numpy.whl"]) : start(files)) });
   }
 
   addEventListener("message", takeFiles);

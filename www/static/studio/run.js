@@ -85,7 +85,10 @@ export class Run {
    * @param {string[]} [hide] Fields that the pupil is not shown.
    */
   startLesson(lesson, hide) {
-    const channels = this.#opened.map((it, index) => ({ ...this.#start(it, index + 1), hide: it.bot.rival ? undefined : hide }));
+    const channels = this.#opened.map((it, index) => ({
+      ...this.#start(it, index + 1),
+      hide: it.bot.rival ? undefined : hide,
+    }));
     this.#game.session.startLesson(lesson, channels);
   }
 

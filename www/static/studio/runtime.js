@@ -186,8 +186,9 @@ export async function runInNode(load, given) {
         const message = game === "race" ? JSON.parse(text) : {};
         if (message.type === "welcome") token = message.token;
         if (message.type === "state") arrived = arrived.filter(({ type }) => type !== "state");
-        arrived.push({ type: message.type, text });
-        setImmediate(answerAll);
+        const newest = arrived[arrived.push({ type: message.type, text }) - 1];
+        // Node may hand out a backlog one message a turn, so this waits for a turn that brings none.
+        setImmediate(() => setImmediate(() => arrived.at(-1) === newest && answerAll()));
       };
     });
     answerAll();

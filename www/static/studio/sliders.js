@@ -14,9 +14,7 @@ export const sliders = html`<div class="plate" id="sliders" role="group" aria-la
  * @param {Tune} tune
  */
 export function showSliders(bots, tune) {
-  const tunable = bots
-    .map((bot) => ({ bot, constants: constantsOf(bot) }))
-    .filter(({ constants }) => constants.length);
+  const tunable = bots.map((bot) => ({ bot, constants: constantsOf(bot) })).filter(({ constants }) => constants.length);
   sliders.hidden = tunable.length === 0;
   sliders.replaceChildren(
     ...tunable.flatMap(({ bot, constants }) => [

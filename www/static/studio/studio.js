@@ -99,7 +99,12 @@ export class Studio {
       if (bot && this.#shown && bot.code !== text) editor.change(bot, text, [0, bot.code.length]);
       // An earlier Botyard stored no origin.
       const namesake = this.#given.findIndex((given) => given.name === name);
-      return Object.assign(bot ?? {}, { name, code: text, language, origin: origin ?? (namesake < 0 ? index : namesake) });
+      return Object.assign(bot ?? {}, {
+        name,
+        code: text,
+        language,
+        origin: origin ?? (namesake < 0 ? index : namesake),
+      });
     });
     if (taken?.length && !this.#graded)
       this.#bots = [...this.#bots.filter((bot) => bot.rival || taken.includes(bot)), ...taken.slice(own.length)];
@@ -132,7 +137,8 @@ export class Studio {
     if (live) run.join(onJoined);
     else run.startLesson(setup, /** @type {string[] | undefined} */ (lesson.setup.hide));
     this.#setWaiting(false);
-    this.#prepare();
+    // Not at once, which would slow the start of this run.
+    setTimeout(() => run === this.#run && this.#prepare(), NOTICED_MS);
     if (stacked.matches) find(`#${game.name} > .stage`).scrollIntoView();
   }
 
