@@ -3,8 +3,10 @@ import { ELLIPSE, openEditor, stroke, visit } from "./drawing.js";
 import { button, downloadBy, expect, question, test } from "./fixtures.js";
 
 test("the car is chosen in the setup, and has plots, an ideal lap and records of its own", async ({ page, site }) => {
-  await visit(page, site);
+  await visit(page, `${site}#/race/code`);
+  await expect(button(page, "Run")).toBeVisible();
   await expect(page.locator("#g-g")).toBeHidden();
+  await page.getByRole("link", { name: "Close the code" }).click();
   await button(page, "Track and setup").click();
   await page.locator("#tracks").getByText("Oval").click();
   await page.locator("[name=car]").selectOption("grip");

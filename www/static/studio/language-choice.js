@@ -47,6 +47,7 @@ export function showLanguages(group, offered, shown, mayChange, changed) {
   const button = (/** @type {LanguageName} */ language) =>
     Object.assign(create("button", {}, LANGUAGE_NAMES[language].title), {
       ariaPressed: String(language === shown),
+      autofocus: language === shown && Boolean(group.closest("dialog")),
       async onclick() {
         if (language === shown || !(await mayChange(language))) return;
         choose(language);
