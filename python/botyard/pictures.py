@@ -1,7 +1,7 @@
 """The pictures of render_mode="rgb_array"."""
 
 import cmath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 
 import numpy as np
 from numpy.typing import NDArray
@@ -48,7 +48,9 @@ class Canvas:
 def race(game: _native.Race, options: RaceOptions) -> NDArray[np.uint8]:
     """The road round the first car that Python drives, north up, with that car's rays."""
     track, cars = game.track, [(complex(x, y), cmath.rect(1, heading)) for x, y, heading in game.poses()]
-    own = cars[options.opponents][0]
+    named = [options.opponents] if isinstance(options.opponents, str) else options.opponents
+    opponents = len(named) if isinstance(named, Sized) else named
+    own = cars[opponents][0]
     canvas = Canvas(GRASS, own, RACE_VIEW_M, y_up=True)
 
     starts = np.array(track.centerline) @ [1, 1j]
@@ -64,7 +66,7 @@ def race(game: _native.Race, options: RaceOptions) -> NDArray[np.uint8]:
     for x, y in game.ray_ends():
         canvas.line(own, complex(x, y), "#7ee0ff70", 0.25)
     for index, (centre, facing) in enumerate(cars):
-        driver = index - options.opponents
+        driver = index - opponents
         paint = HOUSE_PAINT if driver < 0 else PAINTS[driver % len(PAINTS)]
         canvas.polygon((centre + facing * corner for corner in CAR), paint)
         canvas.polygon((centre + facing * corner for corner in COCKPIT), DARK)

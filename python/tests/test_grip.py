@@ -79,7 +79,8 @@ def test_an_episode_with_grip_verifies_and_is_raced_the_same_over_the_wire(bridg
 
 
 def test_opponents_are_chosen_by_name():
-    _, info = botyard.RaceEnv(opponents=["comet", "Apex"]).reset(seed=0)
-    assert info["position"] == 3
+    for opponents, position in [(["comet", "Apex"], 3), ("rocket", 2)]:
+        env = botyard.RaceEnv(opponents=opponents, render_mode="rgb_array")
+        assert (env.reset(seed=0)[1]["position"], env.render().shape) == (position, (480, 480, 3))
     with pytest.raises(ValueError, match="no house driver is called"):
         botyard.RaceEnv(opponents="nobody")

@@ -62,7 +62,7 @@ def test_the_readmes_bot_is_short_and_races_in_a_tournament(tmp_path):
 
 SLOW_BOTS = {
     "slow.py": "import time\ndef on_state(state):\n    time.sleep(0.5 * (state['tick'] == 1))\n    return {'steer': 1}",
-    "slow.js": "function onState({ tick }) { for (const end = Date.now() + 500; tick === 1 && Date.now() < end; ); return { steer: 1 }; }",
+    "slow.js": "function onState({ tick }) { for (const end = Date.now() + 500; tick === 1 && Date.now() < end; ); }",
 }
 
 

@@ -28,7 +28,7 @@ fn assert_drivable(track: &Track, car: &CarModel) {
     let (line, name) = (RacingLine::find(track, car), track.name());
     for point in line.points() {
         let (push, sideways) =
-            (point.acceleration + CAR.c_drag * point.speed, point.speed.powi(2) * point.curvature);
+            (point.acceleration + CAR.c_drag * point.speed, point.speed * point.speed * point.curvature);
         assert!(point.d.abs() <= track.half_width() - 0.99, "{name}: {point:?}");
         assert!(libm::hypot(push, sideways) <= 1.001 * car.grip(), "{name}: {point:?}");
         assert!((-1.01 * CAR.b_max..=1.01 * CAR.a_max).contains(&push), "{name}: {point:?}");

@@ -40,9 +40,9 @@ export function completeFields(opener, spell) {
       validFor: /^\w*$/,
     });
     const [, part, member] = before.match(/\b(road|arena)\.(\w*)$/) ?? [];
-    if (part) return offer(LIBRARY[/** @type {keyof LIBRARY} */ (part)], member, "function");
+    if (part) return offer(LIBRARY[/** @type {keyof typeof LIBRARY} */ (part)], member, "function");
     const [, value, index, field] = before.match(ofValue) ?? [];
-    const kind = /** @type {keyof FIELDS} */ (index ? value.replace(/s$/, "") : value);
+    const kind = /** @type {keyof typeof FIELDS} */ (index ? value.replace(/s$/, "") : value);
     if (Object.hasOwn(FIELDS, kind)) return offer(FIELDS[kind], field, "property");
     if (value) return /^[a-z]/.test(value) && (field || explicit) ? offer(everyField, field, "property") : null;
     const [, key] = before.match(/(?:[{,]|^)\s*["'](\w+)$/) ?? [];

@@ -180,7 +180,8 @@ export function makeArena() {
      * @type {(start: Place, goal: Place) => number[][]}
      */
     path(start, goal) {
-      const [onward, way] = [floods.get(String(cellOf(goal))) ?? flood(cellOf(goal)), []];
+      const onward = floods.get(String(cellOf(goal))) ?? flood(cellOf(goal));
+      const way = [];
       for (let cell = onward.get(String(cellOf(start))); cell; cell = onward.get(String(cell))) {
         way.push([cell[0] + 0.5, cell[1] + 0.5]);
       }

@@ -55,6 +55,11 @@ export class KeptTracks {
     );
     const target =
       tracks.find(({ id }) => id === placing.id)?.store ?? store ?? (await trackStores(this.#fromBridge))[0];
-    return { ...placing, keep: async () => void (placing.isKnown || (await target.keep(placing.id, placing.json))) };
+    return {
+      ...placing,
+      async keep() {
+        if (!placing.isKnown) await target.keep(placing.id, placing.json);
+      },
+    };
   }
 }
