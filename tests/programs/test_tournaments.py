@@ -106,7 +106,9 @@ def test_the_examples_are_valid(tmp_path, game):
 def test_version_1_resumes_whole_and_its_forfeits_can_be_retried(tmp_path, game):
     fixture = ROOT / "tests/fixtures/tournament-v1"
     shutil.copytree(fixture, tmp_path, dirs_exist_ok=True)
-    assert " 0 to play" in run(tmp_path, "tournament", f"{game}.toml")[1]
+    output = run(tmp_path, "tournament", f"{game}.toml")[1]
+    assert " 0 to play" in output
+    assert "--replay-unhashed plays them again" in output
     standings = f"{game}-results/standings.csv"
     assert (tmp_path / standings).read_bytes() == (fixture / standings).read_bytes()
     assert (
@@ -132,3 +134,32 @@ def test_the_starter_laps_every_circuit_with_grip_and_another_car_is_other_games
     for car, to_play in [("{ mu = 1.0 }", 0), ('"grip"', 1)]:
         write(tmp_path, f'{top}tracks = "sweeper"\ncar = {car}\n', starter=[RUST_STARTER])
         assert f" {to_play} to play" in run(tmp_path, "tournament", "cup.toml")[1]
+
+
+def test_unhashed_games_are_played_again_on_request_and_none_is_deleted(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/tournament-v1", tmp_path, dirs_exist_ok=True)
+    assert "6 games, 3 to play" in run(tmp_path, "tournament", "race.toml", "--replay-unhashed")[1]
+    output = run(tmp_path, "tournament", "race.toml")[1]
+    assert (" 0 to play" in output, "unhashed" in output) == (True, False)
+    assert len(list(tmp_path.glob("race-results/games/*/result.json"))) == 9
+
+
+def test_only_the_games_of_changed_code_are_played_again_and_shards_share_them(tmp_path):
+    top = 'game = "tag"\npairing = "swiss"\nrounds = 1\nround_ticks = 5\n'
+    entrants = "".join(f"[[entrant]]\nname = '{name}'\ncommand = '{name}.py'\n" for name in "abcd")
+    (tmp_path / "cup.toml").write_text(top + entrants)
+    for name in "abcd":
+        (tmp_path / f"{name}.py").write_text("def on_tick(tick): pass")
+
+    shards = [start(tmp_path, "tournament", "cup.toml", "--shard", f"{k}/3") for k in (1, 2)]
+    for (code, output), games in zip(map(finish, shards), (2, 1), strict=True):
+        assert (code, f"8 games, {games} to play" in output, "run all shards again" in output) == (0, True, True), (
+            output
+        )
+    assert not (tmp_path / "cup-results/standings.csv").exists()
+    for code, to_play in [("pass", 5), ("pass", 0), ("return", 6), ("pass", 0)]:
+        (tmp_path / "a.py").write_text(f"def on_tick(tick): {code}")
+        status, output = run(tmp_path, "tournament", "cup.toml")
+        assert (status, f"8 games, {to_play} to play" in output) == (0, True), output
+    assert len(list(tmp_path.glob("cup-results/games/*/result.json"))) == 8 + 4
+    assert "such as 3/8" in run(tmp_path, "tournament", "cup.toml", "--shard", "0/3")[1]

@@ -71,7 +71,12 @@ fn a_full_venue_gives_up_house_cars_then_the_newcomers_own_dropped_car_and_no_ot
     assert_eq!(names(&session), ["a", "b", "c"]);
     let refused = session.join("d");
     assert!(closed(&session, refused));
-    assert_eq!(errors(&session), ["the venue is full: all 3 cars have a driver, or wait for one to resume"]);
+    assert_eq!(
+        errors(&session),
+        [
+            "the venue is full: all 3 cars have a driver, or wait for one to resume. Its host can raise --capacity"
+        ]
+    );
     session.join("b");
     assert_eq!(names(&session), ["a", "c", "b"]);
     let back = resume(&mut session, "token 0");

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use botyard_core::race::model::CarModel;
 use clap::{Args, value_parser};
@@ -64,6 +65,37 @@ pub struct Tournament {
     /// Play each stored game with a forfeit again
     #[arg(long)]
     pub retry_forfeits: bool,
+    /// Play each game again that was stored without a hash of the entrants' code
+    #[arg(long)]
+    pub replay_unhashed: bool,
+    /// Play only the Kth of N shares of the games, and write no standings; a run without it gathers the shares
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+/// Every Nth game of the schedule, from the Kth on.
+#[derive(Clone, Copy)]
+pub struct Shard {
+    number: usize,
+    count: usize,
+}
+
+impl Shard {
+    pub fn has(self, game: usize) -> bool {
+        game % self.count == self.number - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = |(number, count): (&str, &str)| {
+            Some(Self { number: number.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(read).filter(|it| (1..=it.count).contains(&it.number));
+        shard.ok_or("give a share such as 3/8, where the first number is from 1 to the second")
+    }
 }
 
 impl Tournament {

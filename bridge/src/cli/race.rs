@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use botyard_core::race::house::driver_names;
 use botyard_core::race::model::CarModel;
-use botyard_core::race::settings::{LAPS, Mode, Settings};
+use botyard_core::race::settings::{LAPS, MAX_CAPACITY, Mode, Settings};
 use botyard_core::race::track::{Track, circuits};
 use botyard_core::race::{seconds, ticks};
 use clap::Parser;
@@ -35,6 +35,9 @@ pub struct Race {
     car: Option<String>,
     #[arg(long, value_name = "N|NAMES", help = bots_help(), value_parser = house_cars)]
     bots: Option<String>,
+    /// How many cars the venue holds [default: 32, or the venue file's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_CAPACITY as i64))]
+    capacity: Option<u8>,
     /// How many cars a race needs, house cars included; with more than fit in the venue, no race ever starts
     #[arg(long, value_name = "N", default_value_t = Settings::default().min_drivers as u32)]
     min_drivers: u32,
@@ -62,12 +65,16 @@ pub struct Race {
 impl Race {
     pub fn settings(&self, track: Track) -> Result<Settings> {
         let mut settings = venue_settings(self.venue.as_deref(), self.car.as_deref())?;
+        settings.rules.capacity = self.capacity.map_or(settings.rules.capacity, usize::from);
         let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);
         setup.track = track.into();
         (setup.laps, setup.mode) = (self.laps, self.mode);
         setup.house_cars = setup.house_cars.min(capacity);
         self.bots.iter().try_for_each(|bots| setup.choose_house_cars(bots)).map_err(anyhow::Error::msg)?;
-        anyhow::ensure!(setup.house_cars <= capacity, "the venue holds {capacity} cars: lower --bots");
+        anyhow::ensure!(
+            setup.house_cars <= capacity,
+            "the venue holds {capacity} cars: lower --bots, or raise --capacity"
+        );
         settings.min_drivers = self.min_drivers as usize;
         (settings.start_delay, settings.cooldown) = (ticks(self.start_delay), ticks(self.cooldown));
         Ok(settings)

@@ -10,19 +10,22 @@ use crate::files;
 
 const RESULT_FILE: &str = "result.json";
 
-/// A tournament's output folder, locked against a second run.
+/// A tournament's output folder, locked against a second run. Shards may share it.
 pub struct Folder {
     path: PathBuf,
     _lock: File,
 }
 
 impl Folder {
-    pub fn open(path: PathBuf) -> Result<Self> {
-        let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.join(".lock")));
+    pub fn open(path: PathBuf, is_shared: bool) -> Result<Self> {
+        let lock = fs::create_dir_all(&path)
+            .and_then(|()| File::options().read(true).append(true).create(true).open(path.join(".lock")));
         let lock = lock
             .with_context(|| format!("{} cannot be written: give --output another folder", path.display()))?;
         // Some network drives have no locks, which is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+        if let Err(TryLockError::WouldBlock) =
+            if is_shared { lock.try_lock_shared() } else { lock.try_lock() }
+        {
             bail!(
                 "another tournament is writing to {}: let it end, or give --output another folder",
                 path.display()
@@ -35,18 +38,14 @@ impl Folder {
         self.path.join(name)
     }
 
-    /// In the order of the schedule.
-    pub fn load(&self, plan: &Plan) -> Result<Vec<Option<Outcome>>> {
-        let load = |scheduled: &ScheduledGame| {
-            let (path, field) = (self.path(&scheduled.path(RESULT_FILE)), plan.field(&scheduled.pairing));
-            let read = || {
-                files::read("result", &path, "delete it to play that game again", |text| {
-                    Outcome::from_json(text, &field)
-                })
-            };
-            path.exists().then(read).transpose()
+    pub fn load(&self, plan: &Plan, scheduled: &ScheduledGame) -> Result<Option<Outcome>> {
+        let (path, field) = (self.path(&scheduled.path(RESULT_FILE)), plan.field(&scheduled.pairing));
+        let read = || {
+            files::read("result", &path, "delete it to play that game again", |text| {
+                Outcome::from_json(text, &field)
+            })
         };
-        plan.schedule.iter().map(load).collect()
+        path.exists().then(read).transpose()
     }
 
     /// The result goes last, so that a stored game always has its other files.

@@ -2,6 +2,7 @@
 
 mod folder;
 mod named_files;
+mod stored;
 mod workers;
 
 use std::path::Path;
@@ -13,6 +14,7 @@ use indicatif::HumanDuration;
 
 use self::folder::Folder;
 use self::named_files::NamedFiles;
+use self::stored::Stored;
 use crate::cli::Tournament;
 use crate::files;
 use crate::terminal::print;
@@ -21,22 +23,45 @@ use crate::tracks::KeptTracks;
 pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[String]) -> Result<()> {
     let Tournament { file, .. } = options;
     let named_files = NamedFiles::new(file, kept);
-    let plan = read_plan(file, &named_files)?;
+    let mut plan = read_plan(file, &named_files)?;
     if options.check {
         print(&format!("{} is valid: {}.", file.display(), plan.size()));
         return Ok(());
     }
-    let folder = Folder::open(options.output())?;
-    let mut outcomes = folder.load(&plan)?;
-    if options.retry_forfeits {
-        outcomes.iter_mut().for_each(|outcome| _ = outcome.take_if(|it| it.has_forfeit()));
-    }
-    let due = outcomes.iter().filter(|outcome| outcome.is_none()).count();
-    print(&format!("{}: {}, {due} to play.", plan.title, plan.size()));
+    let folder = Folder::open(options.output(), options.shard.is_some())?;
+    let mut stored = Stored::default();
+    stored.follow(&mut plan, &folder, options)?;
+    let due = match options.shard {
+        Some(_) => stored.due(options).len(),
+        None => plan.games_in_all() - stored.outcomes.iter().flatten().count(),
+    };
+    // Of the pairings that are not known yet, some may turn out to be stored.
+    let at_most =
+        if options.shard.is_none() && plan.schedule.len() < plan.games_in_all() { " at most" } else { "" };
+    print(&format!("{}: {}, {due} to play{at_most}.", plan.title, plan.size()));
 
     let start = Instant::now();
-    workers::play_all(&plan, &named_files, &folder, &mut outcomes, options.jobs(), allowed_origins)?;
-    let outcomes: Vec<Outcome> = outcomes.into_iter().flatten().collect();
+    while let due @ [_, ..] = &stored.due(options)[..] {
+        let games =
+            workers::Games { plan: &plan, named_files: &named_files, folder: &folder, allowed_origins };
+        workers::play_all(games, due, &mut stored.outcomes, options.jobs())?;
+        if options.shard.is_some() {
+            break;
+        }
+        stored.follow(&mut plan, &folder, options)?;
+    }
+    if options.shard.is_some() {
+        let later = if plan.schedule.len() < plan.games_in_all() {
+            "Later pairings depend on this round, so run all shards again once it is over. "
+        } else {
+            ""
+        };
+        print(&format!(
+            "This share is stored. {later}A run without --shard plays what is left, and writes the standings."
+        ));
+        return Ok(());
+    }
+    let outcomes: Vec<Outcome> = stored.outcomes.into_iter().flatten().collect();
     let standings = Standings::new(&plan, &outcomes);
     let written = folder.write_standings(&standings)?;
     table(&standings).iter().for_each(|line| print(line));
@@ -44,6 +69,13 @@ pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[S
     if forfeited > 0 {
         print(&format!(
             "Games with a forfeit: {forfeited}. The report says why, and --retry-forfeits plays them again."
+        ));
+    }
+    if stored.unhashed > 0 {
+        print(&format!(
+            "Games that were stored without a hash of the code: {}. They count as they are, even if the code has \
+            changed, and --replay-unhashed plays them again.",
+            stored.unhashed
         ));
     }
     for (number, _) in (1..).zip(&outcomes).filter(|(_, outcome)| outcome.replay_cut_off) {

@@ -1,11 +1,14 @@
 //! Finds what a tournament file names, from the file's own folder.
 
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use botyard_core::race::track::Track;
 use botyard_core::tag::map::Map;
 use botyard_import::{Message, Options};
 use botyard_referee::tournament::{Files, Program};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::entrants::Launch;
 use crate::tracks::KeptTracks;
@@ -55,5 +58,16 @@ impl Files for NamedFiles<'_> {
 
     fn check_program(&self, program: &Program) -> Result<(), String> {
         self.launch("", program).check().map_err(|error| format!("{error:#}"))
+    }
+
+    fn code_hash(&self, program: &Program) -> Result<Option<u64>, String> {
+        let (mut hash, folder) = (Xxh3::new(), self.folder.join(&program.folder));
+        for path in program.words.iter().map(|word| folder.join(word)).filter(|path| path.is_file()) {
+            let size = File::open(&path).and_then(|file| io::copy(&mut BufReader::new(file), &mut hash));
+            hash.update(
+                &size.map_err(|error| format!("{} cannot be read: {error}", path.display()))?.to_le_bytes(),
+            );
+        }
+        Ok(Some(hash.digest()))
     }
 }

@@ -21,17 +21,19 @@ type Played = (usize, Result<(Outcome, Vec<Forfeit>)>);
 /// An entrant's name, and the lines that tell the terminal why.
 type Forfeit = (String, Vec<String>);
 
-/// Fills in each missing outcome, or says why it stopped.
-pub fn play_all(
-    plan: &Plan,
-    named_files: &NamedFiles,
-    folder: &Folder,
-    outcomes: &mut [Option<Outcome>],
-    jobs: usize,
-    allowed_origins: &[String],
-) -> Result<()> {
-    let due = Vec::from_iter((0..outcomes.len()).filter(|&index| outcomes[index].is_none()));
-    let progress = terminal::progress_bar(outcomes.len(), outcomes.len() - due.len(), "about {eta} left");
+/// All that a game is played with.
+#[derive(Clone, Copy)]
+pub struct Games<'a> {
+    pub plan: &'a Plan,
+    pub named_files: &'a NamedFiles<'a>,
+    pub folder: &'a Folder,
+    pub allowed_origins: &'a [String],
+}
+
+/// Fills in the outcome of each game that is due, or says why it stopped.
+pub fn play_all(games: Games, due: &[usize], outcomes: &mut [Option<Outcome>], jobs: usize) -> Result<()> {
+    let total = games.plan.games_in_all();
+    let progress = terminal::progress_bar(total, outcomes.iter().flatten().count(), "about {eta} left");
     let (queue, (reports, played)) = (Mutex::new(due.iter().copied()), unbounded_channel());
     let next = || queue.lock().expect("no holder panics").next();
     let collected = std::thread::scope(|scope| {
@@ -43,17 +45,17 @@ pub fn play_all(
                     tokio::select! {
                         biased;
                         _ = running.changed() => return,
-                        outcome = play(plan, index, named_files, folder, allowed_origins) => drop(reports.send((index, outcome))),
+                        outcome = play(games, index) => drop(reports.send((index, outcome))),
                     }
                 }
             };
             scope.spawn(move || run(work()));
         }
-        collect(played, outcomes, &progress)
+        collect(played, due.len(), outcomes, &progress)
     });
-    let (stored, games) = (outcomes.iter().flatten().count(), outcomes.len());
+    let stored = outcomes.iter().flatten().count();
     collected.map_err(|cause| {
-        anyhow!("{cause:#}; {stored} of {games} games are stored, and the same command goes on from there")
+        anyhow!("{cause:#}; {stored} of {total} games are stored, and the same command goes on from there")
     })
 }
 
@@ -65,11 +67,12 @@ async fn run(work: impl Future<Output = ()>) {
 #[tokio::main(flavor = "current_thread")]
 async fn collect(
     mut played: UnboundedReceiver<Played>,
+    due: usize,
     outcomes: &mut [Option<Outcome>],
     progress: &ProgressBar,
 ) -> Result<()> {
     let (mut stop, mut forfeiters) = (std::pin::pin!(signals::stop_requested()?), BTreeSet::new());
-    while outcomes.iter().any(Option::is_none) {
+    for _ in 0..due {
         let (index, outcome) = tokio::select! {
             () = &mut stop => bail!("the tournament was stopped"),
             next = played.recv() => next.context("a game failed")?,
@@ -81,19 +84,18 @@ async fn collect(
         news.flat_map(|(_, lines)| lines).for_each(|line| progress.suspend(|| terminal::print(&line)));
         progress.inc(1);
         if progress.is_hidden() {
-            terminal::print(&format!("Played {} of {}.", progress.position(), outcomes.len()));
+            terminal::print(&format!(
+                "Played {} of {}.",
+                progress.position(),
+                progress.length().unwrap_or(0)
+            ));
         }
     }
     Ok(())
 }
 
-async fn play(
-    plan: &Plan,
-    index: usize,
-    named_files: &NamedFiles<'_>,
-    folder: &Folder,
-    allowed_origins: &[String],
-) -> Result<(Outcome, Vec<Forfeit>)> {
+async fn play(games: Games<'_>, index: usize) -> Result<(Outcome, Vec<Forfeit>)> {
+    let Games { plan, named_files, folder, allowed_origins } = games;
     let scheduled = &plan.schedule[index];
     let launch = |Entrant { name, bot }: &Entrant| match bot {
         Bot::Program(program) => Some(named_files.launch(name, program)),

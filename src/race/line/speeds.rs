@@ -59,7 +59,8 @@ impl<'a> Profile<'a> {
     /// the bends on the way take their share of it.
     pub fn costs(&self) -> Costs {
         let (speeds, count) = (self.speeds(), self.stations.len());
-        let mut worth = Vec::from_iter((0..count).map(|i| self.path.steps[i] / (2.0 * libm::pow(speeds[i], 3.0))));
+        let mut worth =
+            Vec::from_iter((0..count).map(|i| self.path.steps[i] / (2.0 * libm::pow(speeds[i], 3.0))));
         let (mut taken, mut length) = (vec![0.0; count], Vec::from_iter(speeds.iter().map(|it| 1.0 / it)));
         for limit in [Limit::Braking, Limit::Accelerating] {
             for (from, to, step) in self.sweep(limit).rev().filter(|&(_, to, _)| self.stations[to].1 == limit)
@@ -67,7 +68,8 @@ impl<'a> Profile<'a> {
                 let (handed, curvature) = (std::mem::take(&mut worth[to]), self.path.curvatures[from].abs());
                 let (sideways, spare) = (self.stations[from].0 * curvature, self.spare(from));
                 // The pedals' limit is rounded off, so that a bend starts to cost before the tyres are the limit.
-                let pressed = libm::pow(sideways / self.grip, if limit == Limit::Braking { 2.0 } else { 8.0 });
+                let pressed =
+                    libm::pow(sideways / self.grip, if limit == Limit::Braking { 2.0 } else { 8.0 });
                 let share = (2.0 * step * pressed * sideways * curvature / spare.max(1e-9)).min(1.0);
                 taken[from] += handed * share;
                 worth[from] += handed * (1.0 - share);

@@ -172,8 +172,11 @@ impl Venue {
         let capacity = self.settings.rules.capacity;
         if self.seats.len() >= capacity {
             let leaver = self.newest_house_car().or_else(|| self.dropped_cars_named(newcomer?).next());
-            let full =
-                || format!("the venue is full: all {capacity} cars have a driver, or wait for one to resume");
+            let full = || {
+                format!(
+                    "the venue is full: all {capacity} cars have a driver, or wait for one to resume. Its host can raise --capacity"
+                )
+            };
             self.remove_seat(leaver.ok_or_else(full)?);
         }
         Ok(())

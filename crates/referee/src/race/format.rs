@@ -81,6 +81,10 @@ impl Format for Heats {
         self.tracks[place].name()
     }
 
+    fn common_measure(&self) -> Option<&'static str> {
+        (self.settings.setup.mode == Mode::Sprint).then_some("bestLap")
+    }
+
     fn conditions(&self) -> Option<String> {
         Some(self.settings.setup.car).filter(|car| !car.is_kinematic()).map(|car| car.describe())
     }

@@ -1,4 +1,6 @@
-//! A laser tag tournament: its keys in the file, and a round robin with sides swapped.
+//! A laser tag tournament: its keys in the file, and a round robin or a Swiss system, with sides swapped.
+
+use std::collections::BTreeSet;
 
 use botyard_core::tag::config::Config;
 use botyard_core::tag::map::Map;
@@ -8,7 +10,8 @@ use super::seats::TagSeats;
 use super::tournament_match::TournamentMatch;
 use crate::seating::Player;
 use crate::tournament::{
-    Files, Format, MAX_REPEATS, Mistake, Pairing, Section, Sport, TournamentGame, rounds_and_places,
+    Files, Format, MAX_REPEATS, Mistake, Pairing, ScheduledGame, Section, Sport, TournamentGame,
+    rounds_and_places, swiss,
 };
 
 pub const SPORT: Sport = Sport {
@@ -16,7 +19,7 @@ pub const SPORT: Sport = Sport {
     seat_word: "Slot",
     first_seat: 0,
     house_bots: || vec!["House"],
-    read: |section, files| Ok(Box::new(RoundRobin::read(section, files)?)),
+    read: |section, files| Ok(Box::new(Matches::read(section, files)?)),
 };
 
 type Field = fn(&mut Config) -> &mut u32;
@@ -29,15 +32,17 @@ const NUMBERS: [(&str, Field); 4] = [
     ("buy_timeout", |config| &mut config.buy_timeout_ms),
 ];
 
-struct RoundRobin {
+struct Matches {
     config: Config,
     venue_file: Option<String>,
     maps: Vec<Map>,
     /// How often each pair meets on each map, from both sides.
     meetings: usize,
+    is_swiss: bool,
+    swiss_rounds: Option<usize>,
 }
 
-impl RoundRobin {
+impl Matches {
     fn read(section: &mut Section, files: &dyn Files) -> Result<Self, Mistake> {
         let mut config = Config::default();
         let venue_file = section.text("venue", |name| {
@@ -52,12 +57,32 @@ impl RoundRobin {
             config.check().map_err(|what| section.mistake_at(key, what))?;
         }
         let meetings = section.number("meetings", 1..=MAX_REPEATS)?.unwrap_or(1);
-        Ok(Self { config, venue_file, maps: maps.unwrap_or_else(|| Map::built_in()[..1].into()), meetings })
+        let is_swiss = section.choice("pairing", [("round robin", false), ("swiss", true)])?.unwrap_or(false);
+        let swiss_rounds = section.number("swiss_rounds", 1..=swiss::MAX_ROUNDS)?;
+        if swiss_rounds.is_some() && !is_swiss {
+            return Err(section.mistake_at("swiss_rounds", r#"swiss_rounds needs pairing = "swiss""#));
+        }
+        let maps = maps.unwrap_or_else(|| Map::built_in()[..1].into());
+        Ok(Self { config, venue_file, maps, meetings, is_swiss, swiss_rounds })
+    }
+
+    /// Each pair's meetings on each map, from both sides.
+    fn matches(
+        &self,
+        mut pairs: Vec<[usize; 2]>,
+        first_round: usize,
+    ) -> impl Iterator<Item = Pairing> + use<> {
+        pairs.extend(pairs.clone().into_iter().map(|[a, b]| [b, a]));
+        rounds_and_places(self.meetings, self.maps.len()).flat_map(move |(meeting, place)| {
+            let round = first_round + meeting;
+            pairs.clone().into_iter().map(move |sides| Pairing { place, round, entrants: sides.into() })
+        })
     }
 }
 
-impl Format for RoundRobin {
+impl Format for Matches {
     /// By the circle method, so that everyone has played about as often at any time. Ratings need that.
+    /// A Swiss system starts with the first round of it.
     fn schedule(&self, entrants: usize) -> Box<dyn Iterator<Item = Pairing> + '_> {
         let (mut circle, mut pairs) = (Vec::from_iter(0..entrants.next_multiple_of(2)), Vec::new());
         for _ in 1..circle.len() {
@@ -65,11 +90,26 @@ impl Format for RoundRobin {
             pairs.extend(opposite.map(|(&a, &b)| [a.min(b), a.max(b)]).filter(|pair| pair[1] < entrants));
             circle[1..].rotate_right(1);
         }
-        let swapped = Vec::from_iter(pairs.iter().map(|&[a, b]| [b, a]));
-        pairs.extend(swapped);
-        Box::new(rounds_and_places(self.meetings, self.maps.len()).flat_map(move |(round, place)| {
-            pairs.clone().into_iter().map(move |sides| Pairing { place, round, entrants: sides.into() })
-        }))
+        if self.is_swiss {
+            pairs.truncate(entrants / 2);
+        }
+        Box::new(self.matches(pairs, 0))
+    }
+
+    fn games_in_all(&self, entrants: usize) -> Option<usize> {
+        let in_a_round = entrants / 2 * 2 * self.meetings * self.maps.len();
+        self.is_swiss.then(|| swiss::rounds(entrants, self.swiss_rounds) * in_a_round)
+    }
+
+    fn next_round(&self, played: &[ScheduledGame], ranked: &[usize]) -> Vec<Pairing> {
+        let next = played.last().map_or(0, |game| game.pairing.round + 1);
+        let pairs = played.iter().map(|game| [game.pairing.entrants[0], game.pairing.entrants[1]]);
+        let met = BTreeSet::from_iter(pairs.filter(|[a, b]| a < b));
+        self.matches(swiss::pair(ranked, &met, next / self.meetings), next).collect()
+    }
+
+    fn has_byes(&self) -> bool {
+        self.is_swiss
     }
 
     fn place_name(&self, place: usize) -> &str {

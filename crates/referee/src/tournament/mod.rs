@@ -6,6 +6,7 @@ mod plan;
 mod report;
 mod section;
 mod standings;
+pub(crate) mod swiss;
 
 use botyard_core::race::track::Track;
 use botyard_core::tag::map::Map;
@@ -32,6 +33,11 @@ pub trait Files {
     fn map(&self, name: &str) -> Result<Map, String>;
     fn check_folder(&self, folder: &str) -> Result<(), String>;
     fn check_program(&self, program: &Program) -> Result<(), String>;
+
+    /// Of the files that a program's command names. Without it, a stored game outlives any change of the code.
+    fn code_hash(&self, _program: &Program) -> Result<Option<u64>, String> {
+        Ok(None)
+    }
 }
 
 /// A game that tournaments can be held in.
@@ -49,7 +55,28 @@ pub struct Sport {
 type ReadFormat = fn(&mut Section, &dyn Files) -> Result<Box<dyn Format>, Mistake>;
 
 pub(crate) trait Format: Sync {
+    /// The games that are known before any is played.
     fn schedule(&self, entrants: usize) -> Box<dyn Iterator<Item = Pairing> + '_>;
+
+    /// How many games there are in all, if that is more.
+    fn games_in_all(&self, _entrants: usize) -> Option<usize> {
+        None
+    }
+
+    /// The games that follow on these, given the entrants in rank order.
+    fn next_round(&self, _played: &[ScheduledGame], _ranked: &[usize]) -> Vec<Pairing> {
+        Vec::new()
+    }
+
+    /// Whether an entrant that sits a round out is counted as the winner of its games.
+    fn has_byes(&self) -> bool {
+        false
+    }
+
+    /// The figure of a placing by which all games of one round and place are ranked together, the least first.
+    fn common_measure(&self) -> Option<&'static str> {
+        None
+    }
 
     fn place_name(&self, place: usize) -> &str;
 

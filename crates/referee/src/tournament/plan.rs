@@ -6,7 +6,10 @@ use botyard_core::names::file_stem;
 use serde_json::json;
 use xxhash_rust::xxh64::xxh64;
 
-use super::{Bot, Entrant, Files, Format, Mistake, Pairing, Section, Sport, TournamentGame, entrants};
+use super::{
+    Bot, Entrant, Files, Format, Mistake, Outcome, Pairing, Section, Sport, Standings, TournamentGame,
+    entrants,
+};
 use crate::SPORTS;
 use crate::seating::Player;
 use crate::turn_clock::Limits;
@@ -21,9 +24,14 @@ pub struct Plan {
     pub sport: &'static Sport,
     pub entrants: Vec<Entrant>,
     pub limits: Limits,
-    /// Ratings are computed in this order.
+    /// The games that are known so far. Ratings are computed in this order.
     pub schedule: Vec<ScheduledGame>,
-    format: Box<dyn Format>,
+    pub(super) format: Box<dyn Format>,
+    games_in_all: usize,
+    /// By entrant.
+    code_hashes: Vec<Option<u64>>,
+    /// For each game of the schedule, the id that does not depend on the code.
+    unhashed_ids: Vec<String>,
 }
 
 /// One game of the schedule. Its id names its files in the output folder.
@@ -64,19 +72,56 @@ impl Plan {
             );
         }
         let pairings = Vec::from_iter(format.schedule(entrants.len()).take(MAX_GAMES + 1));
-        if pairings.len() > MAX_GAMES {
+        let games_in_all = format.games_in_all(entrants.len()).unwrap_or(pairings.len());
+        if games_in_all > MAX_GAMES {
             return Err(
                 top.mistake_at("game", format!("this makes over {MAX_GAMES} games, which is the limit"))
             );
         }
-        let mut plan = Self { title, sport, entrants, limits, schedule: Vec::new(), format };
-        plan.schedule = plan.book(pairings);
+        let code_hash = |entrant: &Entrant| match &entrant.bot {
+            Bot::Program(program) => files.code_hash(program).map_err(|what| top.mistake_at("entrant", what)),
+            Bot::House(_) => Ok(None),
+        };
+        let code_hashes = entrants.iter().map(code_hash).collect::<Result<_, _>>()?;
+        let (schedule, unhashed_ids) = Default::default();
+        let mut plan = Self {
+            title,
+            sport,
+            entrants,
+            limits,
+            schedule,
+            format,
+            games_in_all,
+            code_hashes,
+            unhashed_ids,
+        };
+        plan.book(pairings);
         Ok(plan)
+    }
+
+    /// Also those whose pairings depend on results that are still to come.
+    pub fn games_in_all(&self) -> usize {
+        self.games_in_all
+    }
+
+    /// Adds the games that follow from an outcome for each game so far, and returns whether there are any.
+    pub fn extend(&mut self, outcomes: &[Outcome]) -> bool {
+        let goes_on = self.schedule.len() < self.games_in_all;
+        if goes_on {
+            let ranked = Vec::from_iter(Standings::new(self, outcomes).rows.iter().map(|row| row.entrant));
+            self.book(self.format.next_round(&self.schedule, &ranked));
+        }
+        goes_on
+    }
+
+    /// Where the first release stored a game of the schedule, which it did without a hash of the code.
+    pub fn unhashed_id(&self, game: usize) -> &str {
+        &self.unhashed_ids[game]
     }
 
     /// In words.
     pub fn size(&self) -> String {
-        let games = self.schedule.len();
+        let games = self.games_in_all;
         format!("{} entrants, {games} game{}", self.entrants.len(), if games == 1 { "" } else { "s" })
     }
 
@@ -101,7 +146,7 @@ impl Plan {
         self.format.begin(pairing, &Vec::from_iter(players))
     }
 
-    fn book(&self, pairings: Vec<Pairing>) -> Vec<ScheduledGame> {
+    fn book(&mut self, pairings: Vec<Pairing>) {
         let hash = |value: serde_json::Value| xxh64(value.to_string().as_bytes(), 0);
         let (mut terms, mut repeats) = (BTreeMap::new(), BTreeMap::new());
         let book = |pairing: Pairing| {
@@ -110,9 +155,16 @@ impl Plan {
             let game = hash(json!([self.sport.name, terms, pairing.round, field]));
             let repeat = *repeats.entry(game).and_modify(|repeat| *repeat += 1).or_insert(0_u64);
             let stem = file_stem(&format!("{place} {} {}", field[0].name, field[1].name), "game");
-            ScheduledGame { id: format!("{stem}-{:016x}", game.wrapping_add(repeat)), pairing }
+            let codes =
+                Vec::from_iter(pairing.entrants.iter().filter_map(|&entrant| self.code_hashes[entrant]));
+            let with_code = if codes.is_empty() { game } else { hash(json!([game, codes])) };
+            let [id, unhashed] =
+                [with_code, game].map(|it| format!("{stem}-{:016x}", it.wrapping_add(repeat)));
+            (ScheduledGame { id, pairing }, unhashed)
         };
-        pairings.into_iter().map(book).collect()
+        let (games, unhashed): (Vec<_>, Vec<_>) = pairings.into_iter().map(book).unzip();
+        self.schedule.extend(games);
+        self.unhashed_ids.extend(unhashed);
     }
 }
 

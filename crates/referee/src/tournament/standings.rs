@@ -1,12 +1,14 @@
 //! Points and ratings from the outcomes, and the table as CSV and JSON.
 
+use std::collections::BTreeMap;
+
 use botyard_core::sheet::{Sheet, inert};
 use serde::Serialize;
 use serde_json::json;
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 
-use super::{Outcome, Plan, REPLAY_FILE, ScheduledGame, report};
+use super::{Outcome, Placing, Plan, REPLAY_FILE, ScheduledGame, report};
 
 const VERSION: u32 = 1;
 
@@ -48,9 +50,12 @@ impl<'a> Standings<'a> {
             let (name, duels) = (it.name.clone(), vec![(0.0, 0); plan.entrants.len()]);
             Row { name, entrant, rating, uncertainty, ratings: vec![rating], duels, ..Row::default() }
         }));
-        for (scheduled, outcome) in plan.schedule.iter().zip(outcomes) {
-            award_points(&mut rows, &scheduled.pairing.entrants, outcome);
-            update_ratings(&mut rows, &scheduled.pairing.entrants, outcome);
+        for (entrants, outcome) in contests(plan, outcomes) {
+            award_points(&mut rows, &entrants, &outcome);
+            update_ratings(&mut rows, &entrants, &outcome);
+        }
+        if plan.format.has_byes() {
+            award_byes(&mut rows);
         }
         rank(&mut rows);
         Self { rows, plan, outcomes }
@@ -106,6 +111,36 @@ impl<'a> Standings<'a> {
             .zip(&self.plan.schedule)
             .zip(self.outcomes)
             .map(|((number, scheduled), outcome)| (number, scheduled, outcome))
+    }
+}
+
+/// What points are given for: each game, or all the heats of a round if one measure ranks them.
+fn contests(plan: &Plan, outcomes: &[Outcome]) -> Vec<(Vec<usize>, Outcome)> {
+    let games = plan.schedule.iter().map(|scheduled| &scheduled.pairing).zip(outcomes);
+    let Some(measure) = plan.format.common_measure() else {
+        return games.map(|(pairing, outcome)| (pairing.entrants.clone(), outcome.clone())).collect();
+    };
+    let mut rounds = BTreeMap::<_, (Vec<usize>, Vec<Placing>)>::new();
+    for (pairing, outcome) in games {
+        let (entrants, placings) = rounds.entry((pairing.round, pairing.place)).or_default();
+        entrants.extend(&pairing.entrants);
+        placings.extend(outcome.placings.clone());
+    }
+    let key =
+        |it: &Placing| (it.forfeit, it.figures.get(measure).and_then(|it| it.as_f64()).unwrap_or(f64::MAX));
+    let ranked = |all: Vec<Placing>| {
+        let place = |own: &Placing| 1 + all.iter().filter(|other| key(other) < key(own)).count();
+        Outcome::new(all.iter().map(|own| Placing { place: place(own), ..own.clone() }).collect())
+    };
+    rounds.into_values().map(|(entrants, placings)| (entrants, ranked(placings))).collect()
+}
+
+/// A game that an entrant sat out is worth a point, though it is no win and moves no rating.
+fn award_byes(rows: &mut [Row]) {
+    let most = rows.iter().map(|row| row.games).max().unwrap_or(0);
+    for row in rows {
+        row.points += (most - row.games) as f64;
+        row.games = most;
     }
 }
 

@@ -73,3 +73,55 @@ fn a_stored_outcome_is_refused_if_it_is_newer_damaged_or_of_another_game() {
         assert!(Outcome::from_json(&stored.replace(from, to), &field).unwrap_err().contains(words));
     }
 }
+
+#[test]
+fn a_sprint_ranks_by_time_across_its_heats() {
+    let plan =
+        plan("game = 'race'\nmode = 'sprint'\nheat_size = 2\nheats = 1", &["a", "b", "c", "d", "e", "f"]);
+    // Each heat's loser is quicker than the next heat's winner. In the last, neither sets a time.
+    let outcomes =
+        Vec::from_iter(plan.schedule.iter().zip([Some(30.0), Some(45.0), None]).map(|(game, best)| {
+            let placing = |(seat, &entrant): (usize, &usize)| {
+                let figures = json!({"bestLap": best.map(|best| best + seat as f64)});
+                Placing::played(&plan.entrants[entrant].name, 1 + seat, String::new(), figures)
+            };
+            Outcome::new(game.pairing.entrants.iter().enumerate().map(placing).collect())
+        }));
+    let rows = Standings::new(&plan, &outcomes).rows;
+    let seated = outcomes.iter().flat_map(|outcome| &outcome.placings);
+    let points = seated.map(|placing| rows.iter().find(|row| row.name == placing.name).unwrap().points);
+    assert_eq!(Vec::from_iter(points), [1.0, 0.8, 0.6, 0.4, 0.1, 0.1]);
+}
+
+fn played_out(top: &str, entrants: usize) -> (Plan, Vec<Outcome>) {
+    let names = Vec::from_iter((0..entrants).map(|n| n.to_string()));
+    let mut plan = plan(top, &Vec::from_iter(names.iter().map(String::as_str)));
+    while plan.extend(&outcomes(&plan, 0)) {}
+    let outcomes = outcomes(&plan, 0);
+    (plan, outcomes)
+}
+
+#[test]
+fn a_swiss_system_ranks_sixty_teams_in_360_matches() {
+    let (plan, outcomes) = played_out("game = 'tag'\npairing = 'Swiss'", 60);
+    let order = Vec::from_iter(
+        Standings::new(&plan, &outcomes).rows.iter().map(|row| row.name.parse::<usize>().unwrap()),
+    );
+    let misplaced: usize = order.iter().enumerate().map(|(rank, strength)| rank.abs_diff(*strength)).sum();
+    assert_eq!((plan.schedule.len(), order[0], order[59]), (360, 0, 59));
+    assert!(misplaced < 60 * 5, "{order:?}");
+}
+
+#[test]
+fn in_a_swiss_system_no_pair_meets_twice_and_nobody_sits_out_twice() {
+    for entrants in 2..=23 {
+        let (plan, outcomes) = played_out("game = 'tag'\npairing = 'swiss'\nswiss_rounds = 20", entrants);
+        let sides =
+            std::collections::BTreeSet::from_iter(plan.schedule.iter().map(|game| &game.pairing.entrants));
+        let games = 2 * entrants.div_ceil(2);
+        assert_eq!([sides.len(), plan.games_in_all()], [plan.schedule.len(); 2]);
+        assert!((0..entrants).all(|it| sides.iter().filter(|pair| pair.contains(&it)).count() >= games - 2));
+        let rows = Standings::new(&plan, &outcomes).rows;
+        assert_eq!((rows[0].points, rows.iter().all(|row| row.games == games)), (games as f64, true));
+    }
+}

@@ -49,6 +49,7 @@ fn table(standings: &Standings) -> Markup {
         h2 { "Standings" }
         p.muted {
             "A game is worth up to one point: the share of the rivals that were beaten. "
+            @if standings.plan.format.common_measure().is_some() { "All heats of a round count as one game, by best lap. " }
             "The rating also weighs who those rivals were."
         }
         table {
