@@ -26,6 +26,7 @@ class Program:
     def __init__(self, names: dict[str, Any]) -> None:
         self._names, self._unsent = names, list[str]()
         self._socket: WebSocket | None = None
+        self._heard: set[str] = set()
         self._answers = Answers(names, self._write)
 
     def play(self, name: str, game: str | None = None) -> None:
@@ -34,6 +35,8 @@ class Program:
         parser.add_argument("--server")
         parser.add_argument("--name", default=name)
         args = parser.parse_args()
+        if not game and not {"on_state", "on_tick"} & self._names.keys():
+            sys.exit("There is no function on_state or on_tick at the top level of the file.")
         may_race = "on_tick" not in self._names or (args.server or SERVERS["race"]).rstrip("/").endswith("/session")
         game = game or ("race" if "on_state" in self._names and may_race else "tag")
         with contextlib.suppress(KeyboardInterrupt):
@@ -51,6 +54,9 @@ class Program:
                 closed, token = self._play_until_closed(self._socket, hello)
                 if token:
                     hello["token"], give_up_at = token, time.monotonic() + RESUME_S
+                if self._heard & {"welcome", "error"} == {"error"}:
+                    kind = "racing" if hello["type"] == "hello" else "laser tag"
+                    sys.exit(f"{server} did not let this {kind} bot in.")
                 may_return = closed.code == DROPPED or "connect again" in closed.reason
                 if not (may_return and time.monotonic() < give_up_at):
                     print("Stopped.", closed.reason)
@@ -66,6 +72,7 @@ class Program:
             messages = [json.loads(text) for text in arrived if isinstance(text, str)]
             states = [message for message in messages if message.get("type") == "state"]
             for message in messages:
+                self._heard.add(message.get("type"))
                 token = message.get("token") if message.get("type") == "welcome" else token
                 if message.get("type") != "state" or message is states[-1]:
                     self._answers.answer(message)

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import builtins
 import json
 import linecache
 import sys
 import traceback
 from collections.abc import Callable
 from types import ModuleType
+from typing import NoReturn
 
 from botlib.answers import Answers
 
 FILE_NAME = "bot.py"
+
+
+def no_input(*_: object) -> NoReturn:
+    raise RuntimeError("a bot in the page cannot ask for input. A constant in capitals gets a slider.")
 
 
 class SandboxedBot:
@@ -21,6 +27,7 @@ class SandboxedBot:
         sys.modules["bot"] = ModuleType("bot")
         self._code, self._names = code, vars(sys.modules["bot"])
         self._answers = Answers(self._names, write, has_library)
+        vars(builtins)["input"] = no_input
         linecache.cache[FILE_NAME] = len(code), None, code.splitlines(keepends=True), FILE_NAME
 
     def load(self) -> str | None:

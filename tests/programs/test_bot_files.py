@@ -145,13 +145,21 @@ def test_the_library_gives_the_same_in_both_languages(tmp_path, server, language
 
 
 def test_a_file_that_cannot_play_is_told_why(tmp_path, server):
-    address = server(lambda peer: None)
+    def refuse(peer):
+        peer.recv()
+        peer.send('{"type": "error", "message": "the first message must be register"}')
+
+    address = server(refuse, refuse)
     for name, code, words in [
         ("whole.py", b"print(1)", "has no function on_state or on_tick. If it is a whole program"),
         ("bot.txt", b"on_state", "its name must end in .py or .js"),
         ("wide.py", "on_state = 1".encode("utf-16"), "not UTF-8"),
         ("Marked.PY", b"\xef\xbb\xbf# on_state\r\n\r\n1 / 0", 'File "Marked.PY", line 3'),
         ("early.py", b"# on_state\nroad.length", "Use it inside on_state"),
+        ("nested.py", b"class Bot:\n    def on_state(self): pass", "at the top level"),
+        ("nested.js", b"class Bot { onState() {} }", "at the top level"),
+        ("astray.py", b"on_state = print", "did not let this racing bot in"),
+        ("astray.js", b"function onState() {}", "did not let this racing bot in"),
         ("broken.js", b"// onState\nnull.x", "broken.js:2"),
     ]:
         (tmp_path / name).write_bytes(code)

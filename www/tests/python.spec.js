@@ -59,11 +59,13 @@ test("a Python bot has errors at their line, print, sliders, NumPy and a stop fo
   await putCode(page, "");
   await page.keyboard.type("def on_state(state):\nprint(1)\nyou['spe");
   await expect(page.getByRole("option", { name: "speed" })).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(page.locator(".cm-line").nth(2)).toHaveText("you['spe");
   await expect(page.locator(".cm-line").nth(1)).toHaveText(/^ {4}print/);
   for (const [code, message] of [
     ["\ndef on_state(state)\n    pass", "at line 2. SyntaxError: expected ':'"],
     [
-      "def on_state(state):\n    print('at', state['you']['lap'])\n    return stat",
+      "def on_state(state):\n    print('at', state['you']['lap'], end='')\n    return stat",
       "at line 3. NameError: name 'stat' is not defined. Did you mean: 'state'?",
     ],
   ]) {
@@ -71,6 +73,12 @@ test("a Python bot has errors at their line, print, sliders, NumPy and a stop fo
     await expect(page.locator("#fault")).toContainText(`My driver stopped ${message}`, SLOW);
   }
   await expect(page.locator("#output")).toHaveText("at 0");
+
+  await putCode(page, "");
+  await page.keyboard.type("road.cars");
+  await expect(page.getByRole("option", { name: "cars_around" })).toBeVisible();
+  await page.keyboard.press("Tab");
+  await expect(editor(page)).toHaveText("road.cars_around");
 
   await run(
     page,

@@ -1,4 +1,10 @@
 // The code editor. Each bot has a document, and an undo history, of its own.
+import {
+  acceptCompletion,
+  autocompletion,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { indentWithTab } from "@codemirror/commands";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
@@ -42,6 +48,10 @@ const THEME = EditorView.theme({
   },
 });
 
+/** @param {EditorView} view */
+const completeFirst = (view) =>
+  Boolean(selectedCompletion(view.state) || moveCompletionSelection(true)(view)) && acceptCompletion(view);
+
 export class Editor {
   #view;
   #extensions;
@@ -74,7 +84,14 @@ export class Editor {
           beforeinput: ({ inputType }, view) => inputType.startsWith("history") && !view.hasFocus,
         }),
       ),
-      [basicSetup, keymap.of([indentWithTab]), syntaxHighlighting(COLOURS), THEME, EditorView.lineWrapping],
+      [
+        basicSetup, // Enter takes a suggestion only once an arrow key has picked it, since a line often ends in a bare name.
+        autocompletion({ selectOnOpen: false, interactionDelay: 0 }),
+        keymap.of([{ key: "Tab", run: completeFirst }, indentWithTab]),
+        syntaxHighlighting(COLOURS),
+        THEME,
+        EditorView.lineWrapping,
+      ],
       EditorView.contentAttributes.of({ "aria-label": "Code. To leave it, press Escape and then Tab.", tabindex: "0" }),
       listener,
     ];

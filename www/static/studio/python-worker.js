@@ -52,7 +52,10 @@ export function runPython(serve) {
   serve((write, { code, hasLibrary }) => {
     const bot = pyodide.pyimport("botlib.sandboxed").SandboxedBot(code, write, hasLibrary);
     const [answer, tune] = [bot.answer, bot.tune];
+    const endLine = pyodide.runPython("import os, sys; lambda: (sys.__stdout__.flush(), os.fsync(1)) and None");
     const check = (/** @type {string | undefined} */ fault) => {
+      // Pyodide would hold back what was printed without a line's end.
+      endLine();
       if (fault) throw new Error("The bot has failed.", { cause: JSON.parse(fault) });
     };
     check(bot.load());

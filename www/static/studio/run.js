@@ -52,6 +52,10 @@ export class Run {
     return this.#running.size;
   }
 
+  get isStopped() {
+    return this.#stopping.signal.aborted;
+  }
+
   /** Whether any bot would play on. The game may already have closed its connection. */
   get wantsToPlay() {
     return this.#sound.size > 0;

@@ -164,11 +164,16 @@ export async function runInNode(load, given) {
   /** @type {string[]} */
   const unsent = [];
   const bot = load((text) => (socket ? socket.readyState === socket.OPEN && socket.send(text) : unsent.push(text)));
+  /** @type {(text: string) => never} */
+  const fail = (text) => (console.error(text), process.exit(1));
+  if (!given.game && !bot.handlers.state && !bot.handlers.tick)
+    fail("There is no function onState or onTick at the top level of the file.");
   const mayRace = !bot.handlers.tick || /\/session\/?$/.test(values.server ?? SERVERS.race);
   const game = given.game ?? (bot.handlers.state && mayRace ? "race" : "tag");
   const [server, hello] = [values.server ?? SERVERS[game], { ...HELLOS[game], name: values.name, token: undefined }];
   /** @type {{ type: string, text: string }[]} */
   let arrived = [];
+  const heard = new Set();
   const answerAll = () => arrived.splice(0).forEach(({ text }) => bot.answer(text));
 
   for (let giveUpAt = 0; ; await new Promise((done) => setTimeout(done, RETRY_MS))) {
@@ -183,7 +188,8 @@ export async function runInNode(load, given) {
         for (const text of [JSON.stringify(hello), ...unsent.splice(0)]) opening.send(text);
       };
       opening.onmessage = ({ data: text }) => {
-        const message = game === "race" ? JSON.parse(text) : {};
+        const message = game === "race" || !heard.has("welcome") ? JSON.parse(text) : {};
+        heard.add(message.type);
         if (message.type === "welcome") token = message.token;
         if (message.type === "state") arrived = arrived.filter(({ type }) => type !== "state");
         const newest = arrived[arrived.push({ type: message.type, text }) - 1];
@@ -192,10 +198,12 @@ export async function runInNode(load, given) {
       };
     });
     answerAll();
+    if (heard.has("error") && !heard.has("welcome"))
+      fail(`${server} did not let this ${game === "race" ? "racing" : "laser tag"} bot in.`);
     if (token) [hello.token, giveUpAt] = [token, Date.now() + RESUME_MS];
     if ((code === DROPPED || reason.includes("connect again")) && Date.now() < giveUpAt) continue;
-    if (hasOpened) console.log("Stopped.", reason);
-    else console.error(`Cannot connect to ${server}. Botyard prints the address as it starts.`);
+    if (!hasOpened) fail(`Cannot connect to ${server}. Botyard prints the address as it starts.`);
+    console.log("Stopped.", reason);
     process.exit(code === DROPPED || REFUSALS.includes(code) ? 1 : 0);
   }
 }

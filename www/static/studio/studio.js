@@ -128,7 +128,7 @@ export class Studio {
     });
     this.#run = run;
     control("stop").disabled = false;
-    const slow = setTimeout(() => run === this.#run && showProgress({ text: "Starting…" }), NOTICED_MS);
+    const slow = setTimeout(() => run.isStopped || showProgress({ text: "Starting…" }), NOTICED_MS);
     const isOpen = await run.open(this.#bots, lesson.setup.library !== false);
     clearTimeout(slow);
     if (run === this.#run) showProgress();
@@ -138,7 +138,7 @@ export class Studio {
     else run.startLesson(setup, /** @type {string[] | undefined} */ (lesson.setup.hide));
     this.#setWaiting(false);
     // Not at once, which would slow the start of this run.
-    setTimeout(() => run === this.#run && this.#prepare(), NOTICED_MS);
+    setTimeout(() => this.#prepare(), NOTICED_MS);
     if (stacked.matches) find(`#${game.name} > .stage`).scrollIntoView();
   }
 
@@ -146,6 +146,7 @@ export class Studio {
     this.#run?.stop();
     this.#spoiled = "stopped";
     control("stop").disabled = true;
+    showProgress();
   }
 
   /** A change of language opens the studio afresh, which takes its bots out of the game. */

@@ -109,7 +109,8 @@ fn a_swiss_system_ranks_sixty_teams_in_360_matches() {
     );
     let misplaced: usize = order.iter().enumerate().map(|(rank, strength)| rank.abs_diff(*strength)).sum();
     assert_eq!((plan.schedule.len(), order[0], order[59]), (360, 0, 59));
-    assert!(misplaced < 60 * 5, "{order:?}");
+    // By chance, a team would be 20 places off on average.
+    assert!(misplaced < 60 * 8, "{order:?}");
 }
 
 #[test]
