@@ -1,7 +1,9 @@
 // Python's part of the site: Pyodide, NumPy for it, and what runs a bot.
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 
 const PYODIDE = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"];
 /** npm has no NumPy. Its platform, pyemscripten_2026_0, must be that of the Pyodide in package.json. */
@@ -22,6 +24,22 @@ async function numpyWheel(work) {
   if (createHash("sha256").update(bytes).digest("hex") !== NUMPY.sha256) throw new Error(`NumPy is damaged. ${advice}`);
   writeFileSync(path, bytes);
   return bytes;
+}
+
+/**
+ * Python's memory once it has started. Loading that takes a fifth of the time that starting does.
+ * @param {string} work
+ */
+async function snapshot(work) {
+  /** @type {typeof import("pyodide")} */
+  const { loadPyodide, version } = await import(pathToFileURL(join(work, "node_modules/pyodide/pyodide.mjs")).href);
+  const path = join(work, `snapshot-${version}.gz`);
+  if (!existsSync(path)) {
+    const pyodide = await loadPyodide({ _makeSnapshot: true, _sysExecutable: "python" });
+    writeFileSync(`${path}.part`, gzipSync(pyodide.makeMemorySnapshot(), { level: 9 }));
+    renameSync(`${path}.part`, path);
+  }
+  return readFileSync(path);
 }
 
 /**
@@ -64,7 +82,11 @@ export async function pythonFiles(work, botlib) {
   const pyodide = PYODIDE.map((name) => [name, readFileSync(join(work, "node_modules/pyodide", name))]);
   /** @type {Record<string, Record<string, Uint8Array>>} */
   const parts = {
-    python: { ...Object.fromEntries(pyodide), "botlib.py": Buffer.from(joinBotlib(botlib)) },
+    python: {
+      ...Object.fromEntries(pyodide),
+      "snapshot.bin": await snapshot(work),
+      "botlib.py": Buffer.from(joinBotlib(botlib)),
+    },
     numpy: { "numpy.whl": await numpyWheel(work) },
   };
   const sizesOf = (/** @type {Record<string, Uint8Array>} */ files) =>

@@ -16,8 +16,6 @@ export const loading = new EventTarget();
 const fetched = {};
 /** @type {Interpreter[]} */
 const spares = [];
-/** The first interpreter's memory, from before it ran any bot. @type {Promise<ArrayBuffer | undefined> | undefined} */
-let snapshot;
 
 /** @param {{ text: string, share?: number }} [detail] */
 const report = (detail) => loading.dispatchEvent(new CustomEvent("progress", { detail }));
@@ -50,19 +48,6 @@ async function fetchPart(part) {
 }
 
 /**
- * @param {Sandbox} sandbox
- * @param {Part} part
- * @param {Record<string, ArrayBuffer>} files
- */
-async function install(sandbox, part, files) {
-  if (part !== "python") return sandbox.install(files);
-  if (snapshot) return sandbox.install({ ...files, snapshot: await snapshot });
-  const making = sandbox.install(files);
-  snapshot = making.catch(() => (snapshot = undefined));
-  return making;
-}
-
-/**
  * @param {Interpreter} interpreter
  * @param {Part[]} parts
  */
@@ -72,9 +57,7 @@ function equip(interpreter, parts) {
     // A later Run tries again.
     files.catch(() => delete fetched[part]);
     interpreter.parts.push(part);
-    interpreter.ready = Promise.all([files, interpreter.ready]).then(([files]) =>
-      install(interpreter.sandbox, part, files),
-    );
+    interpreter.ready = Promise.all([files, interpreter.ready]).then(([files]) => interpreter.sandbox.install(files));
   }
   interpreter.ready.catch(() => {
     interpreter.sandbox.remove();

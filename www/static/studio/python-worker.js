@@ -2,8 +2,7 @@
 
 /**
  * Starts Pyodide in the sandbox's worker, which may fetch nothing, from the files that the page hands in.
- * It says "ready" for each lot of files: first its own, and then perhaps NumPy's. Python starts many times as fast
- * from a snapshot of its memory, so without one among the files, it hands one out.
+ * It says "ready" for each lot of files: first its own, and then perhaps NumPy's.
  * @param {typeof import("./runtime.js").runInSandbox} serve
  */
 export function runPython(serve) {
@@ -24,16 +23,16 @@ export function runPython(serve) {
       indexURL: "https://python.invalid/",
       createPyodideModule: (await asModule(files["pyodide.asm.mjs"])).default,
       lockFileContents: asText(files["pyodide-lock.json"]),
-      _loadSnapshot: files.snapshot,
-      _makeSnapshot: !files.snapshot,
+      _loadSnapshot: new Response(
+        new Blob([files["snapshot.bin"]]).stream().pipeThrough(new DecompressionStream("gzip")),
+      ).arrayBuffer(),
       stdout: (/** @type {string} */ line) => console.log(line),
       stderr: (/** @type {string} */ line) => console.warn(line),
     });
     globalThis.fetch = realFetch;
     pyodide.setStdin({ error: true });
-    if (files.snapshot) return void pyodide.runPython("import random; random.seed()");
-    pyodide.runPython(`${asText(files["botlib.py"])}\nload_botlib("sandboxed"); import random`);
-    return pyodide.makeMemorySnapshot().buffer;
+    // The snapshot has the generator's state too.
+    pyodide.runPython(`${asText(files["botlib.py"])}\nload_botlib("sandboxed"); import random; random.seed()`);
   }
 
   /** @param {ArrayBuffer} wheel */
@@ -45,7 +44,8 @@ export function runPython(serve) {
   /** @param {MessageEvent} event */
   async function takeFiles({ data: { files }, ports }) {
     if (ports.length) return removeEventListener("message", takeFiles);
-    tell({ ready: true, made: await (files["numpy.whl"] ? addNumpy(files["numpy.whl"]) : start(files)) });
+    await (files["numpy.whl"] ? addNumpy(files["numpy.whl"]) : start(files));
+    tell({ ready: true });
   }
 
   addEventListener("message", takeFiles);

@@ -14,7 +14,6 @@ export class Sandbox {
   #frame = create("iframe", { hidden: "hidden", sandbox: "allow-scripts", src: buildUrl("sandbox.html") });
   #listening = new AbortController();
   #loaded = new Promise((resolve) => (this.#frame.onload = resolve));
-  /** @type {(made?: ArrayBuffer) => void} */
   #onReady = () => {};
   /** @type {(fault: Fault) => void} */
   #onFault = () => {};
@@ -27,7 +26,7 @@ export class Sandbox {
     const hear = (/** @type {MessageEvent} */ { source, data }) => {
       if (source !== this.#frame.contentWindow) return;
       this.hasStarted ||= Boolean(data.started);
-      if (data.ready) this.#onReady(data.made);
+      if (data.ready) this.#onReady();
       if (data.error) this.#onFault(explain(data.error));
     };
     addEventListener("message", hear, { signal: this.#listening.signal });
@@ -36,9 +35,9 @@ export class Sandbox {
   }
 
   /**
-   * Hands the program files, and waits until it has set itself up with them. Gives what it has made, if anything.
-   * @param {Record<string, ArrayBuffer | undefined>} files
-   * @returns {Promise<ArrayBuffer | undefined>}
+   * Hands the program files, and waits until it has set itself up with them.
+   * @param {Record<string, ArrayBuffer>} files
+   * @returns {Promise<void>}
    */
   install(files) {
     return new Promise((resolve, reject) => {
