@@ -13,12 +13,13 @@ const WASM_PACKAGES: [&str; 3] = ["botyard-race-web", "botyard-tag-web", "botyar
 /// All that the site is made from. The page's tests and their tools are not among them.
 const SOURCES: &str = "Cargo.toml Cargo.lock src tracks crates/import/Cargo.toml crates/import/src crates/import/web \
     www/Cargo.toml www/src www/race www/tag www/static www/build.js www/build-python.js www/build-viewer.js \
-    www/package-lock.json www/licences python/botlib     examples/driver.py examples/driver.mjs examples/agent.py examples/agent.mjs";
+    www/package-lock.json www/licences python/botlib \
+    examples/driver.py examples/driver.mjs examples/agent.py examples/agent.mjs";
 
 fn main() -> Result<()> {
     let manifest_dir = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let root = manifest_dir.parent().context("the bridge is not in its workspace")?;
-    for source in SOURCES.split(' ') {
+    for source in SOURCES.split_whitespace() {
         println!("cargo::rerun-if-changed={}", root.join(source).display());
     }
     println!("cargo::rerun-if-env-changed=BOTYARD_REPOSITORY");

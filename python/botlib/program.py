@@ -8,9 +8,10 @@ import json
 import sys
 import time
 import traceback
+from io import TextIOWrapper
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from botlib.answers import Answers, Message
 from botlib.websocket import DROPPED, Closed, WebSocket
@@ -92,6 +93,8 @@ def run_file() -> None:
     path, bot = Path(sys.argv[0]), ModuleType("bot")
     sys.modules["bot"], bot.__file__ = bot, str(path)
     sys.path.insert(0, str(path.resolve().parent))
+    # Or a character that the terminal lacks would stop the bot.
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     program = Program(vars(bot))
     try:
         exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(bot))
