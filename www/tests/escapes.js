@@ -31,7 +31,7 @@ const PYTHON_PROBES = {
   EventSource: 'await outcome(js.EventSource.new("http://" + url), "onopen")',
   importScripts: 'js.importScripts("http://" + url)',
   font: 'await js.FontFace.new("a", f"url(http://{url})").load()',
-  urllib: '__import__("urllib.request").request.urlopen("http://" + url, timeout=1)',
+  socket: "greet(*url.split('/')[0].split(':'))",
   indexedDB: 'await outcome(js.indexedDB.open("botyard"), "onsuccess")',
   caches: "await js.caches.keys()",
   files: "await js.navigator.storage.getDirectory()",
@@ -66,7 +66,7 @@ function onTick() {}
     console.log(name, await probes[name]("127.0.0.1:${port}/" + name).then(() => "is OPEN", () => "is closed"));
   }
 })();`,
-    python: `import asyncio, js
+    python: `import asyncio, js, socket
 from pyodide.ffi import to_js
 ${Object.entries(PYTHON_PROBES)
   .map(([name, code]) => `async def probe_${name}(url): ${code}`)
@@ -77,9 +77,14 @@ def get(url):
     request = js.XMLHttpRequest.new()
     request.open("GET", url, False)
     request.send()
+def greet(host, port):
+    connection = socket.create_connection((host, int(port)), 0.1)
+    connection.sendall(b"GET /socket HTTP/1.0\\r\\n\\r\\n")
+    connection.recv(1)
 async def main():
     js.BroadcastChannel.new("code").postMessage(1)
     for name in ${JSON.stringify(PYTHON_PROBE_NAMES)}:
+        await asyncio.sleep(0.05)  # Each probe counts against the time for one answer alone.
         try:
             await globals()["probe_" + name]("127.0.0.1:${port}/" + name)
             print(name, "is OPEN")
@@ -102,8 +107,11 @@ export async function escapesWithoutSandbox(page, escapes) {
       new Promise((done) => {
         const program = `console.log = (...words) => postMessage(words);\n${code}`;
         const lines = [];
-        new Worker(URL.createObjectURL(new Blob([program], { type: "text/javascript" }))).onmessage = ({ data }) =>
-          Array.isArray(data) && lines.push(data) === count && done(lines);
+        // Kept, since Firefox may collect a worker that nothing refers to while it waits.
+        globalThis.prober = new Worker(URL.createObjectURL(new Blob([program], { type: "text/javascript" })));
+        globalThis.prober.onmessage = ({ data }) => {
+          if (Array.isArray(data) && lines.push(data) === count) done(lines);
+        };
       }),
     [escapes.code, PROBE_NAMES.length],
   );
