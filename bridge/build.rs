@@ -9,9 +9,11 @@ use botyard_notices::{FILE_NAME, linked_crates, notices, npm_package};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 /// The page loads each when it is first wanted.
-const WASM_PACKAGES: [&str; 3] = ["botyard-race-web", "botyard-tag-web", "botyard-import-web"];
+const WASM_PACKAGES: [&str; 4] =
+    ["botyard-race-web", "botyard-tag-web", "botyard-import-web", "botyard-referee-web"];
 /// All that the site is made from. The page's tests and their tools are not among them.
 const SOURCES: &str = "Cargo.toml Cargo.lock src tracks crates/import/Cargo.toml crates/import/src crates/import/web \
+    crates/referee/Cargo.toml crates/referee/src crates/referee/web \
     www/Cargo.toml www/src www/race www/tag www/static www/build.js www/build-python.js www/build-viewer.js \
     www/package-lock.json www/licences python/botlib \
     examples/driver.py examples/driver.mjs examples/agent.py examples/agent.mjs";

@@ -1,4 +1,4 @@
-// Makes the replay viewer for notebooks: for each game, the page as one file that needs no server.
+// Makes the replay viewer for notebooks and shows: for each game, the page as one file that needs no server.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 

@@ -14,7 +14,7 @@ process.on("uncaughtException", (error) => {
 await runInNode(
   (write) =>
     loadScript(compileFunction(code, [], { filename }), (handlers) =>
-      answerWith(handlers, write, { road: makeRoad(), arena: makeArena() }),
+      answerWith(handlers, write, { road: makeRoad(), arena: makeArena() }, !process.env.BOTYARD_NO_LIBRARY),
     ),
   { name: parse(filename).name.slice(0, 64), args },
 );

@@ -37,7 +37,7 @@ pub async fn run(
     options: &Check,
     cli: &Cli,
 ) -> Result<ExitCode> {
-    let launch = Launch { words: options.command.clone(), folder: ".".into(), name: CANDIDATE.into() };
+    let launch = Launch::new(options.command.clone(), ".".into(), CANDIDATE);
     launch.check()?;
     let folder = cli.data_dir()?.join("checks");
     let (marks, records) = tokio::select! {
@@ -61,7 +61,7 @@ async fn sit(
     folder: &Path,
     allowed_origins: &[String],
 ) -> Result<(Marks, Vec<Record>)> {
-    let (mut marks, mut records, launches) = (Marks::new(exam), Vec::new(), [Some(launch)]);
+    let (mut marks, mut records, launches) = (Marks::new(exam), Vec::new(), [Some(&launch)]);
     let progress = terminal::progress_bar(exam.trials.len(), 0, "{msg}");
     for trial in exam.trials {
         if marks.wants(trial) {

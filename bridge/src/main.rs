@@ -4,10 +4,12 @@ mod awake;
 mod bot_file;
 mod check;
 mod cli;
+mod contests;
 mod entrants;
 mod files;
 mod games;
 mod headless;
+mod isolation;
 mod lobby;
 mod net;
 mod relay;
@@ -16,7 +18,6 @@ mod signals;
 mod site;
 mod store;
 mod terminal;
-mod tournament;
 mod track_names;
 mod tracks;
 
@@ -34,6 +35,10 @@ const BAD_USAGE: u8 = 2;
 const OPEN_FILES: u64 = 10_240;
 
 fn main() -> ExitCode {
+    #[cfg(target_os = "linux")]
+    if let Some(exit) = isolation::supervise_if_inside() {
+        return exit;
+    }
     // macOS starts a program with 256, which a class or a tournament uses up.
     _ = rlimit::increase_nofile_limit(OPEN_FILES);
     let (outcome, failure) = match Cli::read() {
@@ -57,7 +62,11 @@ fn run(cli: &Cli, job: Job) -> Result<ExitCode> {
                 return check::run(exam, &drivers::PROTOCOL, &check, cli);
             }
             Tool::CheckAgent(options) => return check::run(&tag::EXAM, &agents::PROTOCOL, &options, cli),
-            Tool::Tournament(options) => tournament::run(&options, kept.as_ref(), &cli.allow_origin)?,
+            Tool::Mark(options) => contests::mark::run(&options, kept.as_ref())?,
+            Tool::Tournament(options) => {
+                contests::tournament::run(&options, kept.as_ref(), &cli.allow_origin)?
+            }
+            Tool::Season(options) => contests::season::run(&options)?,
             Tool::Track(command) => tracks::run(&command, kept.as_ref())?,
             Tool::Replay(command) => replays::run(&command)?,
             Tool::Site { folder } => site::write(&folder)?,

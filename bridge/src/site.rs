@@ -22,6 +22,11 @@ pub fn file(path: &str) -> Option<&'static File<'static>> {
     FILES.get_file(path).or_else(|| FILES.get_file(this_build().path().join(path)))
 }
 
+/// Of a text file that every build has.
+pub fn text(path: &str) -> &'static str {
+    file(path).and_then(File::contents_utf8).expect("the build made it")
+}
+
 /// Whether the file at this path is the same for all time.
 pub fn is_immutable(path: &str) -> bool {
     Path::new(path).starts_with(BUILDS)

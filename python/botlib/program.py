@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import json
+import os
 import sys
 import time
 import traceback
@@ -28,7 +29,7 @@ class Program:
         self._names, self._unsent = names, list[str]()
         self._socket: WebSocket | None = None
         self._heard: set[str] = set()
-        self._answers = Answers(names, self._write)
+        self._answers = Answers(names, self._write, has_library="BOTYARD_NO_LIBRARY" not in os.environ)
 
     def play(self, name: str, game: str | None = None) -> None:
         """Unless the game is given, the handlers say which it is, and failing that the address."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import builtins
 import json
 import linecache
+import os
 import sys
 import traceback
 from collections.abc import Callable
@@ -25,6 +26,7 @@ class SandboxedBot:
 
     def __init__(self, code: str, write: Callable[[str], object], has_library: bool) -> None:
         sys.modules["bot"] = ModuleType("bot")
+        sys.modules["bot"].__file__ = os.path.abspath(FILE_NAME)
         self._code, self._names = code, vars(sys.modules["bot"])
         self._answers = Answers(self._names, write, has_library)
         vars(builtins)["input"] = no_input

@@ -29,7 +29,9 @@ pub(super) struct Goal {
     offset_from: f64,
 }
 
-pub(super) struct GoalTracker {
+/// Follows one car through a lesson.
+#[derive(Debug)]
+pub struct GoalTracker {
     goal: Goal,
     car: CarId,
     worst_offset: f64,
@@ -65,10 +67,11 @@ impl Goal {
 }
 
 impl GoalTracker {
-    pub fn new(goal: Goal, car: CarId) -> Self {
+    pub(super) fn new(goal: Goal, car: CarId) -> Self {
         Self { goal, car, worst_offset: 0.0 }
     }
 
+    /// After each tick.
     pub fn grade(&mut self, venue: &Venue) -> Grade {
         let elapsed_s = venue.race().map_or(0.0, |race| seconds(venue.tick() - race.green_at()));
         let Some(car) = venue.world().car(self.car) else {

@@ -20,6 +20,8 @@ pub mod wheel;
 pub mod wire;
 pub mod world;
 
+pub use self::goal::GoalTracker;
+
 /// A count of steps since the venue opened, or a span of them.
 pub type Tick = u64;
 

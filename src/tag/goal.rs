@@ -29,7 +29,9 @@ struct Reach {
     robots: usize,
 }
 
-pub(super) struct GoalTracker {
+/// Follows one team through a lesson.
+#[derive(Debug)]
+pub struct GoalTracker {
     goal: Goal,
     team: Team,
     has_smoked: bool,
@@ -60,10 +62,11 @@ impl Goal {
 }
 
 impl GoalTracker {
-    pub fn new(goal: Goal, team: Team) -> Self {
+    pub(super) fn new(goal: Goal, team: Team) -> Self {
         Self { goal, team, has_smoked: false }
     }
 
+    /// After each tick.
     pub fn grade(&mut self, room: &Room) -> Grade {
         let round = room.contest().round();
         let aims = [self.smoke(round), self.kills(round), self.reach(round), self.unhurt(round)];

@@ -22,6 +22,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use self::config::Config;
+pub use self::goal::GoalTracker;
 use self::map::Map;
 
 /// A number of steps of the simulation.

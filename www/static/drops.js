@@ -1,6 +1,6 @@
-// Takes a file that is dropped anywhere on the page.
+// Takes the files that are dropped anywhere on the page.
 
-/** @param {(file: File) => unknown} take */
+/** @param {(files: File[]) => unknown} take */
 export function watchDrops(take) {
   const hasFiles = (/** @type {DragEvent} */ event) => event.dataTransfer?.types.includes("Files");
   const showTarget = (/** @type {boolean} */ shown) => document.body.classList.toggle("dropping", shown);
@@ -12,9 +12,9 @@ export function watchDrops(take) {
   addEventListener("dragleave", (event) => event.relatedTarget ?? showTarget(false));
   addEventListener("drop", (event) => {
     showTarget(false);
-    const [file] = event.dataTransfer?.files ?? [];
-    if (!file) return;
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
     event.preventDefault();
-    take(file);
+    take(files);
   });
 }

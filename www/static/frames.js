@@ -25,14 +25,14 @@ function drawFrames(draw) {
   });
 }
 
-/** @param {() => import("./game-page.js").GamePage} shown */
+/** @param {() => import("./game-page.js").GamePage | undefined} shown */
 export function drawGame(shown) {
   let [panelsAt, remPixels] = [-Infinity, 0];
   drawFrames((now) => {
     const panelsAreDue = now - panelsAt >= PANEL_INTERVAL_MS;
     if (panelsAreDue) [panelsAt, remPixels] = [now, rem()];
     // Drawing reads sizes, which would force a layout once the panels have changed.
-    shown().draw(now, remPixels);
-    if (panelsAreDue) shown().showPanels();
+    shown()?.draw(now, remPixels);
+    if (panelsAreDue) shown()?.showPanels();
   });
 }

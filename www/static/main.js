@@ -16,6 +16,8 @@ import { LINK_PREFIX } from "./workshop/track-actions.js";
 /** @type {Record<string, () => Promise<{ start: (session: Session) => GamePage }>>} */
 const SCRIPTS = { race: () => import("./race/race.js"), tag: () => import("./tag/tag.js") };
 const STUDIO_ADDRESS = /^#\/(lesson\/|shared\/|\w+\/code$)/;
+const MARKING_ADDRESS = "#/marking";
+const MARKING_FILE = /\.(zip|toml(\.txt)?)$/i;
 const STUDIO_FILE = /\.(md|markdown|botyard-work)(\.txt|\.json)?$/i;
 
 for (const actions of document.querySelectorAll(".game > header .actions")) {
@@ -28,6 +30,10 @@ const linked = await (await fetch("games.json")).json();
 const games = {};
 /** Loaded when it is first wanted. @type {typeof import("./studio/navigation.js") | undefined} */
 let studio;
+/** Loaded when it is first wanted. @type {typeof import("./marking/marking.js") | undefined} */
+let marking;
+/** Where closing the marking leads. */
+let gameAddress = "#/";
 /** @type {GamePage} */
 let shown;
 
@@ -67,6 +73,27 @@ async function inStudio(use) {
   await use(studio);
 }
 
+/** The game and its bots go on behind it. @param {File[]} files */
+async function openMarking(files = []) {
+  try {
+    marking ??= await import("./marking/marking.js");
+  } catch (error) {
+    return shown.session.notify(`The marking could not be loaded: ${causeOf(error)}`);
+  }
+  if (location.hash !== MARKING_ADDRESS) return;
+  await marking.show(files, () => location.hash === MARKING_ADDRESS && location.assign(gameAddress));
+}
+
+/** @param {File[]} files */
+function takeDropped(files) {
+  if (location.hash !== MARKING_ADDRESS) {
+    if (!files.some(({ name }) => MARKING_FILE.test(name))) return open(files[0], false);
+    history.pushState(null, "", MARKING_ADDRESS);
+    studio?.closeCatalogue();
+  }
+  return openMarking(files);
+}
+
 function wantedGame() {
   const named = Object.keys(SCRIPTS).find((name) => location.hash.split("/")[1] === name);
   return named ?? (location.hash ? shown?.name : undefined) ?? linked[0] ?? "race";
@@ -76,6 +103,9 @@ async function followAddress() {
   if (!(await turnTo(wantedGame()))) return;
   const [address, listsLessons] = [location.hash, location.hash === "#/lessons" || history.state?.listsLessons];
   studio?.closeCatalogue();
+  if (address === MARKING_ADDRESS) return openMarking();
+  gameAddress = address || "#/";
+  marking?.hide();
   if (STUDIO_ADDRESS.test(address)) await inStudio((studio) => studio.followAddress(shown, turnTo));
   else studio?.leave();
   if (address.startsWith(LINK_PREFIX)) shown.workshop?.openCode(address.slice(LINK_PREFIX.length));
@@ -99,7 +129,7 @@ await Promise.all(linked.map(load));
 while (!(await turnTo(wantedGame())));
 let following = followAddress();
 addEventListener("hashchange", () => (following = followAddress()));
-watchDrops((file) => open(file, false));
+watchDrops(takeDropped);
 watchPresenting();
 addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));
 find("#open-lessons").onclick = () => inStudio((studio) => studio.openCatalogue(shown));
@@ -108,4 +138,4 @@ for (const button of buttons("header .code")) button.onclick = () => inStudio((s
 for (const button of buttons("header .share"))
   button.onclick = () => following.then(() => inStudio((studio) => studio.share(shown)));
 
-drawGame(() => shown);
+drawGame(() => (marking?.isShown() ? undefined : shown));

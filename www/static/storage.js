@@ -11,46 +11,51 @@
 
 const DATABASE_VERSION = 4;
 const STORES = /** @type {const} */ (["tracks", "drafts", "replays", "replayParts", "records", "code"]);
-/** @type {Promise<IDBDatabase> | undefined} */
-let database;
 /** @type {Promise<boolean> | undefined} */
 let persisting;
 
 /** @typedef {(typeof STORES)[number]} StoreName */
 
-/** @returns {Promise<IDBDatabase>} */
-const openDatabase = () =>
-  new Promise((resolve, reject) => {
-    const request = indexedDB.open("botyard", DATABASE_VERSION);
-    request.onupgradeneeded = () => {
-      const missing = STORES.filter((name) => !request.result.objectStoreNames.contains(name));
-      for (const name of missing) request.result.createObjectStore(name);
-    };
-    request.onsuccess = () => {
-      // Or this tab would hold up a newer page in another.
-      request.result.onversionchange = () => request.result.close();
-      resolve(request.result);
-    };
-    request.onerror = () => reject(request.error);
-  });
-
 /**
- * Resolves once the change is stored.
- * @template T
- * @param {StoreName | StoreName[]} names With several, all of the change is stored or none of it.
- * @param {(...stores: IDBObjectStore[]) => IDBRequest<T>} use
- * @returns {Promise<T>}
+ * Gives the function that uses a database's stores, and resolves once the change is stored. With several stores, all
+ * of the change is stored or none of it.
+ * @template {string} Name
+ * @param {string} title
+ * @param {number} version
+ * @param {readonly Name[]} stores
+ * @returns {<T>(names: Name | Name[], use: (...stores: IDBObjectStore[]) => IDBRequest<T>) => Promise<T>}
  */
-export async function inBrowser(names, use) {
-  const transaction = (await (database ??= openDatabase())).transaction(names, "readwrite");
-  const request = use(...[names].flat().map((name) => transaction.objectStore(name)));
-  // Now, or a reload in the next moment would abort it.
-  transaction.commit();
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
+export function browserDatabase(title, version, stores) {
+  /** @type {Promise<IDBDatabase> | undefined} */
+  let database;
+  /** @returns {Promise<IDBDatabase>} */
+  const open = () =>
+    new Promise((resolve, reject) => {
+      const request = indexedDB.open(title, version);
+      request.onupgradeneeded = () => {
+        const missing = stores.filter((name) => !request.result.objectStoreNames.contains(name));
+        for (const name of missing) request.result.createObjectStore(name);
+      };
+      request.onsuccess = () => {
+        // Or this tab would hold up a newer page in another.
+        request.result.onversionchange = () => request.result.close();
+        resolve(request.result);
+      };
+      request.onerror = () => reject(request.error);
+    });
+  return async (names, use) => {
+    const transaction = (await (database ??= open())).transaction(names, "readwrite");
+    const request = use(...[names].flat().map((name) => transaction.objectStore(String(name))));
+    // Now, or a reload in the next moment would abort it.
+    transaction.commit();
+    return new Promise((resolve, reject) => {
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = () => reject(transaction.error);
+    });
+  };
 }
+
+export const inBrowser = browserDatabase("botyard", DATABASE_VERSION, STORES);
 
 /**
  * Stores something that a person has made, and asks the browser not to clear it when the disk runs low.

@@ -1,8 +1,8 @@
-//! The options of `botyard run`, `check-driver`, `check-agent` and `tournament`.
+//! The options of `botyard run`, `check-driver`, `check-agent`, `mark`, `tournament` and `season`.
 
 use std::ffi::OsString;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use botyard_core::race::model::CarModel;
@@ -46,13 +46,9 @@ pub struct CheckDriver {
     pub check: Check,
 }
 
-/// The tournament to play, and how to play it.
+/// How the games of an assignment or a tournament are played and stored.
 #[derive(Args)]
-#[command(next_help_heading = "Tournament options")]
-pub struct Tournament {
-    /// The game, its tracks or maps, and the entrants, which run with your own rights
-    #[arg(value_name = "FILE.toml", help_heading = "Arguments")]
-    pub file: PathBuf,
+pub struct Playing {
     /// The folder of the results [default: FILE-results, beside the file]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
@@ -65,6 +61,46 @@ pub struct Tournament {
     /// Play each stored game with a forfeit again
     #[arg(long)]
     pub retry_forfeits: bool,
+    /// Do not isolate the bots: run them with your own rights
+    #[arg(long)]
+    pub trust: bool,
+}
+
+/// The assignment, and what to mark on it.
+#[derive(Args)]
+#[command(next_help_heading = "Marking options")]
+pub struct Mark {
+    /// The assignment: its tasks, and their points
+    #[arg(value_name = "FILE.toml", help_heading = "Arguments")]
+    pub file: PathBuf,
+    /// A zip or a folder of hand-ins, or one bot's file
+    #[arg(help_heading = "Arguments", required_unless_present = "check")]
+    pub handins: Option<PathBuf>,
+    #[command(flatten)]
+    pub playing: Playing,
+}
+
+/// The season to add up.
+#[derive(Args)]
+#[command(next_help_heading = "Season options")]
+pub struct Season {
+    /// The list of the season's tournaments
+    #[arg(value_name = "FILE.toml", help_heading = "Arguments")]
+    pub file: PathBuf,
+    /// The folder of the table [default: FILE-results, beside the file]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+}
+
+/// The tournament to play, and how to play it.
+#[derive(Args)]
+#[command(next_help_heading = "Tournament options")]
+pub struct Tournament {
+    /// The game, its tracks or maps, and the entrants, which run with your own rights unless it isolates them
+    #[arg(value_name = "FILE.toml", help_heading = "Arguments")]
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub playing: Playing,
     /// Play each game again that was stored without a hash of the entrants' code
     #[arg(long)]
     pub replay_unhashed: bool,
@@ -98,11 +134,21 @@ impl FromStr for Shard {
     }
 }
 
-impl Tournament {
+fn beside(file: &Path) -> PathBuf {
+    let mut name = file.file_stem().unwrap_or_default().to_owned();
+    name.push("-results");
+    file.with_file_name(name)
+}
+
+impl Season {
     pub fn output(&self) -> PathBuf {
-        let mut name = self.file.file_stem().unwrap_or_default().to_owned();
-        name.push("-results");
-        self.output.clone().unwrap_or_else(|| self.file.with_file_name(name))
+        self.output.clone().unwrap_or_else(|| beside(&self.file))
+    }
+}
+
+impl Playing {
+    pub fn output(&self, file: &Path) -> PathBuf {
+        self.output.clone().unwrap_or_else(|| beside(file))
     }
 
     pub fn jobs(&self) -> usize {

@@ -15,7 +15,7 @@ use botyard_core::pace::{MIN_SPEED, Pace};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub use self::contests::{Check, CheckDriver, Run, Tournament};
+pub use self::contests::{Check, CheckDriver, Mark, Playing, Run, Season, Tournament};
 pub use self::race::{Race, venue_settings};
 pub use self::replay::ReplayCommand;
 pub use self::tag::Tag;
@@ -81,8 +81,12 @@ pub enum Tool {
     CheckDriver(CheckDriver),
     /// Test an agent against the duties of the laser tag protocol
     CheckAgent(Check),
+    /// Mark a class's hand-ins, or your own bot, on an assignment
+    Mark(Mark),
     /// Play a tournament of either game, or go on with one that was stopped
     Tournament(Tournament),
+    /// Add up the results of several tournaments
+    Season(Season),
     /// Import or check a track, or find its racing line
     #[command(subcommand)]
     Track(Box<TrackCommand>),

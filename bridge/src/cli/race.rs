@@ -19,7 +19,7 @@ use crate::{files, track_names};
 #[command(allow_negative_numbers = true, next_help_heading = "Race options")]
 pub struct Race {
     /// The port that drivers connect to; 0 takes a free one
-    #[arg(long, default_value_t = 7350)]
+    #[arg(long, default_value_t = crate::net::drivers::PROTOCOL.usual_port)]
     pub port: u16,
     #[arg(long, value_name = "NAME|FILE", default_value = circuits::ALL[0].name, help = track_names::help())]
     pub track: PathBuf,

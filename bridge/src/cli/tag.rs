@@ -16,7 +16,7 @@ const KEYS_VARIABLE: &str = "BOTYARD_API_KEYS";
 #[command(allow_negative_numbers = true, next_help_heading = "Laser tag options")]
 pub struct Tag {
     /// The port of the agents and of matchmaking; 0 takes a free one
-    #[arg(long, default_value_t = 3001)]
+    #[arg(long, default_value_t = crate::net::agents::PROTOCOL.usual_port)]
     pub port: u16,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     #[arg(help = with_default("The rounds of a match", |config| config.rounds_per_match))]

@@ -17,7 +17,7 @@ use futures_util::future::{OptionFuture, join_all};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::sync::oneshot;
 
-pub use self::launch::Launch;
+pub use self::launch::{Launch, Start};
 use self::port::{EntrantPort, EntrantSender};
 use self::process::Process;
 use crate::awake;
@@ -47,7 +47,7 @@ type Contact = (Rc<EntrantSender>, Option<oneshot::Sender<Duration>>);
 pub async fn play(
     game: &mut dyn RefereedGame,
     protocol: &'static Protocol,
-    launches: &[Option<Launch>],
+    launches: &[Option<&Launch>],
     limits: Limits,
     allowed_origins: &[String],
 ) -> Result<Vec<Option<EndedProgram>>> {
@@ -55,13 +55,13 @@ pub async fn play(
     let (mut contacts, mut supervisors) = (Vec::new(), Vec::new());
     for (seat, launch) in launches.iter().enumerate() {
         let start = |launch: &Launch| -> Result<_> {
+            let (listener, process) =
+                Process::start(launch, protocol).context("a bot cannot be started: lower --jobs")?;
             let (port, (dismiss, dismissed)) =
-                (EntrantPort::open(protocol, allowed_origins)?, oneshot::channel());
-            let process = Process::start(launch, &port.url)
-                .context("this machine is short of something: lower --jobs")?;
+                (EntrantPort::open(listener, protocol, allowed_origins)?, oneshot::channel());
             Ok(((port.sender(), Some(dismiss)), supervise(seat, port, process, reports.clone(), dismissed)))
         };
-        let (contact, supervisor) = launch.as_ref().map(start).transpose()?.unzip();
+        let (contact, supervisor) = launch.map(start).transpose()?.unzip();
         contacts.push(contact);
         supervisors.push(OptionFuture::from(supervisor));
     }

@@ -1,6 +1,7 @@
 //! One entrant's own port. Whoever speaks on it first has the seat, so no name can take another's.
 
 use std::cell::Cell;
+use std::net::TcpListener;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -14,7 +15,6 @@ use crate::relay::{DiskWriters, Expulsion, Relay};
 
 /// The loopback port that one entrant is told to connect to, and what arrives there.
 pub struct EntrantPort {
-    pub url: String,
     port: PrivatePort,
     inbox: UnboundedReceiver<Inbound>,
     sender: Rc<EntrantSender>,
@@ -27,15 +27,18 @@ pub struct EntrantSender {
 }
 
 impl EntrantPort {
-    pub fn open(protocol: &'static Protocol, allowed_origins: &[String]) -> Result<Self> {
+    pub fn open(
+        listener: TcpListener,
+        protocol: &'static Protocol,
+        allowed_origins: &[String],
+    ) -> Result<Self> {
         let relay =
             Arc::new(Relay::new("", Checkpoint::default(), BotPort::default(), DiskWriters::default()));
         let (inbox, port) = (
             relay.host_in_process().1,
-            PrivatePort::open(protocol, relay.clone(), allowed_origins.to_vec())?,
+            PrivatePort::open(listener, protocol, relay.clone(), allowed_origins.to_vec())?,
         );
-        let url = format!("ws://127.0.0.1:{}{}", port.number, protocol.path);
-        Ok(Self { url, port, inbox, sender: EntrantSender { relay, speaker: Cell::new(None) }.into() })
+        Ok(Self { port, inbox, sender: EntrantSender { relay, speaker: Cell::new(None) }.into() })
     }
 
     pub fn sender(&self) -> Rc<EntrantSender> {

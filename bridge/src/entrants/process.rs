@@ -1,7 +1,8 @@
 //! An entrant's program, with all the processes that it starts.
 
 use std::io;
-use std::process::{ExitStatus, Stdio};
+use std::net::{Ipv4Addr, TcpListener};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -14,6 +15,7 @@ use super::output::Output;
 use super::watchdog::Watchdog;
 use super::{EndedProgram, Launch};
 use crate::awake::timeout;
+use crate::net::Protocol;
 
 const POLL: Duration = Duration::from_millis(10);
 /// Between the request to end and the kill. A container's client needs it, to pass the request on.
@@ -30,16 +32,36 @@ pub struct Process {
 }
 
 impl Process {
-    /// The outer error is a shortage of this machine, and the inner one a fault of the program.
-    pub fn start(launch: &Launch, url: &str) -> Result<Result<Self>> {
+    /// Also gives the port that it is told to connect to. The outer error is a shortage of this machine, and the inner
+    /// one a fault of the program.
+    pub fn start(launch: &Launch, protocol: &Protocol) -> Result<(TcpListener, Result<Self>)> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("no port could be opened")?;
         let mut command = match launch.command() {
             Ok(command) => command,
-            Err(fault) => return Ok(Err(fault)),
+            Err(fault) => return Ok((listener, Err(fault))),
         };
+        // An isolated bot has a network to itself, so there it finds the port that a hard-coded address has.
+        let port =
+            if launch.isolated.is_some() { protocol.usual_port } else { listener.local_addr()?.port() };
+        command.args([
+            "--server",
+            &format!("ws://127.0.0.1:{port}{}", protocol.path),
+            "--name",
+            &launch.name,
+        ]);
+        command.current_dir(&launch.folder).envs(PYTHON_SETTINGS).stdin(Stdio::null());
+        let Some(isolated) = &launch.isolated else {
+            command.envs(proxy_exemptions());
+            return Ok((listener, Self::spawn(command, launch)?));
+        };
+        let (command, inner_port) = isolated.wrap(&command, port)?;
+        let process = Self::spawn(command, launch)??;
+        Ok((inner_port.receive().with_context(|| process.output.text())?, Ok(process)))
+    }
+
+    fn spawn(mut command: Command, launch: &Launch) -> Result<Result<Self>> {
         let (reader, writer) = io::pipe()?;
-        command.args(["--server", url, "--name", &launch.name]);
-        command.current_dir(&launch.folder).envs(PYTHON_SETTINGS).envs(proxy_exemptions());
-        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
+        command.stdout(writer.try_clone()?).stderr(writer);
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         command.wrap(process_wrap::std::ProcessGroup::leader());

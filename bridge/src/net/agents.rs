@@ -25,6 +25,7 @@ use crate::{awake, terminal};
 pub const PROTOCOL: Protocol = Protocol {
     name: "tag",
     bots: "Agents",
+    usual_port: 3001,
     path: "/",
     first_message_limit: Duration::from_secs(30),
     too_late: (close_code::NORMAL, "timeout: no register came within 30 seconds"),

@@ -31,6 +31,8 @@ pub struct Protocol {
     pub name: &'static str,
     /// What its bots are called.
     pub bots: &'static str,
+    /// As its specification has it.
+    pub usual_port: u16,
     pub path: &'static str,
     pub first_message_limit: Duration,
     /// The close code and the reason when that has passed.

@@ -12,6 +12,7 @@ use super::bots::{BotEndpoint, Protocol, Upgrade};
 pub const PROTOCOL: Protocol = Protocol {
     name: "race",
     bots: "Drivers",
+    usual_port: 7350,
     path: "/session",
     first_message_limit: Duration::from_secs(5),
     too_late: (close_code::POLICY, "no hello came within 5 seconds"),

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use socket2::{Domain, Socket, Type};
 use tokio::net::TcpListener;
 
@@ -16,10 +16,9 @@ pub struct Port {
 }
 
 impl Port {
-    /// A free one, on 127.0.0.1 alone.
-    pub fn any() -> Result<Self> {
-        let listener = listen(SocketAddr::new(LOOPBACK[0], 0)).context("no port could be opened")?;
-        Ok(Self { number: listener.local_addr()?.port(), listeners: vec![listener] })
+    pub fn of(listener: std::net::TcpListener) -> Result<Self> {
+        listener.set_nonblocking(true)?;
+        Ok(Self { number: listener.local_addr()?.port(), listeners: vec![TcpListener::from_std(listener)?] })
     }
 
     /// Listens on loopback and on `extra`. `flag` is the option that picks the number.

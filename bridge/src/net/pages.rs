@@ -24,7 +24,8 @@ const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; 
     img-src 'self' data:; frame-src 'self'; base-uri 'none'; form-action 'none'; \
     frame-ancestors 'none'";
 /// The page's frames. Each file has a policy of its own too, which must hold on any host.
-const FRAMES: [(&str, &str); 2] = [
+const FRAMES: [(&str, &str); 3] = [
+    ("report.html", "sandbox allow-scripts; frame-ancestors 'self'"),
     ("sandbox.html", "sandbox allow-scripts; frame-ancestors 'self'"),
     ("download.html", "sandbox allow-scripts allow-downloads; frame-ancestors 'self'"),
 ];

@@ -18,7 +18,6 @@ const MAX_PATH_CHARS: usize = 100;
 
 /// It stops listening when it is dropped.
 pub struct PrivatePort {
-    pub number: u16,
     /// The paths that were asked for in vain.
     pub strays: Receiver<String>,
     _accepting: JoinSet<()>,
@@ -26,12 +25,13 @@ pub struct PrivatePort {
 
 impl PrivatePort {
     pub fn open(
+        listener: std::net::TcpListener,
         protocol: &'static Protocol,
         relay: Arc<Relay>,
         allowed_origins: Vec<String>,
     ) -> Result<Self> {
-        let (port, (report, strays)) = (Port::any()?, channel(1));
-        let (number, open) = (port.number, Arc::new(watch::channel(()).0));
+        let (port, (report, strays)) = (Port::of(listener)?, channel(1));
+        let open = Arc::new(watch::channel(()).0);
         let endpoint = Arc::new(BotEndpoint {
             protocol,
             relay,
@@ -47,6 +47,6 @@ impl PrivatePort {
         let mut accepting = JoinSet::new();
         let router = endpoint.clone().guard((protocol.open_routes)(endpoint)).fallback(stray);
         accept::start(&mut accepting, port, router, accept::Clients::Bots, MAX_SOCKETS);
-        Ok(Self { number, strays, _accepting: accepting })
+        Ok(Self { strays, _accepting: accepting })
     }
 }

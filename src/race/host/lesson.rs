@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::Host;
 use crate::lesson::{Grader, LessonHost, LessonSetup};
 use crate::link::Hosting;
+use crate::race::CarId;
 use crate::race::feed::{Command, Frame};
 use crate::race::goal::{Goal, GoalTracker};
 use crate::race::house::Field;
@@ -17,7 +18,7 @@ use crate::race::settings::{Mode, Sensors, Settings, Setup};
 use crate::race::track::random::Seed;
 use crate::race::track::recipe::Recipe;
 use crate::race::track::{Track, circuits};
-use crate::race::venue::Lab;
+use crate::race::venue::{Lab, Venue};
 
 const KEYS: &[&str] = &[
     "track",
@@ -47,14 +48,43 @@ struct SetupFile {
     goal: Option<Goal>,
 }
 
+/// A racing lesson's setup, checked.
+#[derive(Clone, Debug)]
+pub struct RaceLesson {
+    pub settings: Settings,
+    latency: BTreeMap<String, Lab>,
+    goal: Option<Goal>,
+}
+
+impl RaceLesson {
+    pub fn read(lesson: &LessonSetup) -> Result<Self, String> {
+        let file: SetupFile = lesson.read(&[KEYS, Sensors::KEYS, Goal::KEYS])?;
+        file.goal.iter().try_for_each(Goal::check)?;
+        Ok(Self { settings: file.settings()?, latency: file.latency, goal: file.goal })
+    }
+
+    /// Once all the cars are there.
+    pub fn add_latency(&self, venue: &mut Venue) -> Result<(), String> {
+        self.latency.iter().try_for_each(|(name, &lab)| {
+            let seat = venue.seats().iter().find(|seat| seat.name.to_lowercase() == name.to_lowercase());
+            let car = seat.ok_or_else(|| format!("latency: no car is called {name:?}"))?.car;
+            venue.set_lab(car, lab).map_err(|cause| format!("latency: {cause}"))
+        })
+    }
+
+    /// A demonstration has none.
+    pub fn tracker(&self, car: CarId) -> Option<GoalTracker> {
+        self.goal.clone().map(|goal| GoalTracker::new(goal, car))
+    }
+}
+
 impl LessonHost for Host {
     type Command = Command;
 
     fn start_lesson(lesson: &LessonSetup, now_ms: f64) -> Result<(Self, Option<Grader<Self>>), String> {
-        let file: SetupFile = lesson.read(&[KEYS, Sensors::KEYS, Goal::KEYS])?;
-        file.goal.iter().try_for_each(Goal::check)?;
-        let mut host =
-            Self::resume(&Self::opening(file.settings()?, lesson.pace(file.goal.is_some()))?, false, now_ms)?;
+        let file = RaceLesson::read(lesson)?;
+        let opening = Self::opening(file.settings.clone(), lesson.pace(file.goal.is_some()))?;
+        let mut host = Self::resume(&opening, false, now_ms)?;
         lesson.seat_bots(&mut host, "hello");
         let venue = &mut host.journal.game_mut().venue;
         let car_of = |bot| venue.seats().iter().find(|seat| seat.conn() == Some(LessonSetup::conn(bot)));
@@ -65,11 +95,7 @@ impl LessonHost for Host {
             ));
         }
         let pupil = car_of(lesson.pupil).map(|seat| seat.car);
-        for (name, lab) in file.latency {
-            let seat = venue.seats().iter().find(|seat| seat.name.to_lowercase() == name.to_lowercase());
-            let car = seat.ok_or_else(|| format!("latency: no car is called {name:?}"))?.car;
-            venue.set_lab(car, lab).map_err(|cause| format!("latency: {cause}"))?;
-        }
+        file.add_latency(venue)?;
         let Some(goal) = file.goal else { return Ok((host, None)) };
         let marks = goal.marks(venue.world().track());
         lesson.mark_goal(&mut host, marks);

@@ -3,7 +3,7 @@
 mod lesson;
 mod state;
 
-pub use self::lesson::describe;
+pub use self::lesson::{RaceLesson, describe};
 use self::state::{Due, HostedRace};
 use super::event::Phase;
 use super::settings::Settings;

@@ -6,12 +6,12 @@ use serde_json::json;
 use super::Host;
 use crate::lesson::{Grader, LessonHost, LessonSetup};
 use crate::link::Hosting;
-use crate::tag::Arena;
 use crate::tag::config::Config;
 use crate::tag::feed::Command;
 use crate::tag::goal::{Goal, GoalTracker};
 use crate::tag::map::Map;
 use crate::tag::venue::Settings;
+use crate::tag::{Arena, Team};
 
 const KEYS: &[&str] = &["map", "config", "goal"];
 
@@ -24,16 +24,38 @@ struct SetupFile {
     goal: Option<Goal>,
 }
 
-impl LessonHost for Host {
-    type Command = Command;
+/// A laser tag lesson's setup, checked.
+#[derive(Clone, Debug)]
+pub struct TagLesson {
+    pub config: Config,
+    /// `None` leaves the choice to the venue.
+    pub map: Option<Map>,
+    goal: Option<Goal>,
+}
 
-    fn start_lesson(lesson: &LessonSetup, now_ms: f64) -> Result<(Self, Option<Grader<Self>>), String> {
+impl TagLesson {
+    pub fn read(lesson: &LessonSetup) -> Result<Self, String> {
         let SetupFile { map, mut config, goal } = lesson.read(&[KEYS, Goal::KEYS, &Config::keys()])?;
         goal.iter().try_for_each(Goal::check)?;
         if goal.is_some() {
             config.rounds_per_match = 1;
         }
+        config.check()?;
         let map = map.as_deref().map(read_map).transpose().map_err(|cause| format!("map: {cause}"))?;
+        Ok(Self { config, map, goal })
+    }
+
+    /// A demonstration has none.
+    pub fn tracker(&self, team: Team) -> Option<GoalTracker> {
+        self.goal.clone().map(|goal| GoalTracker::new(goal, team))
+    }
+}
+
+impl LessonHost for Host {
+    type Command = Command;
+
+    fn start_lesson(lesson: &LessonSetup, now_ms: f64) -> Result<(Self, Option<Grader<Self>>), String> {
+        let TagLesson { config, map, goal } = TagLesson::read(lesson)?;
         let maps = map.map_or_else(Map::built_in, |map| vec![map]);
         let settings = Settings { config, maps, house: lesson.bots.len() == 1, saves_replays: false };
         let mut host = Self::resume(&Self::opening(settings, lesson.pace(true))?, false, now_ms)?;

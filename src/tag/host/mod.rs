@@ -6,7 +6,7 @@ mod viewers;
 
 use std::collections::BTreeMap;
 
-pub use self::lesson::describe;
+pub use self::lesson::{TagLesson, describe};
 use self::state::{Due, HostedRooms};
 use super::DT_S;
 use super::venue::{Room, RoomNumber, Settings, Venue, Wait};

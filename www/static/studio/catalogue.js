@@ -26,6 +26,7 @@ const dialog = addDialog(html`
     <div id="lessons-list"></div>
     <footer>
       <p id="work-note"></p>
+      <a class="button" href="#/marking">Mark hand-ins</a>
       <button id="work-export">Export my work</button>
       <button id="work-import">Import work or a lesson</button>
       <input type="file" hidden />

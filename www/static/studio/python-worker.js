@@ -49,7 +49,11 @@ export function runPython(serve) {
   }
 
   addEventListener("message", takeFiles);
-  serve((write, { code, hasLibrary }) => {
+  serve((write, { code, hasLibrary, files = [] }) => {
+    for (const [path, bytes] of files) {
+      pyodide.FS.mkdirTree(`${pyodide.FS.cwd()}/${path.replace(/[^/]*$/, "")}`);
+      pyodide.FS.writeFile(path, bytes);
+    }
     const bot = pyodide.pyimport("botlib.sandboxed").SandboxedBot(code, write, hasLibrary);
     const [answer, tune] = [bot.answer, bot.tune];
     const endLine = pyodide.runPython("import os, sys; lambda: (sys.__stdout__.flush(), os.fsync(1)) and None");

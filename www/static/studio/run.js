@@ -135,19 +135,9 @@ export class Run {
    * @param {number} id
    */
   #start({ bot, given, sandbox }, id) {
-    const lines = given.code.split("\n").length;
-    const port = sandbox.connect(({ message, lines: places }) => {
+    const port = sandbox.connect((message, line) => {
       this.#end(id);
-      // Past the last line is Botyard's own code. A syntax error there is of something that the bot left open.
-      if (places[0] > lines && !sandbox.hasStarted) {
-        this.#fail(bot, "SyntaxError: a bracket, a quote or a comment has no partner.", lines);
-      } else {
-        this.#fail(
-          bot,
-          message,
-          places.find((line) => line >= 1 && line <= lines),
-        );
-      }
+      this.#fail(bot, message, line);
     }, given);
     this.#running.set(id, { bot, sandbox });
     this.#bots.set(id, bot);

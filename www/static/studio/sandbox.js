@@ -3,6 +3,7 @@ import { buildUrl } from "../build-url.js";
 import { create } from "../dom.js";
 
 const STACK_OVERFLOW = /Maximum call stack size exceeded|too much recursion/;
+const LEFT_OPEN = "SyntaxError: a bracket, a quote or a comment has no partner.";
 const MAX_STACK_CHARS = 10_000;
 const LOAD_LIMIT_MS = 20_000;
 
@@ -49,12 +50,17 @@ export class Sandbox {
 
   /**
    * Returns the game's end of the bot's one channel.
-   * @param {(fault: Fault) => void} onFault
-   * @param {object} [given] For the program.
+   * @param {(message: string, line?: number) => void} onFault
+   * @param {{ code: string, hasLibrary: boolean, files?: Map<string, Uint8Array> }} given The files lie beside the code.
    */
-  connect(onFault, given = {}) {
-    const { port1, port2 } = new MessageChannel();
-    this.#onFault = onFault;
+  connect(onFault, given) {
+    const [{ port1, port2 }, lastLine] = [new MessageChannel(), given.code.split("\n").length];
+    this.#onFault = ({ message, lines }) => {
+      // Past the last line is Botyard's own code. A syntax error there is of something that the bot left open.
+      if (lines[0] > lastLine && !this.hasStarted) return onFault(LEFT_OPEN, lastLine);
+      const ownLine = lines.find((line) => line >= 1 && line <= lastLine);
+      onFault(message, ownLine);
+    };
     this.#post(given, [port2]);
     return port1;
   }

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use botyard_core::race::house::driver_names;
-use botyard_core::race::model::CarModel;
-use botyard_core::race::settings::{LAPS, Mode, Settings};
+use botyard_core::race::settings::{Mode, Settings};
 use botyard_core::race::track::Track;
+use botyard_core::race::venue::RacePlayback;
+use botyard_core::replay::Playback;
 use serde_json::{Value, json};
 use xxhash_rust::xxh64::xxh64;
 
+use super::conditions::Conditions;
 use super::heat::Heat;
 use super::rotation::Rotation;
+use super::timed::TimedLaps;
 use crate::seating::Player;
 use crate::tournament::{
     Files, Format, MAX_REPEATS, Mistake, Pairing, Section, Sport, TournamentGame, rounds_and_places,
@@ -24,11 +27,15 @@ pub const SPORT: Sport = Sport {
     first_seat: 1,
     house_bots: driver_names,
     read: |section, files| Ok(Box::new(Heats::read(section, files)?)),
+    read_task: |section, files| Ok(Box::new(TimedLaps::read(section, files)?)),
+    open_lesson: super::lesson::open,
+    rules_version: RacePlayback::RULES_VERSION,
+    handlers: ["onState", "on_state"],
 };
 
 struct Heats {
     settings: Settings,
-    venue_file: Option<String>,
+    venue_terms: Value,
     tracks: Vec<Arc<Track>>,
     heat_size: usize,
     /// For each entrant on each track; `None` is one from every grid slot.
@@ -37,20 +44,10 @@ struct Heats {
 
 impl Heats {
     fn read(section: &mut Section, files: &dyn Files) -> Result<Self, Mistake> {
-        let mut settings = Settings::default();
-        let venue_file = section.text("venue", |name| {
-            let text = files.text(name)?;
-            settings.read_venue_file(&text).map_err(|cause| format!("{name}: {cause}"))?;
-            Ok(text)
-        })?;
+        let Conditions { mut settings, venue_terms } =
+            Conditions::read(section, files, Settings::default().setup.laps)?;
         let tracks = section.list("tracks", |name| files.track(name).map(Arc::new))?;
         let (setup, capacity) = (&mut settings.setup, settings.rules.capacity);
-        let car = |given: &Value| match given.as_str() {
-            Some(name) => setup.car.switched_to(name),
-            None => CarModel::read(given),
-        };
-        setup.car = section.json("car", car)?.unwrap_or(setup.car);
-        setup.laps = section.number("laps", LAPS)?.unwrap_or(setup.laps);
         setup.mode = section.choice("mode", Mode::NAMED)?.unwrap_or(setup.mode);
         let heat_size = section.number("heat_size", 2..=capacity)?.unwrap_or(HEAT_SIZE.min(capacity));
         let heats = section.number("heats", 1..=MAX_REPEATS)?;
@@ -58,7 +55,7 @@ impl Heats {
         if capacity < 3 {
             return Err(section.mistake_at("venue", "a tournament needs a rules.capacity of 3 or more"));
         }
-        Ok(Self { settings, venue_file, tracks, heat_size, heats })
+        Ok(Self { settings, venue_terms, tracks, heat_size, heats })
     }
 }
 
@@ -91,7 +88,7 @@ impl Format for Heats {
 
     fn terms(&self, place: usize) -> Value {
         let (setup, track) = (&self.settings.setup, &self.tracks[place]);
-        json!([setup.car.board(track), track.file().grid_slots, setup.laps, setup.mode, self.venue_file])
+        json!([setup.car.board(track), track.file().grid_slots, setup.laps, setup.mode, self.venue_terms])
     }
 
     fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame> {

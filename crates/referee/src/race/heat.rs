@@ -2,11 +2,12 @@
 
 use botyard_core::race::event::{Event, Phase, RaceResult};
 use botyard_core::race::settings::{Mode, Settings};
-use botyard_core::race::venue::{Outgoing, Request};
+use botyard_core::race::venue::{Outgoing, Request, Venue};
 use botyard_core::race::world::Status;
 use serde_json::json;
 
 use super::seats::{self, RaceSeats, car_of};
+use crate::marking::Watched;
 use crate::seating::{Player, conn_of, seat_of};
 use crate::tournament::{Placing, TournamentGame};
 use crate::turn_clock::{RefereedGame, Seat, TurnClock};
@@ -22,9 +23,16 @@ pub struct Heat {
 impl Heat {
     /// The players are in the order of the grid.
     pub fn new(settings: Settings, players: &[Player]) -> Self {
-        let names = players.iter().map(|player| player.name.into()).collect();
-        let forfeits = vec![None; players.len()];
-        Self { seats: RaceSeats::new(settings, players), names, forfeits, results: None }
+        Self::of(RaceSeats::new(settings, players), players.iter().map(|player| player.name.into()).collect())
+    }
+
+    /// With a name for each seat.
+    pub fn of(seats: RaceSeats, names: Vec<String>) -> Self {
+        Self { seats, forfeits: vec![None; names.len()], names, results: None }
+    }
+
+    pub fn venue(&self) -> &Venue {
+        &self.seats.venue
     }
 
     fn withdraw_dropped_out_cars(&mut self, clock: &mut TurnClock) {
@@ -108,6 +116,12 @@ impl TournamentGame for Heat {
 
     fn take_replay(&mut self) -> Vec<u8> {
         self.seats.take_replay()
+    }
+}
+
+impl Watched for Heat {
+    fn seats(&self) -> Vec<(String, Option<String>)> {
+        self.names.iter().cloned().zip(self.forfeits.clone()).collect()
     }
 }
 

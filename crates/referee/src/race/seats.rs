@@ -36,10 +36,16 @@ fn token_of(seat: Seat) -> String {
 impl RaceSeats {
     /// The settings must be valid, and hold all the players.
     pub fn new(mut settings: Settings, players: &[Player]) -> Self {
-        (settings.setup.house_cars, settings.min_drivers) = (0, usize::MAX);
+        settings.setup.house_cars = 0;
+        Self::behind_house_cars(settings, players)
+    }
+
+    /// The same, but the setup's own house cars have the first seats.
+    pub fn behind_house_cars(mut settings: Settings, players: &[Player]) -> Self {
+        settings.min_drivers = usize::MAX;
         let mut venue = Venue::new(settings).expect("the settings were checked");
         venue.recorder().saving = Saving::Everything;
-        for (seat, &Player { name, house }) in players.iter().enumerate() {
+        for (seat, &Player { name, house }) in (venue.seats().len()..).zip(players) {
             let reserved = match house {
                 // Two of one style get different numbers, and so differ in form.
                 Some(style) => venue.reserve_house_car(

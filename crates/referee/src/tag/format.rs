@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use botyard_core::tag::config::Config;
+use botyard_core::replay::Playback;
 use botyard_core::tag::map::Map;
-use serde_json::{Value, json};
+use botyard_core::tag::venue::TagPlayback;
+use serde_json::Value;
 
+use super::conditions::Conditions;
 use super::seats::TagSeats;
+use super::tasks::{HouseMatch, open_lesson};
 use super::tournament_match::TournamentMatch;
 use crate::seating::Player;
 use crate::tournament::{
@@ -20,21 +23,14 @@ pub const SPORT: Sport = Sport {
     first_seat: 0,
     house_bots: || vec!["House"],
     read: |section, files| Ok(Box::new(Matches::read(section, files)?)),
+    read_task: |section, files| Ok(Box::new(HouseMatch::read(section, files)?)),
+    open_lesson,
+    rules_version: TagPlayback::RULES_VERSION,
+    handlers: ["onTick", "on_tick"],
 };
 
-type Field = fn(&mut Config) -> &mut u32;
-
-/// As the options of `botyard tag`.
-const NUMBERS: [(&str, Field); 4] = [
-    ("rounds", |config| &mut config.rounds_per_match),
-    ("round_ticks", |config| &mut config.round_duration_ticks),
-    ("start_money", |config| &mut config.starting_money),
-    ("buy_timeout", |config| &mut config.buy_timeout_ms),
-];
-
 struct Matches {
-    config: Config,
-    venue_file: Option<String>,
+    conditions: Conditions,
     maps: Vec<Map>,
     /// How often each pair meets on each map, from both sides.
     meetings: usize,
@@ -44,18 +40,8 @@ struct Matches {
 
 impl Matches {
     fn read(section: &mut Section, files: &dyn Files) -> Result<Self, Mistake> {
-        let mut config = Config::default();
-        let venue_file = section.text("venue", |name| {
-            let text = files.text(name)?;
-            config = Config::from_venue_file(&text).map_err(|cause| format!("{name}: {cause}"))?;
-            Ok(text)
-        })?;
+        let conditions = Conditions::read(section, files)?;
         let maps = section.list("maps", |name| files.map(name))?;
-        for (key, field) in NUMBERS {
-            let given = section.number(key, 0..=u32::MAX)?;
-            *field(&mut config) = given.unwrap_or(*field(&mut config));
-            config.check().map_err(|what| section.mistake_at(key, what))?;
-        }
         let meetings = section.number("meetings", 1..=MAX_REPEATS)?.unwrap_or(1);
         let is_swiss = section.choice("pairing", [("round robin", false), ("swiss", true)])?.unwrap_or(false);
         let swiss_rounds = section.number("swiss_rounds", 1..=swiss::MAX_ROUNDS)?;
@@ -63,7 +49,7 @@ impl Matches {
             return Err(section.mistake_at("swiss_rounds", r#"swiss_rounds needs pairing = "swiss""#));
         }
         let maps = maps.unwrap_or_else(|| Map::built_in()[..1].into());
-        Ok(Self { config, venue_file, maps, meetings, is_swiss, swiss_rounds })
+        Ok(Self { conditions, maps, meetings, is_swiss, swiss_rounds })
     }
 
     /// Each pair's meetings on each map, from both sides.
@@ -117,18 +103,16 @@ impl Format for Matches {
     }
 
     fn terms(&self, place: usize) -> Value {
-        let Config { rounds_per_match, round_duration_ticks, starting_money, .. } = self.config;
-        json!([
-            self.maps[place].to_rows(),
-            rounds_per_match,
-            round_duration_ticks,
-            starting_money,
-            self.venue_file
-        ])
+        self.conditions.terms(&self.maps[place])
     }
 
     fn begin(&self, pairing: &Pairing, players: &[Player]) -> Box<dyn TournamentGame> {
         let (map, seed) = (self.maps[pairing.place].clone(), pairing.round as u64);
-        Box::new(TournamentMatch::new(TagSeats::new(self.config, map, [players[0], players[1]], seed)))
+        Box::new(TournamentMatch::new(TagSeats::new(
+            self.conditions.config,
+            map,
+            [players[0], players[1]],
+            seed,
+        )))
     }
 }

@@ -1,9 +1,10 @@
 //! One match of a tournament.
 
-use botyard_core::tag::venue::{Message, Outgoing, Request, Wait};
+use botyard_core::tag::venue::{Message, Outgoing, Request, Room, Wait};
 use serde_json::json;
 
 use super::seats::{self, TagSeats};
+use crate::marking::Watched;
 use crate::seating::seat_of;
 use crate::tournament::{Placing, TournamentGame};
 use crate::turn_clock::{RefereedGame, Seat, TurnClock};
@@ -20,6 +21,10 @@ pub struct TournamentMatch {
 impl TournamentMatch {
     pub fn new(seats: TagSeats) -> Self {
         Self { seats, welcomed: false, forfeits: [None, None], orders: [None, None] }
+    }
+
+    pub fn room(&self) -> &Room {
+        self.seats.room()
     }
 
     fn abort_for_forfeits(&mut self) {
@@ -105,6 +110,16 @@ impl TournamentGame for TournamentMatch {
     }
 
     fn take_replay(&mut self) -> Vec<u8> {
+        if !self.is_over() {
+            self.seats.abort("Match ended: its result is certain");
+            while self.seats.poll().is_some() {}
+        }
         self.seats.take_replay()
+    }
+}
+
+impl Watched for TournamentMatch {
+    fn seats(&self) -> Vec<(String, Option<String>)> {
+        self.room().names().into_iter().zip(self.forfeits.clone()).collect()
     }
 }

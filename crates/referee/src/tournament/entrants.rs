@@ -1,11 +1,14 @@
-//! The `[[entrant]]` tables of a tournament file.
+//! A tournament's entrants: the file's `[[entrant]]` tables, and its hand-ins.
+
+use std::collections::BTreeMap;
 
 use botyard_core::link::MAX_NAME_CHARS;
 use serde::Serialize;
 
 use super::{Files, Mistake, Section, Sport};
+use crate::handins::{Code, Handins, Wanted};
 
-const MAX_ENTRANTS: usize = 256;
+pub const MAX_ENTRANTS: usize = 256;
 const SHELL_WORDS: [&str; 9] = ["&&", "||", "|", ";", "&", ">", ">>", "<", "2>&1"];
 
 /// Stored results are found by a hash of this as JSON.
@@ -48,6 +51,35 @@ pub fn read(sections: Vec<Section>, sport: &Sport, files: &dyn Files) -> Result<
         entrants.push(entrant);
     }
     Ok(entrants)
+}
+
+/// The hand-ins that have a bot, and those that have none.
+#[derive(Default)]
+pub struct Class {
+    /// By the entrant's index.
+    pub code: BTreeMap<usize, Code>,
+    /// By name, for the students whose id is the same every week.
+    pub lasting_ids: BTreeMap<String, String>,
+    /// Each name, with the reason.
+    pub not_entered: Vec<(String, String)>,
+}
+
+/// Adds an entrant for each student who has a bot.
+pub fn enter(handins: &Handins, wanted: &Wanted, files: &dyn Files, entrants: &mut Vec<Entrant>) -> Class {
+    let mut class = Class::default();
+    let taken = Vec::from_iter(entrants.iter().map(|it| it.name.clone()));
+    for (student, name) in handins.students.iter().zip(handins.distinct_names(&taken)) {
+        match student.find_bot(wanted, files) {
+            Ok(found) => {
+                let program = Program { words: vec![found.code.entry.clone()], folder: String::new() };
+                class.code.insert(entrants.len(), found.code);
+                class.lasting_ids.extend(student.lasting_id().map(|id| (name.clone(), id)));
+                entrants.push(Entrant { name, bot: Bot::Program(program) });
+            }
+            Err(no_bot) => class.not_entered.push((name, no_bot.why)),
+        }
+    }
+    class
 }
 
 fn read_one(section: &mut Section, sport: &Sport, files: &dyn Files) -> Result<Entrant, Mistake> {

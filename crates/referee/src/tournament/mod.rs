@@ -5,6 +5,7 @@ mod outcome;
 mod plan;
 mod report;
 mod section;
+mod show;
 mod standings;
 pub(crate) mod swiss;
 
@@ -15,18 +16,23 @@ use serde_json::Value;
 pub use self::entrants::{Bot, Entrant, Program};
 pub use self::outcome::{Outcome, Placing, REPLAY_FILE, output_file};
 pub use self::plan::{Plan, ScheduledGame};
-pub use self::section::Mistake;
-pub(crate) use self::section::Section;
+pub(crate) use self::plan::{read_limits, read_sport};
+pub use self::section::{Mistake, toml_as_json};
+pub(crate) use self::section::{Section, read_decimal};
+pub use self::show::SHOW_FILE;
+pub(crate) use self::standings::ratings_after;
 pub use self::standings::{Row, Standings};
 #[allow(deprecated)]
 pub use crate::deprecated::{Booking, Fixture};
+use crate::handins::{Code, Handins};
+use crate::marking::{Lesson, LessonGame, Task};
 use crate::seating::Player;
 use crate::turn_clock::RefereedGame;
 
 /// Of heats on a track, or of meetings on a map.
 pub(crate) const MAX_REPEATS: usize = 1000;
 
-/// What a tournament file names. Each path is from the file's own folder, and an error says what to do.
+/// What a tournament file or an assignment names. Each path is from the file's own folder, and an error says what to do.
 pub trait Files {
     fn text(&self, path: &str) -> Result<String, String>;
     fn track(&self, name: &str) -> Result<Track, String>;
@@ -38,9 +44,23 @@ pub trait Files {
     fn code_hash(&self, _program: &Program) -> Result<Option<u64>, String> {
         Ok(None)
     }
+
+    /// The text of a built-in lesson, or of a lesson's file.
+    fn lesson(&self, name: &str) -> Result<String, String> {
+        self.text(name)
+    }
+
+    fn handins(&self, path: &str) -> Result<Handins, String> {
+        Err(format!("{path} cannot be read here"))
+    }
+
+    /// Whether such code can be run here. An error follows the name of the code's file.
+    fn check_code(&self, _code: &Code) -> Result<(), String> {
+        Ok(())
+    }
 }
 
-/// A game that tournaments can be held in.
+/// A game that tournaments can be held in, and tasks set in.
 pub struct Sport {
     /// As `game` in the file.
     pub name: &'static str,
@@ -49,7 +69,15 @@ pub struct Sport {
     pub(crate) first_seat: usize,
     pub(crate) house_bots: fn() -> Vec<&'static str>,
     pub(crate) read: ReadFormat,
+    pub(crate) read_task: ReadTask,
+    pub(crate) open_lesson: fn(&Lesson) -> Result<LessonGame, String>,
+    pub(crate) rules_version: u32,
+    /// The function that a bot of this game has, in JavaScript and in Python.
+    pub(crate) handlers: [&'static str; 2],
 }
+
+/// Takes the game's own keys from a `[[task]]`.
+type ReadTask = fn(&mut Section, &dyn Files) -> Result<Box<dyn Task>, Mistake>;
 
 /// Takes the game's own keys from the top of the file.
 type ReadFormat = fn(&mut Section, &dyn Files) -> Result<Box<dyn Format>, Mistake>;
@@ -101,7 +129,7 @@ pub struct Pairing {
     pub entrants: Vec<usize>,
 }
 
-/// One game of a tournament, in progress.
+/// One game of a tournament or of an assignment, in progress.
 pub trait TournamentGame: RefereedGame {
     /// By seat, once it is over.
     fn placings(&self) -> Vec<Placing>;

@@ -47,12 +47,17 @@ impl Outcome {
 
     /// Reads the stored outcome of a game with this field.
     pub fn from_json(text: &str, field: &[&Entrant]) -> Result<Self, String> {
+        Self::read(text, field.iter().map(|it| &*it.name))
+    }
+
+    /// The same, given the names alone.
+    pub fn read<'a>(text: &str, names: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
         let json: Value = serde_json::from_str(text).map_err(|error| format!("is damaged: {error}"))?;
         if json["version"].as_u64().is_some_and(|version| version > VERSION.into()) {
             return Err("needs a newer Botyard".into());
         }
         let outcome = Self::deserialize(json).map_err(|error| format!("is damaged: {error}"))?;
-        let fits = outcome.placings.iter().map(|it| &it.name).eq(field.iter().map(|it| &it.name));
+        let fits = outcome.placings.iter().map(|it| &*it.name).eq(names);
         fits.then_some(outcome).ok_or("has the names of another game".into())
     }
 
@@ -73,6 +78,10 @@ impl Placing {
 
     pub fn forfeited(name: &str, place: usize, reason: String) -> Self {
         Self { name: name.into(), place, forfeit: true, summary: reason, figures: Map::new() }
+    }
+
+    pub(crate) fn figure(&self, name: &str) -> Option<f64> {
+        self.figures.get(name)?.as_f64()
     }
 
     /// 1 for finishing ahead of the other, and a half for a tie. A forfeit earns nothing, even against another.

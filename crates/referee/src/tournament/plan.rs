@@ -6,11 +6,15 @@ use botyard_core::names::file_stem;
 use serde_json::json;
 use xxhash_rust::xxh64::xxh64;
 
+use super::entrants::{Class, MAX_ENTRANTS};
 use super::{
     Bot, Entrant, Files, Format, Mistake, Outcome, Pairing, Section, Sport, Standings, TournamentGame,
     entrants,
 };
 use crate::SPORTS;
+use crate::handins::Wanted;
+use crate::html::count;
+use crate::schedule::{Participant, Runs, Schedule, game_file};
 use crate::seating::Player;
 use crate::turn_clock::Limits;
 
@@ -27,6 +31,8 @@ pub struct Plan {
     /// The games that are known so far. Ratings are computed in this order.
     pub schedule: Vec<ScheduledGame>,
     pub(super) format: Box<dyn Format>,
+    pub(super) class: Class,
+    isolates: bool,
     games_in_all: usize,
     /// By entrant.
     code_hashes: Vec<Option<u64>>,
@@ -45,7 +51,7 @@ pub struct ScheduledGame {
 impl ScheduledGame {
     /// Of one of this game's files, from the folder of the results.
     pub fn path(&self, file: &str) -> String {
-        format!("games/{}/{file}", self.id)
+        game_file(&self.id, file)
     }
 }
 
@@ -53,23 +59,28 @@ impl Plan {
     /// `title` is for a file that has none.
     pub fn read(file: &str, title: &str, files: &dyn Files) -> Result<Self, Mistake> {
         let mut top = Section::parse(file)?;
-        if top.number("version", 1..=u32::MAX)?.is_some_and(|version| version > VERSION) {
-            return Err(top.mistake_at("version", "this version of the file needs a newer Botyard"));
-        }
-        let title = top.text("title", |title| Ok(title.trim().to_owned()))?.unwrap_or(title.into());
-        let sport = top.choice("game", SPORTS.map(|sport| (sport.name, sport)))?;
-        let lines = SPORTS.map(|sport| format!("game = {:?}", sport.name)).join(" or ");
-        let sport =
-            sport.ok_or_else(|| top.mistake_at("game", format!("the file must start with {lines}")))?;
+        let (title, sport) = (top.version_and_title(VERSION, title)?, read_sport(&mut top)?);
         let format = (sport.read)(&mut top, files)?;
         let limits = read_limits(&mut top)?;
+        let handins = top.text("handins", |path| files.handins(path))?;
+        let file = top.text("file", |name| Ok(name.trim().to_owned()))?;
+        let isolates = top.truth("isolate")?.unwrap_or(handins.is_some());
         let sections = top.sections("entrant")?;
         top.finish("")?;
-        let entrants = entrants::read(sections, sport, files)?;
-        if entrants.len() < 2 {
-            return Err(
-                top.mistake_at("entrant", "a tournament needs two entrants, each after a line [[entrant]]")
+        let mut entrants = entrants::read(sections, sport, files)?;
+        let wanted = Wanted { sport, file: file.as_deref(), lesson: None, lessons: &[] };
+        let class = handins.as_ref().map(|it| entrants::enter(it, &wanted, files, &mut entrants));
+        let class = class.unwrap_or_default();
+        if handins.is_some() && !(2..=MAX_ENTRANTS).contains(&entrants.len()) {
+            let first = class.not_entered.first().map(|(name, why)| format!(" ({name}: {why})"));
+            let (found, first) = (class.code.len(), first.unwrap_or_default());
+            let what = format!(
+                "a tournament has 2 to {MAX_ENTRANTS} entrants, and {found} hand-ins have a bot{first}"
             );
+            return Err(top.mistake_at("handins", what));
+        } else if entrants.len() < 2 {
+            let what = "a tournament needs two entrants, each after a line [[entrant]], or the key handins";
+            return Err(top.mistake_at("entrant", what));
         }
         let pairings = Vec::from_iter(format.schedule(entrants.len()).take(MAX_GAMES + 1));
         let games_in_all = format.games_in_all(entrants.len()).unwrap_or(pairings.len());
@@ -78,11 +89,14 @@ impl Plan {
                 top.mistake_at("game", format!("this makes over {MAX_GAMES} games, which is the limit"))
             );
         }
-        let code_hash = |entrant: &Entrant| match &entrant.bot {
-            Bot::Program(program) => files.code_hash(program).map_err(|what| top.mistake_at("entrant", what)),
-            Bot::House(_) => Ok(None),
+        let code_hash = |(index, entrant): (usize, &Entrant)| match (class.code.get(&index), &entrant.bot) {
+            (Some(code), _) => Ok(Some(code.hash())),
+            (_, Bot::Program(program)) => {
+                files.code_hash(program).map_err(|what| top.mistake_at("entrant", what))
+            }
+            (_, Bot::House(_)) => Ok(None),
         };
-        let code_hashes = entrants.iter().map(code_hash).collect::<Result<_, _>>()?;
+        let code_hashes = entrants.iter().enumerate().map(code_hash).collect::<Result<_, _>>()?;
         let (schedule, unhashed_ids) = Default::default();
         let mut plan = Self {
             title,
@@ -91,12 +105,31 @@ impl Plan {
             limits,
             schedule,
             format,
+            class,
+            isolates,
             games_in_all,
             code_hashes,
             unhashed_ids,
         };
         plan.book(pairings);
         Ok(plan)
+    }
+
+    /// Whether each program is to be kept from all but its own files and its own game.
+    pub fn isolates(&self) -> bool {
+        self.isolates
+    }
+
+    /// Calls the isolation off, before any game is played. The games get other ids.
+    pub fn trust(&mut self) {
+        let pairings = std::mem::take(&mut self.schedule).into_iter().map(|game| game.pairing);
+        (self.isolates, self.unhashed_ids) = (false, Vec::new());
+        self.book(pairings.collect());
+    }
+
+    /// The students whose hand-in has no bot, each with the reason.
+    pub fn not_entered(&self) -> &[(String, String)] {
+        &self.class.not_entered
     }
 
     /// Also those whose pairings depend on results that are still to come.
@@ -121,8 +154,7 @@ impl Plan {
 
     /// In words.
     pub fn size(&self) -> String {
-        let games = self.games_in_all;
-        format!("{} entrants, {games} game{}", self.entrants.len(), if games == 1 { "" } else { "s" })
+        format!("{} entrants, {}", self.entrants.len(), count(self.games_in_all, "game"))
     }
 
     /// By seat.
@@ -157,7 +189,7 @@ impl Plan {
             let stem = file_stem(&format!("{place} {} {}", field[0].name, field[1].name), "game");
             let codes =
                 Vec::from_iter(pairing.entrants.iter().filter_map(|&entrant| self.code_hashes[entrant]));
-            let with_code = if codes.is_empty() { game } else { hash(json!([game, codes])) };
+            let with_code = if codes.is_empty() { game } else { hash(json!([game, codes, self.isolates])) };
             let [id, unhashed] =
                 [with_code, game].map(|it| format!("{stem}-{:016x}", it.wrapping_add(repeat)));
             (ScheduledGame { id, pairing }, unhashed)
@@ -168,7 +200,44 @@ impl Plan {
     }
 }
 
-fn read_limits(top: &mut Section) -> Result<Limits, Mistake> {
+impl Schedule for Plan {
+    fn sport(&self) -> &'static Sport {
+        self.sport
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    fn game_id(&self, game: usize) -> &str {
+        &self.schedule[game].id
+    }
+
+    fn participants(&self, game: usize) -> Vec<Participant<'_>> {
+        let participant = |index: &usize| {
+            let Entrant { name, bot } = &self.entrants[*index];
+            let runs = match (self.class.code.get(index), bot) {
+                (Some(code), _) => Runs::Code { code, has_library: true },
+                (_, Bot::Program(program)) => Runs::Program(program),
+                (_, Bot::House(_)) => Runs::House,
+            };
+            Participant { name, runs }
+        };
+        self.schedule[game].pairing.entrants.iter().map(participant).collect()
+    }
+
+    fn start(&self, game: usize) -> Box<dyn TournamentGame> {
+        self.begin(&self.schedule[game].pairing)
+    }
+}
+
+pub fn read_sport(top: &mut Section) -> Result<&'static Sport, Mistake> {
+    let sport = top.choice("game", SPORTS.map(|sport| (sport.name, sport)))?;
+    let lines = SPORTS.map(|sport| format!("game = {:?}", sport.name)).join(" or ");
+    sport.ok_or_else(|| top.mistake_at("game", format!("the file must start with {lines}")))
+}
+
+pub fn read_limits(top: &mut Section) -> Result<Limits, Mistake> {
     let mut limits = Limits::default();
     for (key, limit_ms) in [
         ("timeout", &mut limits.answer_ms),

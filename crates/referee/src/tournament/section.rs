@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 const MAX_LIST_ENTRIES: usize = 100;
 
-/// What is wrong in a tournament file, and on which line.
+/// What is wrong in a TOML file, and on which line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mistake {
     /// From 1.
@@ -34,6 +34,31 @@ fn same_word(a: &str, b: &str) -> bool {
     plain(a) == plain(b)
 }
 
+/// Also from a text, which may have a decimal comma.
+pub fn read_decimal(given: &Value) -> Option<f64> {
+    given.as_f64().or_else(|| given.as_str()?.trim().replace(',', ".").parse().ok())
+}
+
+/// A whole TOML file as JSON, for a form that shows it.
+pub fn toml_as_json(file: &str) -> Result<Value, Mistake> {
+    let entries = Section::parse(file)?.entries.into_iter();
+    Ok(entries.map(|(key, value)| (key.into_inner(), as_json(value.get_ref()))).collect())
+}
+
+fn as_json(value: &DeValue) -> Value {
+    match value {
+        DeValue::String(text) => Value::from(&**text),
+        DeValue::Boolean(truth) => (*truth).into(),
+        DeValue::Integer(digits) => digits.as_str().parse::<f64>().ok().into(),
+        DeValue::Float(digits) => digits.as_str().parse::<f64>().ok().into(),
+        DeValue::Datetime(moment) => moment.to_string().into(),
+        DeValue::Array(items) => items.iter().map(|item| as_json(item.get_ref())).collect(),
+        DeValue::Table(table) => {
+            table.iter().map(|(key, it)| (key.get_ref().to_string(), as_json(it.get_ref()))).collect()
+        }
+    }
+}
+
 fn mistake(file: &str, offset: usize, what: impl Display) -> Mistake {
     Mistake {
         line: 1 + file.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
@@ -49,7 +74,7 @@ impl<'a> Section<'a> {
             let remedy = match line {
                 _ if line.contains(['“', '”', '‘', '’']) => "use straight quotes",
                 _ if line.starts_with('[') && !line.starts_with("[[") => {
-                    "each entrant starts with [[entrant]]"
+                    "each entrant starts with [[entrant]], and each task with [[task]]"
                 }
                 _ if line.contains('\\') => "put text with backslashes in 'single quotes'",
                 _ => "a line is key = value, with text in \"quotes\", or a note after #",
@@ -99,27 +124,35 @@ impl<'a> Section<'a> {
         items.iter().map(|item| self.read_text(key, item, read)).collect::<Result<_, _>>().map(Some)
     }
 
-    /// A text, or a table of texts, numbers and truth values, as JSON.
+    /// A value of any shape, as JSON.
     pub fn json<T>(
         &mut self,
         key: &'static str,
         read: impl FnOnce(&Value) -> Result<T, String>,
     ) -> Result<Option<T>, Mistake> {
-        let plain = |value: &DeValue| match value {
-            DeValue::String(text) => Value::from(&**text),
-            DeValue::Boolean(truth) => (*truth).into(),
-            DeValue::Integer(digits) => digits.as_str().parse::<f64>().ok().into(),
-            DeValue::Float(digits) => digits.as_str().parse::<f64>().ok().into(),
-            _ => Value::Array(Vec::new()),
-        };
-        let whole = |value: &DeValue| match value.as_table() {
-            Some(table) => {
-                table.iter().map(|(key, it)| (key.get_ref().to_string(), plain(it.get_ref()))).collect()
-            }
-            None => plain(value),
-        };
-        let given = self.value(key)?.map(|value| whole(value.get_ref()));
+        let given = self.value(key)?.map(|value| as_json(value.get_ref()));
         given.as_ref().map(read).transpose().map_err(|what| self.mistake_at(key, what))
+    }
+
+    /// A number that may have a fraction.
+    pub fn decimal(&mut self, key: &'static str, range: RangeInclusive<f64>) -> Result<Option<f64>, Mistake> {
+        let bounds = || format!("{key} must be a number from {} to {}", range.start(), range.end());
+        self.json(key, |given| read_decimal(given).filter(|it| range.contains(it)).ok_or_else(bounds))
+    }
+
+    pub fn truth(&mut self, key: &'static str) -> Result<Option<bool>, Mistake> {
+        self.json(key, |given| {
+            let typed = || given.as_str()?.trim().to_lowercase().parse().ok();
+            given.as_bool().or_else(typed).ok_or(format!("{key} must be true or false"))
+        })
+    }
+
+    /// Refuses a file of a later version than `newest`, and returns the file's title, or else `fallback`.
+    pub fn version_and_title(&mut self, newest: u32, fallback: &str) -> Result<String, Mistake> {
+        if self.number("version", 1..=u32::MAX)?.is_some_and(|version| version > newest) {
+            return Err(self.mistake_at("version", "this version of the file needs a newer Botyard"));
+        }
+        Ok(self.text("title", |title| Ok(title.trim().to_owned()))?.unwrap_or(fallback.into()))
     }
 
     pub fn is_list(&self, key: &str) -> bool {

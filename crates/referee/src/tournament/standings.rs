@@ -8,7 +8,8 @@ use serde_json::json;
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 
-use super::{Outcome, Placing, Plan, REPLAY_FILE, ScheduledGame, report};
+use super::{Outcome, Placing, Plan, REPLAY_FILE, SHOW_FILE, ScheduledGame, report, show};
+use crate::schedule::{ReadStored, ResultFile};
 
 const VERSION: u32 = 1;
 
@@ -61,6 +62,17 @@ impl<'a> Standings<'a> {
         Self { rows, plan, outcomes }
     }
 
+    /// `viewer` is the page that plays this game's replays, as one file.
+    pub fn files(&self, stored: ReadStored, viewer: &str) -> Vec<ResultFile> {
+        let files = [
+            ("standings.csv", self.to_csv()),
+            ("standings.json", self.to_json()),
+            ("report.html", self.to_html()),
+            (SHOW_FILE, show::page(self, stored, viewer)),
+        ];
+        files.map(|(name, text)| (name.into(), text.into())).into()
+    }
+
     pub fn to_csv(&self) -> String {
         let mut sheet =
             Sheet::new(["rank", "name", "points", "games", "wins", "forfeits", "rating", "uncertainty"]);
@@ -97,12 +109,22 @@ impl<'a> Standings<'a> {
         if let Some(conditions) = self.plan.conditions() {
             all["conditions"] = conditions.into();
         }
+        if self.plan.format.common_measure().is_some() {
+            let places = |it: &Placing| json!({"name": it.name, "place": it.place});
+            let rounds = contests(self.plan, self.outcomes).into_iter();
+            all["rounds"] = rounds
+                .map(|(_, it)| json!({"placings": Vec::from_iter(it.placings.iter().map(places))}))
+                .collect();
+        }
+        if !self.plan.class.lasting_ids.is_empty() {
+            all["ids"] = json!(self.plan.class.lasting_ids);
+        }
         format!("{all:#}\n")
     }
 
     /// One page that needs no other file.
     pub fn to_html(&self) -> String {
-        report::page(self).into_string()
+        report::page(self)
     }
 
     /// Numbered from 1.
@@ -126,8 +148,7 @@ fn contests(plan: &Plan, outcomes: &[Outcome]) -> Vec<(Vec<usize>, Outcome)> {
         entrants.extend(&pairing.entrants);
         placings.extend(outcome.placings.clone());
     }
-    let key =
-        |it: &Placing| (it.forfeit, it.figures.get(measure).and_then(|it| it.as_f64()).unwrap_or(f64::MAX));
+    let key = |it: &Placing| (it.forfeit, it.figure(measure).unwrap_or(f64::MAX));
     let ranked = |all: Vec<Placing>| {
         let place = |own: &Placing| 1 + all.iter().filter(|other| key(other) < key(own)).count();
         Outcome::new(all.iter().map(|own| Placing { place: place(own), ..own.clone() }).collect())
@@ -161,15 +182,20 @@ fn award_points(rows: &mut [Row], entrants: &[usize], outcome: &Outcome) {
 }
 
 fn update_ratings(rows: &mut [Row], entrants: &[usize], outcome: &Outcome) {
-    let team = |&it: &usize| [WengLinRating { rating: rows[it].rating, uncertainty: rows[it].uncertainty }];
-    let teams = Vec::from_iter(entrants.iter().map(team));
-    let places = outcome.placings.iter().map(|placing| MultiTeamOutcome::new(placing.place));
-    let ranked = Vec::from_iter(teams.iter().map(|team| &team[..]).zip(places));
-    for (&entrant, team) in entrants.iter().zip(weng_lin_multi_team(&ranked, &WengLinConfig::new())) {
+    let before = |&it: &usize| WengLinRating { rating: rows[it].rating, uncertainty: rows[it].uncertainty };
+    let after = ratings_after(entrants.iter().map(before).zip(outcome.placings.iter().map(|it| it.place)));
+    for (&entrant, rating) in entrants.iter().zip(after) {
         let row = &mut rows[entrant];
-        WengLinRating { rating: row.rating, uncertainty: row.uncertainty } = team[0];
+        WengLinRating { rating: row.rating, uncertainty: row.uncertainty } = rating;
         row.ratings.push(row.rating);
     }
+}
+
+/// Given each player's rating before a game, and its place in it.
+pub fn ratings_after(players: impl Iterator<Item = (WengLinRating, usize)>) -> Vec<WengLinRating> {
+    let teams = Vec::from_iter(players.map(|(rating, place)| ([rating], MultiTeamOutcome::new(place))));
+    let ranked = Vec::from_iter(teams.iter().map(|(team, place)| (&team[..], *place)));
+    weng_lin_multi_team(&ranked, &WengLinConfig::new()).into_iter().map(|team| team[0]).collect()
 }
 
 /// By the points as shown. Equal points share a rank, and are listed by rating.

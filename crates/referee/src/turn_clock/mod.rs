@@ -157,6 +157,10 @@ impl TurnClock {
         std::mem::take(&mut self.messages)
     }
 
+    pub(crate) fn unsent_messages(&mut self) -> &mut [SeatMessage] {
+        &mut self.messages
+    }
+
     pub(crate) fn has_messages(&self) -> bool {
         !self.messages.is_empty()
     }

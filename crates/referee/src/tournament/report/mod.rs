@@ -1,47 +1,41 @@
-//! The HTML report. It has no script, and loads nothing.
+//! A tournament's HTML report.
 
 mod plots;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 
-use super::{Bot, Outcome, REPLAY_FILE, ScheduledGame, Standings, output_file};
+use super::{Bot, Outcome, REPLAY_FILE, SHOW_FILE, ScheduledGame, Standings, output_file};
+use crate::html::{bar, report};
 
-pub fn page(standings: &Standings) -> Markup {
+pub fn page(standings: &Standings) -> String {
     let plan = standings.plan;
     let mut places = Vec::new();
     for place in plan.schedule.iter().map(|scheduled| plan.place_name(&scheduled.pairing)) {
         places.extend((!places.contains(&place)).then_some(place));
     }
-    html! {
-        (DOCTYPE)
-        html lang="en" {
-            head {
-                meta charset="utf-8";
-                meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (plan.title) " · Botyard" }
-                style { (PreEscaped(include_str!("report.css"))) }
-            }
-            body {
-                header {
-                    p.brand { "Botyard tournament" }
-                    h1 { bdi { (plan.title) } }
-                    p.muted { (plan.size()) ", on " (places.join(", ")) @if let Some(it) = plan.conditions() { " · " (it) } }
-                }
-                main {
-                    section #standings { (table(standings)) }
-                    div.plots {
-                        section #ratings { (plots::ratings(&standings.rows)) }
-                        section #duels { (plots::duels(&standings.rows)) }
-                    }
-                    @if standings.rows.iter().any(|row| row.forfeits > 0) {
-                        section #forfeits { (forfeits(standings)) }
-                    }
-                    section #games { (games(standings)) }
-                }
+    let about = html! {
+        (plan.size()) ", on " (places.join(", "))
+        @if let Some(it) = plan.conditions() { " · " (it) }
+        " · " a href=(SHOW_FILE) { "The show for the projector" }
+    };
+    let sections = html! {
+        section #standings { (table(standings)) }
+        div.plots {
+            section #ratings { (plots::ratings(&standings.rows)) }
+            section #duels { (plots::duels(&standings.rows)) }
+        }
+        @if standings.rows.iter().any(|row| row.forfeits > 0) {
+            section #forfeits { (forfeits(standings)) }
+        }
+        @if !plan.not_entered().is_empty() {
+            section #not-entered {
+                h2 { "Not entered" }
+                @for (name, why) in plan.not_entered() { p { b { bdi { (name) } } ": " span.muted { (why) } } }
             }
         }
-    }
+        section #games { (games(standings)) }
+    };
+    report("tournament", &plan.title, about, "", sections)
 }
 
 fn table(standings: &Standings) -> Markup {
@@ -62,7 +56,7 @@ fn table(standings: &Standings) -> Markup {
                         td { (row.rank) }
                         th.text scope="row" { bdi { (row.name) } }
                         td.points { (format!("{:.2}", row.points)) }
-                        td.bar { div { span style=(format!("width:{:.1}%", 100.0 * row.points / row.games as f64)) {} } }
+                        td.bar { (bar(row.points / row.games as f64)) }
                         td { (row.wins) span.muted { "/" (row.games) } }
                         td.wide.alert[row.forfeits > 0].muted[row.forfeits == 0] { (row.forfeits) }
                         td { (format!("{:.1}", row.rating)) span.muted.wide { (format!(" ± {:.1}", row.uncertainty)) } }

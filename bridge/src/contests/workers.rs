@@ -4,15 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow, bail};
-use botyard_core::replay::file::{End, Replay};
-use botyard_referee::tournament::{Bot, Entrant, Outcome, Plan, REPLAY_FILE, output_file};
+use botyard_referee::schedule::{BotTrace, Schedule, game_file};
+use botyard_referee::tournament::{Outcome, output_file};
 use botyard_referee::turn_clock::Exit;
 use indicatif::ProgressBar;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tokio::sync::watch;
 
 use super::folder::Folder;
-use super::named_files::NamedFiles;
+use super::launches::Launches;
 use crate::{awake, entrants, net, signals, terminal};
 
 /// A game's place in the schedule, and how it went.
@@ -24,15 +24,19 @@ type Forfeit = (String, Vec<String>);
 /// All that a game is played with.
 #[derive(Clone, Copy)]
 pub struct Games<'a> {
-    pub plan: &'a Plan,
-    pub named_files: &'a NamedFiles<'a>,
+    pub schedule: &'a dyn Schedule,
+    /// Also those that are not known yet.
+    pub total: usize,
+    /// Whether the terminal is told of each entrant's first forfeit.
+    pub tells_forfeits: bool,
+    pub launches: &'a Launches<'a>,
     pub folder: &'a Folder,
     pub allowed_origins: &'a [String],
 }
 
 /// Fills in the outcome of each game that is due, or says why it stopped.
 pub fn play_all(games: Games, due: &[usize], outcomes: &mut [Option<Outcome>], jobs: usize) -> Result<()> {
-    let total = games.plan.games_in_all();
+    let total = games.total;
     let progress = terminal::progress_bar(total, outcomes.iter().flatten().count(), "about {eta} left");
     let (queue, (reports, played)) = (Mutex::new(due.iter().copied()), unbounded_channel());
     let next = || queue.lock().expect("no holder panics").next();
@@ -74,7 +78,7 @@ async fn collect(
     let (mut stop, mut forfeiters) = (std::pin::pin!(signals::stop_requested()?), BTreeSet::new());
     for _ in 0..due {
         let (index, outcome) = tokio::select! {
-            () = &mut stop => bail!("the tournament was stopped"),
+            () = &mut stop => bail!("the games were stopped"),
             next = played.recv() => next.context("a game failed")?,
         };
         let (outcome, forfeits) = outcome?;
@@ -95,43 +99,42 @@ async fn collect(
 }
 
 async fn play(games: Games<'_>, index: usize) -> Result<(Outcome, Vec<Forfeit>)> {
-    let Games { plan, named_files, folder, allowed_origins } = games;
-    let scheduled = &plan.schedule[index];
-    let launch = |Entrant { name, bot }: &Entrant| match bot {
-        Bot::Program(program) => Some(named_files.launch(name, program)),
-        Bot::House(_) => None,
-    };
-    let launches = Vec::from_iter(plan.field(&scheduled.pairing).into_iter().map(launch));
-    let (mut placings, replay, ended_programs) = loop {
-        let (mut game, suspensions) = (plan.begin(&scheduled.pairing), awake::read().suspensions);
-        let protocol = net::protocol(plan.sport.name);
-        let ended_programs =
-            entrants::play(&mut *game, protocol, &launches, plan.limits, allowed_origins).await?;
-        let placings = game.placings();
+    let Games { schedule, launches, folder, allowed_origins, .. } = games;
+    let (mut game, ended_programs) = loop {
+        let prepared =
+            schedule.participants(index).iter().map(|it| launches.prepare(it)).collect::<Result<Vec<_>>>()?;
+        let seated = Vec::from_iter(prepared.iter().map(|it| it.as_ref().map(|it| &it.launch)));
+        let (mut game, suspensions) = (schedule.start(index), awake::read().suspensions);
+        let protocol = net::protocol(schedule.sport().name);
+        let mut ended =
+            entrants::play(&mut *game, protocol, &seated, schedule.limits(), allowed_origins).await?;
+        for (ended, prepared) in
+            ended.iter_mut().flatten().zip(prepared.iter().flatten()).filter(|(_, it)| it.copy.is_some())
+        {
+            // A student knows their files by their own names.
+            ended.output = ended.output.replace(&*prepared.launch.folder.join("").to_string_lossy(), "");
+        }
         // A bot that gave up on us while we were suspended gets the game again.
-        if awake::read().suspensions == suspensions || placings.iter().all(|placing| !placing.forfeit) {
-            break (placings, game.take_replay(), ended_programs);
+        if awake::read().suspensions == suspensions || game.placings().iter().all(|placing| !placing.forfeit)
+        {
+            break (game, ended);
         }
     };
-    let replay_cut_off = Replay::read(&replay).is_ok_and(|replay| replay.end == Some(End::TooLong));
-    let mut files = vec![(REPLAY_FILE.to_string(), replay)];
+    let trace = |ended: &entrants::EndedProgram| BotTrace {
+        output: ended.output.clone(),
+        failed_with: if let Exit::Failed(how) = &ended.exit { Some(how.clone()) } else { None },
+    };
+    let traces = ended_programs.iter().map(|ended| ended.as_ref().map(trace)).collect();
+    let (outcome, files) = schedule.conclude(index, &mut *game, traces);
+    folder.write(&files)?;
     let mut forfeits = Vec::new();
-    for (seat, (placing, ended)) in placings.iter_mut().zip(ended_programs).enumerate() {
-        let Some(ended) = ended else { continue };
-        let output = output_file(seat, &placing.name);
-        if placing.forfeit {
-            if let Exit::Failed(how) = &ended.exit {
-                placing.summary += &format!(", and ended with {how}");
-            }
-            let mut lines =
-                vec![format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary)];
-            lines.extend(ended.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
-            lines.push(format!("  Its output: {}", folder.path(&scheduled.path(&output)).display()));
-            forfeits.push((placing.name.clone(), lines));
-        }
-        files.push((output, ended.output.into()));
+    for (seat, (placing, ended)) in outcome.placings.iter().zip(ended_programs).enumerate() {
+        let Some(ended) = ended.filter(|_| placing.forfeit && games.tells_forfeits) else { continue };
+        let output = folder.path(&game_file(schedule.game_id(index), &output_file(seat, &placing.name)));
+        let mut lines = vec![format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary)];
+        lines.extend(ended.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
+        lines.push(format!("  Its output: {}", output.display()));
+        forfeits.push((placing.name.clone(), lines));
     }
-    let mut outcome = Outcome::new(placings);
-    outcome.replay_cut_off = replay_cut_off;
-    folder.store(scheduled, &outcome, &files).map(|()| (outcome, forfeits))
+    Ok((outcome, forfeits))
 }

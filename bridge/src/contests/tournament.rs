@@ -1,34 +1,37 @@
 //! `botyard tournament`: plays the games that have no stored result yet, and writes the standings.
 
-mod folder;
-mod named_files;
-mod stored;
-mod workers;
-
-use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use botyard_referee::tournament::{Outcome, Plan, Standings};
 use indicatif::HumanDuration;
 
-use self::folder::Folder;
-use self::named_files::NamedFiles;
-use self::stored::Stored;
+use super::folder::Folder;
+use super::launches::Launches;
+use super::named_files::NamedFiles;
+use super::stored::Stored;
+use super::{read_toml, workers};
 use crate::cli::Tournament;
-use crate::files;
+use crate::site;
 use crate::terminal::print;
 use crate::tracks::KeptTracks;
 
 pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[String]) -> Result<()> {
-    let Tournament { file, .. } = options;
+    let Tournament { file, playing, .. } = options;
     let named_files = NamedFiles::new(file, kept);
-    let mut plan = read_plan(file, &named_files)?;
-    if options.check {
+    let mut plan = read_toml("tournament", file, |text, title| Plan::read(text, title, &named_files))?;
+    plan.not_entered().iter().for_each(|(name, why)| print(&format!("{name} is not entered: {why}.")));
+    if playing.check {
         print(&format!("{} is valid: {}.", file.display(), plan.size()));
         return Ok(());
+    } else if playing.trust {
+        plan.trust();
     }
-    let folder = Folder::open(options.output(), options.shard.is_some())?;
+    let folder = Folder::open("tournament", playing.output(file), options.shard.is_some())?;
+    let launches = match plan.isolates() {
+        true => Launches::isolating(&named_files, &folder.path(""), &plan.entrants)?,
+        false => Launches::trusting(&named_files),
+    };
     let mut stored = Stored::default();
     stored.follow(&mut plan, &folder, options)?;
     let due = match options.shard {
@@ -42,13 +45,20 @@ pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[S
 
     let start = Instant::now();
     while let due @ [_, ..] = &stored.due(options)[..] {
-        let games =
-            workers::Games { plan: &plan, named_files: &named_files, folder: &folder, allowed_origins };
-        workers::play_all(games, due, &mut stored.outcomes, options.jobs())?;
+        let (total, launches, folder) = (plan.games_in_all(), &launches, &folder);
+        let games = workers::Games {
+            schedule: &plan,
+            total,
+            tells_forfeits: true,
+            launches,
+            folder,
+            allowed_origins,
+        };
+        workers::play_all(games, due, &mut stored.outcomes, playing.jobs())?;
         if options.shard.is_some() {
             break;
         }
-        stored.follow(&mut plan, &folder, options)?;
+        stored.follow(&mut plan, folder, options)?;
     }
     if options.shard.is_some() {
         let later = if plan.schedule.len() < plan.games_in_all() {
@@ -63,7 +73,9 @@ pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[S
     }
     let outcomes: Vec<Outcome> = stored.outcomes.into_iter().flatten().collect();
     let standings = Standings::new(&plan, &outcomes);
-    let written = folder.write_standings(&standings)?;
+    let written =
+        standings.files(&|path| folder.read(path), site::text(&format!("viewers/{}.html", plan.sport.name)));
+    folder.write(&written)?;
     table(&standings).iter().for_each(|line| print(line));
     let forfeited = outcomes.iter().filter(|outcome| outcome.has_forfeit()).count();
     if forfeited > 0 {
@@ -86,14 +98,8 @@ pub fn run(options: &Tournament, kept: Option<&KeptTracks>, allowed_origins: &[S
     if due > 0 {
         print(&format!("The games took {}.", HumanDuration(start.elapsed())));
     }
-    written.iter().for_each(|path| print(&format!("Wrote {}", path.display())));
+    written.iter().for_each(|(name, _)| print(&format!("Wrote {}", folder.path(name).display())));
     Ok(())
-}
-
-fn read_plan(file: &Path, named_files: &NamedFiles) -> Result<Plan> {
-    let text = files::read_text(file).with_context(|| format!("tournament {}", file.display()))?;
-    let title = file.file_stem().unwrap_or_default().to_string_lossy();
-    Plan::read(&text, &title, named_files).map_err(|mistake| anyhow!("{}, {mistake}", file.display()))
 }
 
 fn table(standings: &Standings) -> Vec<String> {

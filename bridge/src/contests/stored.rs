@@ -1,7 +1,7 @@
 //! Which of a tournament's games have a result that counts, and which are due.
 
 use anyhow::Result;
-use botyard_referee::tournament::{Outcome, Plan, ScheduledGame};
+use botyard_referee::tournament::{Outcome, Plan};
 
 use super::folder::Folder;
 use crate::cli::Tournament;
@@ -42,15 +42,15 @@ impl Stored {
         folder: &Folder,
         options: &Tournament,
     ) -> Result<Option<Outcome>> {
-        let counts = |outcome: &Outcome| !(options.retry_forfeits && outcome.has_forfeit());
-        let own = folder.load(plan, &plan.schedule[game])?;
+        let counts = |outcome: &Outcome| !(options.playing.retry_forfeits && outcome.has_forfeit());
+        let own = folder.load(plan, game, &plan.schedule[game].id)?;
         if own.is_some() || options.replay_unhashed {
             return Ok(own.filter(counts));
         }
-        let earlier = ScheduledGame { id: plan.unhashed_id(game).into(), ..plan.schedule[game].clone() };
-        let outcome = folder.load(plan, &earlier)?.filter(counts);
+        let earlier = plan.unhashed_id(game).to_owned();
+        let outcome = folder.load(plan, game, &earlier)?.filter(counts);
         if outcome.is_some() {
-            (plan.schedule[game], self.unhashed) = (earlier, self.unhashed + 1);
+            (plan.schedule[game].id, self.unhashed) = (earlier, self.unhashed + 1);
         }
         Ok(outcome)
     }

@@ -1,34 +1,49 @@
-//! Finds what a tournament file names, from the file's own folder.
+//! Finds what an assignment or a tournament file names, from the file's own folder.
 
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use botyard_core::race::track::Track;
 use botyard_core::tag::map::Map;
 use botyard_import::{Message, Options};
+use botyard_referee::handins::{Code, Handins};
 use botyard_referee::tournament::{Files, Program};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::entrants::Launch;
 use crate::tracks::KeptTracks;
-use crate::{files, tracks};
+use crate::{bot_file, files, site, tracks};
 
-/// Reads the tracks, maps and venue files that a tournament file names.
+/// Reads the tracks, maps, lessons, hand-ins and venue files that a file names.
 pub struct NamedFiles<'a> {
     folder: PathBuf,
     kept: Option<&'a KeptTracks>,
+    /// The file itself, and then what has been read.
+    private: Mutex<Vec<PathBuf>>,
 }
 
 impl<'a> NamedFiles<'a> {
     pub fn new(file: &Path, kept: Option<&'a KeptTracks>) -> Self {
         let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        Self { folder: folder.into(), kept }
+        Self { folder: folder.into(), kept, private: Mutex::new(vec![file.into()]) }
+    }
+
+    /// What no isolated bot may see.
+    pub fn private(&self) -> Vec<PathBuf> {
+        self.private.lock().expect("no holder panics").clone()
+    }
+
+    /// `path` is from the current folder.
+    pub fn handins_at(&self, path: &Path) -> anyhow::Result<Handins> {
+        self.private.lock().expect("no holder panics").push(path.into());
+        super::handins::read(path)
     }
 
     pub fn launch(&self, name: &str, program: &Program) -> Launch {
         let words = program.words.iter().map(Into::into).collect();
-        Launch { words, folder: self.folder.join(&program.folder), name: name.into() }
+        Launch::new(words, self.folder.join(&program.folder), name)
     }
 }
 
@@ -69,5 +84,25 @@ impl Files for NamedFiles<'_> {
             );
         }
         Ok(Some(hash.digest()))
+    }
+
+    fn lesson(&self, name: &str) -> Result<String, String> {
+        let built_in =
+            site::file(&format!("lessons/{}.md", name.to_lowercase())).and_then(|it| it.contents_utf8());
+        match built_in {
+            Some(text) => Ok(text.into()),
+            None => self.text(name).map_err(|why| {
+                format!("{why}; give a lesson's file, or a built-in lesson's name such as pd")
+            }),
+        }
+    }
+
+    fn handins(&self, path: &str) -> Result<Handins, String> {
+        self.handins_at(&self.folder.join(path.trim())).map_err(|error| format!("{error:#}"))
+    }
+
+    fn check_code(&self, code: &Code) -> Result<(), String> {
+        let interpreter = code.runner.language().map(bot_file::interpreter).transpose();
+        interpreter.map(drop).map_err(|error| error.to_string())
     }
 }
