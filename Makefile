@@ -6,7 +6,7 @@ TOOLS := $(VENV)/.installed www/node_modules/.installed
 PLAYWRIGHT := $(NODE)/playwright test --config www
 PRETTIER := $(NODE)/prettier --config www/package.json --log-level warn .github crates examples www
 
-.PHONY: run test lint test-rust test-python test-page site format tools node debug release dist wheel bench bench-latency bench-hidden-tab bench-tag bench-import bench-python bench-timeline bench-recording bench-rivals bench-steering bench-tournament soak screenshots
+.PHONY: run test lint test-rust test-python test-page site format tools node debug release dist wheel bench bench-latency bench-hidden-tab bench-tag bench-import bench-marking bench-python bench-timeline bench-recording bench-rivals bench-steering bench-tournament soak screenshots
 
 run: node
 	$(CARGO) run --locked --profile quick --package botyard -- $(ARGS)
@@ -70,7 +70,7 @@ bench: www/node_modules/.installed target/bench-venv/.installed
 	scripts/stage-python release
 	PYTHONPATH=target/release/python target/bench-venv/bin/python bench/speed/table.py $(ARGS)
 
-bench-latency bench-tag bench-import bench-python bench-timeline: bench-%: tools release
+bench-latency bench-tag bench-import bench-marking bench-python bench-timeline: bench-%: tools release
 	node www/bench/$*.js
 
 bench-hidden-tab: tools release

@@ -53,7 +53,12 @@ async function buildFiles() {
   });
   const files = new Map(outputFiles.map(({ path, contents }) => [relative(work, path), contents]));
   for (const [path, bytes] of await pythonFiles(work, source("../python/botlib"))) files.set(path, bytes);
-  for (const path of ["sandbox.html", "download.html", "marking/report.html", ...COPIED_AS_TEXT.map((name) => `studio/${name}`)]) {
+  for (const path of [
+    "sandbox.html",
+    "download.html",
+    "marking/report.html",
+    ...COPIED_AS_TEXT.map((name) => `studio/${name}`),
+  ]) {
     files.set(basename(path), readFileSync(source(`static/${path}`)));
   }
   for (const name of readdirSync(join(work, "pkg")).filter((name) => !name.endsWith(".d.ts"))) {
@@ -105,6 +110,7 @@ installPackages();
 const esbuild = createRequire(join(work, "package.json"))("esbuild");
 const { files, packages } = await buildFiles();
 await writeViewers(esbuild, work, source("static"));
-for (const name of readdirSync(join(work, "viewers"))) files.set(`viewers/${name}`, readFileSync(join(work, "viewers", name)));
+for (const name of readdirSync(join(work, "viewers")))
+  files.set(`viewers/${name}`, readFileSync(join(work, "viewers", name)));
 writeSite(files);
 console.log([...packages, pyodidePackage(work, source("licences/pyodide"))].join("\n"));

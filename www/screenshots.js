@@ -1,9 +1,9 @@
 // Takes the pictures in docs/images.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { chromium } from "@playwright/test";
-import { launchOptions, startBridge, startStarter } from "./tests/product.js";
+import { dropFile, launchOptions, startBridge, startStarter } from "./tests/product.js";
 
 const browser = await chromium.launch(launchOptions);
 
@@ -61,5 +61,20 @@ await photograph("report", "race --paused", async (page) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize({ width: 1280, height: 1000 });
   await page.goto(pathToFileURL("target/cup/cup-results/report.html").href);
+});
+await photograph("marking", "race --paused", async (page, bridge) => {
+  const [, starter] = readFileSync("www/static/lessons/own-race.md", "utf8").match(/```js\n(.*?)```/s);
+  const bots = [55, 48, 42, 35, 28, "fast"].map((speed, index) => ({
+    name: `Team ${index + 1}.js`,
+    mimeType: "text/javascript",
+    buffer: Buffer.from(starter.replace("SPEED = 35", `SPEED = ${speed}`)),
+  }));
+  await page.goto(`${bridge.page}#/marking`);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByText("Choose a file").click()]);
+  await chooser.setFiles(bots);
+  await dropFile(page, "week03.toml", readFileSync("examples/course/week03.toml"));
+  await page.getByText("6 hand-ins, 2 tasks").waitFor();
+  await page.locator("#marking-start").click();
+  await page.frameLocator("#marking-report iframe").locator("#marks").waitFor({ timeout: 90_000 });
 });
 await browser.close();

@@ -8,7 +8,7 @@ const [filename, ...args] = process.argv.slice(1);
 const code = `"use strict"; ${readFileSync(filename, "utf8").replace(/^\uFEFF?#!.*/, "")}\n;return [${handlersInScope()}];`;
 process.on("uncaughtException", (error) => {
   // The frames of the runtime would each print all of its text.
-  console.error(String(error?.stack ?? error).replace(/\n.*(data:text\/javascript|node:).*/g, ""));
+  console.error(String(error?.stack ?? error).replace(/\n.*(data:text\/javascript|node:|<anonymous>\)).*/g, ""));
   process.exit(1);
 });
 await runInNode(

@@ -132,7 +132,11 @@ async fn play(games: Games<'_>, index: usize) -> Result<(Outcome, Vec<Forfeit>)>
         let Some(ended) = ended.filter(|_| placing.forfeit && games.tells_forfeits) else { continue };
         let output = folder.path(&game_file(schedule.game_id(index), &output_file(seat, &placing.name)));
         let mut lines = vec![format!("{} forfeits game {}: {}.", placing.name, index + 1, placing.summary)];
-        lines.extend(ended.last_lines(1).iter().map(|line| format!("  It last printed: {line}")));
+        let is_news =
+            |line: &&String| !placing.figures.contains_key("errorAt") && !placing.summary.contains(*line);
+        lines.extend(
+            ended.last_lines(1).iter().filter(is_news).map(|line| format!("  It last printed: {line}")),
+        );
         lines.push(format!("  Its output: {}", output.display()));
         forfeits.push((placing.name.clone(), lines));
     }

@@ -46,7 +46,10 @@ export const dialog = addDialog(html`
     </div>
     <div id="marking-empty">
       <h3>Drop the class's zip and the assignment here</h3>
-      <p>Take the zip as Moodle or Canvas gives it. Each bot runs in a sandbox of its own, and nothing leaves this browser.</p>
+      <p>
+        Take the zip as Moodle or Canvas gives it. Each bot runs in a sandbox of its own, and nothing leaves this
+        browser.
+      </p>
       <p>Students can drop their own bot instead, to see their mark before they hand in.</p>
     </div>
     <div id="marking-results" hidden>

@@ -20,33 +20,38 @@ const NEW_TASKS = {
 };
 const NEW_LESSONS = { race: 'lesson = "pd"\npoints = 5', tag: 'lesson = "aiming"\npoints = 5' };
 export const NEW_ASSIGNMENT = `title = "Week 1"\ngame = "race"\n\n[[task]]\n${NEW_TASKS.race}\n`;
-export const NEW_TOURNAMENT = 'title = "Week 1"\ngame = "race"\nhandins = "handins.zip"\ntracks = ["harbour"]\nlaps = 2\n';
+export const NEW_TOURNAMENT =
+  'title = "Week 1"\ngame = "race"\nhandins = "handins.zip"\ntracks = ["harbour"]\nlaps = 2\n';
 
 /** The names of the site's lessons, for suggestions. @type {string[]} */
 export const lessonNames = [];
 
 const tracks = () => [...builtInPlaces("race"), "random:4711"];
 const maps = () => builtInPlaces("tag");
-const CAR = { key: "car", label: "Car", choices: { kinematic: "Kinematic", grip: "Grip" } };
+const CAR = { key: "car", label: "Car", choices: { kinematic: "Kinematic", grip: "Grip" }, isWide: true };
 const POINTS = { key: "points", label: "Points" };
 
 /** @type {Field[]} */
 const TOP = [
   { key: "title", label: "Title", isWide: true },
-  { key: "game", label: "Game", choices: { race: "Racing", tag: "Laser tag" } },
+  { key: "game", label: "Game", choices: { race: "Racing", tag: "Laser tag" }, isWide: true },
 ];
 /** @type {Record<string, Field[]>} */
 const TASK = {
   lesson: [{ key: "lesson", label: "Lesson", suggestions: () => lessonNames, isWide: true }, POINTS],
   race: [
-    { key: "track", label: "Track", suggestions: tracks, usual: "sweeper" },
+    { key: "track", label: "Track", suggestions: tracks, usual: "sweeper", isWide: true },
     CAR,
     { key: "laps", label: "Laps", usual: "1" },
     POINTS,
     { key: "full_at", label: "Full points at", usual: "60 or 1.2x" },
     { key: "zero_at", label: "No points at", usual: "150 or 3x" },
   ],
-  tag: [{ key: "map", label: "Map", suggestions: maps, usual: "urban" }, { key: "rounds", label: "Rounds", usual: "10" }, POINTS],
+  tag: [
+    { key: "map", label: "Map", suggestions: maps, usual: "urban", isWide: true },
+    { key: "rounds", label: "Rounds", usual: "10" },
+    POINTS,
+  ],
 };
 /** @type {Record<string, Field[]>} */
 const TOURNAMENT = {
@@ -58,9 +63,9 @@ const TOURNAMENT = {
     { key: "heats", label: "Heats each", usual: "Up to 8" },
   ],
   tag: [
-    { key: "maps", label: "Maps", suggestions: maps, usual: "urban", isList: true },
+    { key: "maps", label: "Maps", suggestions: maps, usual: "urban", isWide: true, isList: true },
     { key: "rounds", label: "Rounds", usual: "10" },
-    { key: "pairing", label: "Pairing", choices: { "round robin": "Round robin", swiss: "Swiss" } },
+    { key: "pairing", label: "Pairing", choices: { "round robin": "Round robin", swiss: "Swiss" }, isWide: true },
   ],
 };
 
@@ -80,11 +85,18 @@ function input(field, value, onChange) {
   const { label, choices, suggestions, usual = "", isWide } = field;
   const isTable = value instanceof Object && !Array.isArray(value);
   const shown = isTable ? "See the text" : [value ?? []].flat().join(", ");
-  const options = Object.entries(choices ?? {}).map(([it, text]) => new Option(text, it, false, plain(it) === plain(shown)));
-  const control = choices && !isTable ? create("select", {}, ...options) : create("input", { value: shown, placeholder: usual });
+  const options = Object.entries(choices ?? {}).map(
+    ([it, text]) => new Option(text, it, false, plain(it) === plain(shown)),
+  );
+  const control =
+    choices && !isTable ? create("select", {}, ...options) : create("input", { value: shown, placeholder: usual });
   control.disabled = isTable;
   control.oninput = () => onChange(valueOf(field, control.value));
-  const list = create("datalist", { id: `suggestions-${++lists}` }, ...(suggestions?.() ?? []).map((it) => new Option(it)));
+  const list = create(
+    "datalist",
+    { id: `suggestions-${++lists}` },
+    ...(suggestions?.() ?? []).map((it) => new Option(it)),
+  );
   if (suggestions) control.setAttribute("list", list.id);
   return create("div", { className: isWide ? "double" : "" }, create("label", {}, label, control), list);
 }
@@ -103,24 +115,41 @@ export function buildForm(text, edit, discard) {
   const changeGame = (chosen) => {
     const start = `title = ${JSON.stringify(top.title ?? "Week 1")}\ngame = "${chosen}"\n`;
     const task = NEW_TASKS[chosen === "tag" ? "tag" : "race"];
-    discard(() => start + (isTournament ? `handins = ${JSON.stringify(top.handin ?? "handins.zip")}\n` : `\n[[task]]\n${task}\n`));
+    discard(
+      () =>
+        start + (isTournament ? `handins = ${JSON.stringify(top.handin ?? "handins.zip")}\n` : `\n[[task]]\n${task}\n`),
+    );
   };
   /** @type {(list: Field[], table: import("./plan-text.js").Table, part: number) => HTMLElement} */
   const fields = (list, table, part) => {
     const set = (/** @type {Field} */ { key }, /** @type {unknown} */ value) =>
       key === "game" ? changeGame(value) : edit((text) => setKey(text, part, key, value));
-    return create("div", { className: "fields" }, ...list.map((it) => input(it, table[plain(it.key)], (value) => set(it, value))));
+    return create(
+      "div",
+      { className: "fields" },
+      ...list.map((it) => input(it, table[plain(it.key)], (value) => set(it, value))),
+    );
   };
   /** @type {(label: string, change: (text: string) => string) => HTMLElement} */
   const button = (label, change) => Object.assign(create("button", {}, label), { onclick: () => edit(change, true) });
-  const add = (/** @type {string} */ task) => (/** @type {string} */ text) => `${text.trimEnd()}\n\n[[task]]\n${task}\n`;
+  const add = (/** @type {string} */ task) => (/** @type {string} */ text) =>
+    `${text.trimEnd()}\n\n[[task]]\n${task}\n`;
   if (isTournament) return [fields([...TOP, ...TOURNAMENT[game]], top, 0)];
   const taskForms = tasks.map((task, index) => {
     const remove = button("Remove", (text) => changePart(text, index + 1, () => ""));
     const title = create("div", { className: "title" }, create("h4", {}, `Task ${index + 1}`), remove);
     const form = fields(TASK["lesson" in task ? "lesson" : game], task, index + 1);
-    return create("section", { className: "task", ariaLabel: `Task ${index + 1}` }, title, form, create("p", { className: "hint" }));
+    return create(
+      "section",
+      { className: "task", ariaLabel: `Task ${index + 1}` },
+      title,
+      form,
+      create("p", { className: "hint" }),
+    );
   });
-  const adders = [button(game === "race" ? "Add timed laps" : "Add a match", add(NEW_TASKS[game])), button("Add a lesson", add(NEW_LESSONS[game]))];
+  const adders = [
+    button(game === "race" ? "Add timed laps" : "Add a match", add(NEW_TASKS[game])),
+    button("Add a lesson", add(NEW_LESSONS[game])),
+  ];
   return [fields(TOP, top, 0), ...taskForms, create("div", { className: "row" }, ...adders)];
 }

@@ -76,7 +76,8 @@ const referee = (game, seats, hello, signal) =>
 
     for (const seat of seats) {
       /** @type {(frames: string[]) => void} */
-      const onFrames = (frames) => void (hasEnded || (frames.forEach((it) => game.hear(seat.number, it, now())), goOn()));
+      const onFrames = (frames) =>
+        void (hasEnded || (frames.forEach((it) => game.hear(seat.number, it, now())), goOn()));
       seat.start(hello, onFrames, (reason) => void (hasEnded || (game.lose(seat.number, reason, now()), goOn())));
     }
   });

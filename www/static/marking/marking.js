@@ -20,7 +20,10 @@ const TYPING_PAUSE_MS = 300;
 await loadReferee({ module_or_path: await (await fetch(buildUrl("pkg/botyard_referee_web_bg.wasm"))).arrayBuffer() });
 lessonNames.push(...Array.from((await siteLesson("index"))?.matchAll(/([\w-]+)\.md/g) ?? [], ([, name]) => name));
 
-const [textArea, chooser] = [find("#marking-text", HTMLTextAreaElement), find("input[type=file]", HTMLInputElement, dialog)];
+const [textArea, chooser] = [
+  find("#marking-text", HTMLTextAreaElement),
+  find("input[type=file]", HTMLInputElement, dialog),
+];
 let [inputs, students] = [new Inputs(), ""];
 let plan = (await keptGiven("plan")) ?? { name: "week1.toml", text: NEW_ASSIGNMENT, isSaved: true };
 const named = (await keptGiven("named")) ?? new Map();
@@ -105,7 +108,10 @@ async function play(replaysForfeits) {
 function showPlan() {
   let shown = view;
   try {
-    if (view === "form") find("#marking-form").replaceChildren(...buildForm(plan.text, edit, (change) => replacePlan(plan.name, change(plan.text))));
+    if (view === "form")
+      find("#marking-form").replaceChildren(
+        ...buildForm(plan.text, edit, (change) => replacePlan(plan.name, change(plan.text))),
+      );
   } catch {
     // Only the text can show what is not TOML.
     shown = "text";
@@ -130,7 +136,8 @@ function edit(change, reshapes) {
 /** @type {(name: string, text: string) => Promise<void>} */
 async function replacePlan(name, text) {
   const question = `Your changes to ${plan.name} have not been downloaded.`;
-  if (plan.isSaved || plan.text === text || (await agrees("Replace it?", question, "Replace"))) setPlan({ name, text, isSaved: true });
+  if (plan.isSaved || plan.text === text || (await agrees("Replace it?", question, "Replace")))
+    setPlan({ name, text, isSaved: true });
   showPlan();
 }
 
@@ -152,7 +159,8 @@ async function takeHandins(files) {
   const inFolder = (/** @type {File} */ file) => file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name;
   const wanted = files.filter((file) => !inFolder(file).split("/").some(isClutter));
   const name = files[0].webkitRelativePath.split("/")[0] || (files.length > 1 ? "Dropped files" : files[0].name);
-  if (wanted.reduce((sum, { size }) => sum + size, 0) > maxHandinBytes()) throw new Error(`${name} is larger than ${maxHandinBytes() / 1e6} MB`);
+  if (wanted.reduce((sum, { size }) => sum + size, 0) > maxHandinBytes())
+    throw new Error(`${name} is larger than ${maxHandinBytes() / 1e6} MB`);
   const handins = { name, files: new Map() };
   for (const file of wanted) handins.files.set(inFolder(file), await bytesOf(file));
   useHandins(handins);
@@ -201,13 +209,15 @@ find("#marking-save").onclick = () => {
 };
 find("#marking-remove").onclick = async () => {
   const text = "The hand-ins, and the results of every game that was played here, are removed from this browser.";
-  if (await agrees("Remove the students' work?", text, "Remove")) taking(async () => void (await removeStudentsWork(), ([inputs, students] = [new Inputs(), ""])));
+  if (await agrees("Remove the students' work?", text, "Remove"))
+    taking(async () => void (await removeStudentsWork(), ([inputs, students] = [new Inputs(), ""])));
 };
 find("#marking-start").onclick = () => play(false);
 find("#marking-retry").onclick = () => play(true);
 find("#marking-stop").onclick = () => running?.abort();
 textArea.oninput = () => edit(() => textArea.value);
-for (const button of buttons("#marking-views button")) button.onclick = () => ((view = button.value), showPlan(), inTurn(refresh));
+for (const button of buttons("#marking-views button"))
+  button.onclick = () => ((view = button.value), showPlan(), inTurn(refresh));
 
 showPlan();
 showProgress();

@@ -27,7 +27,7 @@ export class Progress {
 
   /** Takes the stored results, for as long as none is missing. It runs no code. */
   async catchUp() {
-    for (let games; this.#due.length === 0 && (games = this.job.nextGames()).length; ) {
+    for (let games; this.#due.length === 0 && (games = this.job.nextGames()).length;) {
       for (const game of games) {
         const files = await keptGame(this.job.gameId(game));
         const hasForfeit = files && this.job.enter(game, files);

@@ -24,8 +24,15 @@ function follow(path) {
   if (!bytes) return;
   if (path.endsWith(".botyard")) return watch(name, bytes);
   if (!path.endsWith(".html")) return download(name, new Blob([bytes]));
-  const fresh = (frame = create("iframe", { title: name, sandbox: "allow-scripts", allow: "fullscreen *", src: buildUrl("report.html") }));
-  fresh.addEventListener("load", () => fresh.contentWindow?.postMessage(new TextDecoder().decode(bytes), "*"), { once: true });
+  const fresh = (frame = create("iframe", {
+    title: name,
+    sandbox: "allow-scripts",
+    allow: "fullscreen *",
+    src: buildUrl("report.html"),
+  }));
+  fresh.addEventListener("load", () => fresh.contentWindow?.postMessage(new TextDecoder().decode(bytes), "*"), {
+    once: true,
+  });
   find("#marking-report").replaceChildren(fresh);
   find("#marking-back").hidden = FIRST_PAGES.includes(path);
 }
@@ -33,7 +40,11 @@ function follow(path) {
 addEventListener("message", ({ source, data }) => {
   if (!frame || source !== frame.contentWindow) return;
   const [, base64] = String(data.path).match(/^data:.*?,(.*)/) ?? [];
-  if (base64) watch(String(data.name), Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)));
+  if (base64)
+    watch(
+      String(data.name),
+      Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)),
+    );
   else follow(String(data.path));
 });
 
@@ -48,7 +59,9 @@ export function showResults(results, stem) {
   const showFirst = () => FIRST_PAGES.forEach(follow);
   /** @type {(label: string, onclick: () => void) => HTMLElement} */
   const button = (label, onclick) => Object.assign(create("button", {}, label), { onclick });
-  const sheets = [...files.keys()].filter((path) => path.endsWith(".csv")).map((path) => button(path, () => follow(path)));
+  const sheets = [...files.keys()]
+    .filter((path) => path.endsWith(".csv"))
+    .map((path) => button(path, () => follow(path)));
   const everything = () => download(`${stem}-results.zip`, new Blob([/** @type {BlobPart} */ (zip(files))]));
   find("#marking-downloads").replaceChildren(...sheets, button("Download everything", everything));
   find("#marking-back").onclick = showFirst;

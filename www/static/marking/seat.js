@@ -26,7 +26,9 @@ export class Seat {
    */
   static async open(bot, signal) {
     // Any of its modules may import NumPy.
-    const sources = [...bot.files].filter(([path]) => path === bot.entry || (bot.language === "python" && /\.py$/.test(path)));
+    const sources = [...bot.files].filter(
+      ([path]) => path === bot.entry || (bot.language === "python" && /\.py$/.test(path)),
+    );
     const code = sources.map(([, bytes]) => asText(bytes)).join("\n");
     return new Seat(bot, await LANGUAGES[bot.language].open(code, bot.hasLibrary, signal));
   }
@@ -63,7 +65,8 @@ export class Seat {
       if (frames === undefined) return;
       const fits = (/** @type {unknown} */ text) => typeof text === "string" && text.length <= MAX_FRAME_CHARS;
       if (--this.#unanswered < 0 || !Array.isArray(frames)) stop("it spoke out of turn");
-      else if (frames.length > MAX_FRAMES || !frames.every(fits)) stop(`it may send ${MAX_FRAMES} messages at a time, of 64 KiB each`);
+      else if (frames.length > MAX_FRAMES || !frames.every(fits))
+        stop(`it may send ${MAX_FRAMES} messages at a time, of 64 KiB each`);
       else onFrames([...first.splice(0), ...frames]);
     };
     this.send([]);
@@ -88,7 +91,9 @@ export class Seat {
 
   /** @param {unknown[]} logs */
   #keepLogs(logs) {
-    const lines = logs.slice(-MAX_LOG_LINES).flatMap((line) => (Array.isArray(line) && typeof line[1] === "string" ? [line[1]] : []));
+    const lines = logs
+      .slice(-MAX_LOG_LINES)
+      .flatMap((line) => (Array.isArray(line) && typeof line[1] === "string" ? [line[1]] : []));
     this.#lines = [...this.#lines, ...lines.map((text) => `${text.slice(0, MAX_LOG_CHARS)}\n`)].slice(-MAX_LOG_LINES);
   }
 }

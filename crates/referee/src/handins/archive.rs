@@ -114,13 +114,11 @@ impl FileTree {
         self.count_in(size, entries.len())?;
         // A zip that is alone in another may be the whole class's.
         let is_alone = entries.len() == 1;
-        for (index, path, size) in entries {
+        for (index, path, _) in entries {
             let mut content = Vec::new();
-            let entry = zip.by_index(index).map_err(|error| damaged(&error))?;
-            entry.take(size + 1).read_to_end(&mut content).map_err(|error| damaged(&error))?;
-            if content.len() as u64 > size {
-                return Err(format!("lies about the size of {path}"));
-            }
+            let mut entry = zip.by_index(index).map_err(|error| damaged(&error))?;
+            // It fails past the size that it has declared.
+            entry.read_to_end(&mut content).map_err(|error| damaged(&error))?;
             let is_students = up_to_bytes == MAX_BYTES && !is_alone;
             let limit = if is_students { self.bytes + MAX_INNER_BYTES } else { up_to_bytes };
             self.insert(&format!("{folder}{path}"), content, depth + 1, limit)?;

@@ -87,6 +87,11 @@ impl Code {
     /// A bot of one file, as it is typed in the page.
     pub(crate) fn of_handlers(language: Language, text: &str) -> Self {
         let entry = format!("bot{}", language.ending());
+        // In the page a bot without handlers stands still, as some rivals are meant to. A file would be refused.
+        let idle = ["\nvar onState = () => {}, onTick = () => {};", "\non_state = on_tick = lambda _: None"];
+        let text =
+            [text, if language.handlers_in(text).next().is_none() { idle[language as usize] } else { "" }]
+                .concat();
         Self {
             runner: Runner::Handlers(language),
             files: [(entry.clone(), text.as_bytes().into())].into(),

@@ -81,7 +81,7 @@ impl Candidate<'_> {
 
     fn is_for(&self, lesson: &Lesson) -> bool {
         let stem = file_name(&self.upload.first_path).split('.').next().unwrap_or_default();
-        !self.is_export() && stem.replace('_', "-").eq_ignore_ascii_case(&lesson.name.replace('_', "-"))
+        !self.is_export() && lesson.is_called(stem)
     }
 
     /// A program does not show which game it plays.
@@ -92,12 +92,19 @@ impl Candidate<'_> {
 }
 
 impl Student {
-    pub(crate) fn find_bot(&self, wanted: &Wanted, files: &dyn Files) -> Result<Found, NoBot> {
-        let all = Vec::from_iter(self.uploads.iter().filter_map(|(path, upload)| {
+    fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
+        self.uploads.iter().filter_map(|(path, upload)| {
             let bytes = upload.content.as_ref().ok()?;
-            let source = Source::recognise(path, bytes)?;
-            Some(Candidate { path, upload, bytes, source })
-        }));
+            Some(Candidate { path, upload, bytes, source: Source::recognise(path, bytes)? })
+        })
+    }
+
+    pub(super) fn has_any_bot(&self) -> bool {
+        self.candidates().next().is_some()
+    }
+
+    pub(crate) fn find_bot(&self, wanted: &Wanted, files: &dyn Files) -> Result<Found, NoBot> {
+        let all = Vec::from_iter(self.candidates());
         // What was refused may hold the bot, or a later one.
         let refused =
             self.uploads.iter().find_map(|(path, it)| Some(format!("{path} {}", it.content.as_ref().err()?)));

@@ -69,7 +69,7 @@ pub fn sort_out(own_name: &str, files: BTreeMap<String, Content>) -> Handins {
     }
     let mut students = Vec::from_iter(students.into_values());
     students.sort_by_key(|student| student.name.to_lowercase());
-    Handins { students, ignored }
+    Handins { students, ignored, name: one_line(stem(own_name)) }
 }
 
 fn top(path: &str) -> &str {

@@ -14,6 +14,7 @@ pub use self::archive::{FileTree, MAX_BYTES, is_clutter, pack};
 pub use self::code::{Code, Language, Runner};
 pub use self::finding::{Found, NoBot, Wanted};
 use self::layout::Upload;
+use crate::marking::Lesson;
 
 const MAX_STUDENTS: usize = 2000;
 
@@ -24,6 +25,8 @@ pub struct Handins {
     pub students: Vec<Student>,
     /// Files that are nobody's, such as a list of grades.
     pub ignored: Vec<String>,
+    /// Of the zip or the folder, without an ending.
+    name: String,
 }
 
 /// One student, and all that they have uploaded.
@@ -67,6 +70,24 @@ impl Handins {
             0 => Err("holds no hand-in".into()),
             1..=MAX_STUDENTS => Ok(handins),
             _ => Err(format!("holds more than {MAX_STUDENTS} hand-ins")),
+        }
+    }
+
+    /// Loose files that are named after lessons are no students. With one other bot at most, they are one hand-in.
+    pub(crate) fn join_files_for(&mut self, lessons: &[&Lesson]) {
+        let is_lesson = |student: &&Student| lessons.iter().any(|lesson| lesson.is_called(&student.name));
+        let others = self.students.iter().filter(|it| !is_lesson(it) && it.has_any_bot()).count();
+        if self.students.iter().any(|it| is_lesson(&it))
+            && others <= 1
+            && self.students.iter().all(|it| it.platform.is_none())
+        {
+            let uploads = self.students.drain(..).flat_map(|student| student.uploads).collect();
+            self.students.push(Student {
+                name: self.name.clone(),
+                id: String::new(),
+                platform: None,
+                uploads,
+            });
         }
     }
 

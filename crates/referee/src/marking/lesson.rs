@@ -46,6 +46,11 @@ impl Section {
 }
 
 impl Lesson {
+    /// Python cannot import a file with a dash in its name.
+    pub fn is_called(&self, name: &str) -> bool {
+        name.replace('_', "-").eq_ignore_ascii_case(&self.name.replace('_', "-"))
+    }
+
     /// An error is a clause about "it".
     pub fn read(path: &str, markdown: &str) -> Result<Self, String> {
         if markdown.len() > MAX_BYTES {

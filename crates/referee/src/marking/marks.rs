@@ -114,9 +114,11 @@ impl<'a> TaskMark<'a> {
 }
 
 fn status(student: &Student, tasks: &[TaskMark]) -> String {
-    let unmarked = tasks.iter().position(|task| task.points.is_none());
-    let failure = unmarked.or(tasks.iter().position(|task| task.has_failed)).map(|index| {
-        let kind = if unmarked.is_some() { "not marked" } else { "failed" };
+    let first = |kind, test: fn(&TaskMark) -> bool| Some((kind, tasks.iter().position(test)?));
+    let worst = (first("not marked", |task| task.points.is_none()))
+        .or(first("failed", |task| task.has_failed))
+        .or(first("no points", |task| task.points == Some(0.0) && task.set.points > 0.0));
+    let failure = worst.map(|(kind, index)| {
         let numbers = (1..).zip(tasks).filter(|(_, task)| task.summary == tasks[index].summary);
         let numbers = Vec::from_iter(numbers.map(|(number, _)| format!("{number}")));
         let place = match numbers.len() {

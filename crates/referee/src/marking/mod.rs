@@ -87,9 +87,10 @@ struct Entry {
 
 impl Marking {
     /// A result from a run that was not `isolated` may rest on a classmate's file, so it is kept apart.
-    pub fn new(assignment: Assignment, handins: Handins, files: &dyn Files, isolated: bool) -> Self {
+    pub fn new(assignment: Assignment, mut handins: Handins, files: &dyn Files, isolated: bool) -> Self {
         let Assignment { sport, limits, tasks, .. } = &assignment;
         let lessons = Vec::from_iter(tasks.iter().filter_map(|set| set.task.lesson()));
+        handins.join_files_for(&lessons);
         let hash = |value: Value| xxh64(value.to_string().as_bytes(), 0);
         let rules = json!([
             sport.name,

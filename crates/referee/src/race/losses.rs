@@ -1,6 +1,7 @@
 //! Where a car lost time against the ideal lap: what is noted while it drives, and the map that shows it.
 
 use botyard_core::math::Vec2;
+use botyard_core::race::car::CAR;
 use botyard_core::race::line::RacingLine;
 use botyard_core::race::track::Track;
 use botyard_core::race::track::shape::corners;
@@ -49,20 +50,18 @@ impl Progress {
 
     fn sectors(&self, track: &Track, line: &RacingLine) -> Vec<Sector> {
         let (ideal, length) = (ideal_splits(track, line), track.length() / SECTORS as f64);
+        // The first lap is not held to a flying start.
+        let from_rest = |sectors: usize| (2.0 * sectors as f64 * length / CAR.a_max).sqrt();
+        let ideal_time = |at: usize| {
+            (ideal[at % SECTORS + 1] - ideal[at % SECTORS]).max(from_rest(at + 1) - from_rest(at))
+        };
+        let own_time = |at: usize| self.splits[at] - at.checked_sub(1).map_or(0.0, |it| self.splits[it]);
         let sector = |index: usize| {
             let passes = (index..self.splits.len()).step_by(SECTORS);
-            let times = Vec::from_iter(
-                passes.map(|at| self.splits[at] - at.checked_sub(1).map_or(0.0, |it| self.splits[it])),
-            );
-            let (time, passes) = (times.iter().sum::<f64>(), times.len());
+            let (time, ideal): (f64, f64) =
+                (passes.clone().map(own_time).sum(), passes.clone().map(ideal_time).sum());
             let wall_hits = self.wall_hits.iter().filter(|&&s| (s / length) as usize == index).count();
-            Sector {
-                index,
-                time,
-                loss: time - passes as f64 * (ideal[index + 1] - ideal[index]),
-                passes,
-                wall_hits,
-            }
+            Sector { index, time, loss: time - ideal, passes: passes.len(), wall_hits }
         };
         (0..SECTORS).map(sector).collect()
     }
@@ -90,10 +89,8 @@ pub fn describe(track: &Track, line: &RacingLine, progress: &Progress, has_finis
     worst.truncate(LISTED_SECTORS);
     let sentence = |&&Sector { index, time, loss, passes, wall_hits }: &&Sector| {
         let (from, way) = (index as f64 * length, length * passes as f64);
-        let start = if index == 0 { ", which includes the standing start" } else { "" };
-        let wall = if wall_hits > 0 { " It hit the wall there." } else { "" };
-        let speeds = format!("{:.0} m/s, where the ideal has {:.0}", way / time, way / (time - loss));
-        html! { b { (format!("{loss:.1} s")) } (format!(" from {from:.0} to {:.0} m{start}: {speeds}.{wall}", from + length)) }
+        let wall = if wall_hits > 0 { ", with a hit on the wall" } else { "" };
+        html! { b { (format!("{loss:.1} s")) } (format!(" from {from:.0} to {:.0} m, at {:.0} m/s{wall}", from + length, way / time)) }
     };
     html! {
         div.losses {

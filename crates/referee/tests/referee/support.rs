@@ -141,7 +141,7 @@ pub fn verify(bytes: &[u8]) -> u64 {
 }
 
 /// The built-in tracks and maps, a venue file, a folder, and every program but `missing`.
-struct BuiltIn;
+pub struct BuiltIn;
 
 impl Files for BuiltIn {
     fn text(&self, path: &str) -> Result<String, String> {
@@ -154,6 +154,11 @@ impl Files for BuiltIn {
 
     fn map(&self, name: &str) -> Result<Map, String> {
         Map::named(name).ok_or("no such map".into())
+    }
+
+    fn lesson(&self, name: &str) -> Result<String, String> {
+        let path = format!("{}/../../www/static/lessons/{name}.md", env!("CARGO_MANIFEST_DIR"));
+        std::fs::read_to_string(path).map_err(|_| "no such lesson".into())
     }
 
     fn check_folder(&self, folder: &str) -> Result<(), String> {

@@ -86,7 +86,7 @@ impl Files for Inputs {
     }
 
     fn check_code(&self, code: &Code) -> Result<(), String> {
-        let why = "is a program of its own, which only the program botyard can run, and not the page";
+        let why = "is a program of its own, so it needs the command line";
         matches!(code.runner, Runner::Handlers(_)).then_some(()).ok_or(why.into())
     }
 }

@@ -36,7 +36,10 @@ pub fn overview(marks: &Marks) -> String {
             section #unmarked {
                 h2 { "Not marked" }
                 p.muted { "These need your decision. They are left out of the gradebook's file." }
-                @for row in unmarked { p { (link(row)) " " span.muted { (row.status) } } }
+                @for row in unmarked {
+                    @let task = row.tasks.iter().find(|task| task.points.is_none());
+                    p { (link(row)) ": " span.muted { (task.map_or("", |task| &task.summary)) } }
+                }
             }
         }
         @if !identical.is_empty() {
