@@ -53,7 +53,7 @@ def test_memory_scratch_files_and_processes_are_limited(tmp_path):
     wait = "import time; time.sleep(20)\n" + IDLE
     files = {
         "memory.py": f"held = b'x' * 1_100_000_000\n{wait}",
-        "scratch.py": f"with open('big', 'wb') as file:\n    for _ in range(1100): file.write(bytes(1_000_000))\n{wait}",
+        "scratch.py": f"open('big', 'wb').writelines([bytes(1_000_000)] * 1100)\n{wait}",
         "processes.py": f"import subprocess\nfor _ in range(150): subprocess.Popen(['sleep', '20'])\n{wait}",
         "quiet.py": IDLE,
     }

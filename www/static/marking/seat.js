@@ -38,7 +38,8 @@ export class Seat {
    * @param {import("../studio/sandbox.js").Sandbox} sandbox
    */
   constructor(bot, sandbox) {
-    [this.#bot, this.#sandbox] = [bot, sandbox];
+    this.#bot = bot;
+    this.#sandbox = sandbox;
   }
 
   get number() {
@@ -52,7 +53,9 @@ export class Seat {
    */
   start(hello, onFrames, onStopped) {
     const { entry, files, hasLibrary } = this.#bot;
-    const [first, stop] = [[hello], (/** @type {string=} */ reason) => (this.close(), onStopped(reason))];
+    const first = [hello];
+    /** @type {typeof onStopped} */
+    const stop = (reason) => (this.close(), onStopped(reason));
     /** As Python would print it, which the referee knows. @type {(message: string, line?: number) => void} */
     const onFault = (message, line) => {
       this.#fault = `${line ? `  File "${entry}", line ${line}\n` : ""}${message}\n`;

@@ -118,7 +118,7 @@ impl Student {
                 let last = several.iter().max_by_key(|it| it.upload.order).expect("there are several");
                 let is_earlier = |it: &&Candidate| {
                     it.upload.first_path == last.upload.first_path
-                        || it.upload.order.is_late < last.upload.order.is_late
+                        || last.upload.order.is_late && !it.upload.order.is_late
                         || it.bytes == last.bytes
                 };
                 if !several.iter().all(is_earlier) {
