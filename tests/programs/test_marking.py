@@ -19,7 +19,8 @@ def teachers_environment(monkeypatch):
 def test_honest_bots_of_each_kind_work_in_isolation_and_errors_have_their_lines(tmp_path):
     files = {
         "modules/bot.py": f"import numpy, helper\nopen('log.txt', 'w').write(open('data/speed').read())\n{driver(40)}",
-        "modules/helper.py": "",
+        "modules/helper.py": "open(__file__ + '.log', 'w')",
+        "modules/log.txt": "from the last run",
         "modules/data/speed": "40",
         "program/driver.py": (ROOT / "examples/driver.py").read_text(),
         "node/driver.mjs": (ROOT / "examples/driver.mjs").read_text(),
@@ -59,6 +60,7 @@ def test_a_killed_run_goes_on_and_a_resubmission_is_marked_afresh(tmp_path):
     # A student gets the same mark for their own file.
     (tmp_path / "mine.py").write_text(driver(40))
     assert f"{float(after['team 40']['mark']):.2f}  mine: ok" in run(tmp_path, "mark", "week.toml", "mine.py")[1]
+    assert [path.name for path in tmp_path.glob("week-results/feedback/*")] == ["mine.html"]
 
 
 @pytest.mark.parametrize("game", ["race", "tag"])

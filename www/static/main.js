@@ -32,8 +32,8 @@ const games = {};
 let studio;
 /** Loaded when it is first wanted. @type {typeof import("./marking/marking.js") | undefined} */
 let marking;
-/** Where closing the marking leads. */
-let gameAddress = "#/";
+/** While the marking is open: the address of what goes on behind it. @type {string | undefined} */
+let coveredAddress;
 /** @type {GamePage} */
 let shown;
 
@@ -81,13 +81,14 @@ async function openMarking(files = []) {
     return shown.session.notify(`The marking could not be loaded: ${causeOf(error)}`);
   }
   if (location.hash !== MARKING_ADDRESS) return;
-  await marking.show(files, () => location.hash === MARKING_ADDRESS && location.assign(gameAddress));
+  await marking.show(files, () => location.hash === MARKING_ADDRESS && location.assign(coveredAddress || "#/"));
 }
 
 /** @param {File[]} files */
 function takeDropped(files) {
   if (location.hash !== MARKING_ADDRESS) {
     if (!files.some(({ name }) => MARKING_FILE.test(name))) return open(files[0], false);
+    coveredAddress = location.hash;
     history.pushState(null, "", MARKING_ADDRESS);
     studio?.closeCatalogue();
   }
@@ -99,16 +100,22 @@ function wantedGame() {
   return named ?? (location.hash ? shown?.name : undefined) ?? linked[0] ?? "race";
 }
 
+/** @param {string} address */
+async function openAddress(address) {
+  if (STUDIO_ADDRESS.test(address)) await inStudio((studio) => studio.followAddress(shown, turnTo));
+  else studio?.leave();
+  if (address.startsWith(LINK_PREFIX)) shown.workshop?.openCode(address.slice(LINK_PREFIX.length));
+}
+
 async function followAddress() {
   if (!(await turnTo(wantedGame()))) return;
   const [address, listsLessons] = [location.hash, location.hash === "#/lessons" || history.state?.listsLessons];
   studio?.closeCatalogue();
   if (address === MARKING_ADDRESS) return openMarking();
-  gameAddress = address || "#/";
+  const isUncovered = address === coveredAddress;
+  coveredAddress = undefined;
   marking?.hide();
-  if (STUDIO_ADDRESS.test(address)) await inStudio((studio) => studio.followAddress(shown, turnTo));
-  else studio?.leave();
-  if (address.startsWith(LINK_PREFIX)) shown.workshop?.openCode(address.slice(LINK_PREFIX.length));
+  if (!isUncovered) await openAddress(address);
   if (listsLessons && location.hash === address) await inStudio((studio) => studio.openCatalogue(shown));
 }
 
@@ -128,7 +135,10 @@ async function open(file, asReplay) {
 await Promise.all(linked.map(load));
 while (!(await turnTo(wantedGame())));
 let following = followAddress();
-addEventListener("hashchange", () => (following = followAddress()));
+addEventListener("hashchange", ({ oldURL }) => {
+  if (location.hash === MARKING_ADDRESS) coveredAddress ??= new URL(oldURL).hash;
+  following = followAddress();
+});
 watchDrops(takeDropped);
 watchPresenting();
 addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));

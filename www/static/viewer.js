@@ -1,4 +1,4 @@
-// The page as a viewer of one replay, inside a notebook's frame. It has no worker, since replays play on this thread.
+// The page as a viewer of one replay, inside a notebook's frame or a show's. It has no worker, since replays play on this thread.
 import "./dialogs.js";
 import { find } from "./dom.js";
 import { drawGame } from "./frames.js";
@@ -24,9 +24,13 @@ export async function showReplays(name, bindings, wasm, start) {
   find(`#${name} header`).prepend(find(".masthead"));
   const game = start(new NoSession());
   drawGame(() => game);
-  addEventListener(
-    "message",
-    ({ source, data }) => source === parent && game.replays.open(new File([data.bytes], data.name)),
-  );
+  addEventListener("message", async ({ source, data }) => {
+    if (source !== parent) return;
+    document.documentElement.classList.toggle("show", Boolean(data.isShow));
+    document.documentElement.classList.toggle("presenting", Boolean(data.isShow));
+    dispatchEvent(new Event("presenting"));
+    await game.replays.open(new File([data.bytes], data.name));
+    if (data.isShow && name === "race") find('#cameras [value="action"]').click();
+  });
   parent.postMessage("ready", "*");
 }

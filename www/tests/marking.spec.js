@@ -132,3 +132,24 @@ test("a tournament of hand-ins runs in a bridge's page, and its show plays the f
   await button(report(page), "The final").click();
   await expect(report(page).frameLocator("#final").locator("#tower")).toContainText("quick");
 });
+
+test("a bot goes on behind the marking, and two tabs share one assignment", async ({ page, site, context }) => {
+  await page.goto(`${site}#/race/code`);
+  await button(page, "Run").click();
+  await expect(page.locator("#tower")).toContainText("My driver");
+  await dropFile(page, "week.toml", LAP);
+  await expect(page.locator("#marking-plan-name")).toHaveText("week.toml");
+  await dropFile(page, "red.js", script(30));
+  await expect(page.locator("#marking-students")).toHaveText("redred.js");
+  await dropFile(page, "blue.js", script(30));
+  await answer(page, "Cancel");
+  await expect(page.locator("#marking-handins")).toHaveText("red.js: 1 student");
+
+  const other = await context.newPage();
+  await other.goto(`${site}#/marking`);
+  await button(other, "Add a lesson").click();
+  await expect(status(page)).toContainText("2 tasks");
+  await page.keyboard.press("Escape");
+  await expect(page).toHaveURL(/code$/);
+  await button(page.locator("#studio"), "Stop").click();
+});

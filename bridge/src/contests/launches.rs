@@ -13,7 +13,7 @@ use tempfile::TempDir;
 use super::named_files::NamedFiles;
 use crate::bot_file;
 use crate::entrants::{Launch, Start};
-use crate::isolation::{Isolated, Isolation};
+use crate::isolation::{Isolated, Isolation, OwnFiles};
 
 /// Makes the launches of an assignment's or a tournament's games.
 pub struct Launches<'a> {
@@ -69,9 +69,11 @@ impl<'a> Launches<'a> {
             _ => return Ok(None),
         };
         launch.isolated = self.isolation.clone().map(|isolation| {
-            let own = copy
-                .as_ref()
-                .map_or_else(|| self.own_files(&launch, &isolation), |_| vec![launch.folder.clone()]);
+            let own = if copy.is_some() {
+                OwnFiles::Copied
+            } else {
+                OwnFiles::ReadOnly(self.own_files(&launch, &isolation))
+            };
             Isolated { isolation, own }
         });
         Ok(Some(Prepared { launch, copy }))

@@ -1,10 +1,11 @@
 //! `botyard mark`: plays the games that have no stored result yet, and writes the marks and the feedback.
 
+use std::path::Path;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use botyard_referee::marking::{Assignment, Marking, Marks};
-use botyard_referee::schedule::Schedule;
+use botyard_referee::schedule::{ResultFile, Schedule};
 use botyard_referee::tournament::Outcome;
 use indicatif::HumanDuration;
 
@@ -17,6 +18,8 @@ use crate::terminal::print;
 use crate::tracks::KeptTracks;
 
 pub fn run(Mark { file, handins, playing }: &Mark, kept: Option<&KeptTracks>) -> Result<()> {
+    let is_toml = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"));
+    ensure!(!handins.as_deref().is_some_and(is_toml), "give the assignment first, and then the hand-ins");
     let named_files = NamedFiles::new(file, kept);
     let assignment =
         read_toml("assignment", file, |text, title| Assignment::read(text, title, &named_files))?;
@@ -32,6 +35,7 @@ pub fn run(Mark { file, handins, playing }: &Mark, kept: Option<&KeptTracks>) ->
         print(&format!("Files that are nobody's hand-in: {}", marking.handins().ignored.join(", ")));
     }
     if playing.check {
+        marking.bots().iter().for_each(|(name, bot)| print(&format!("{name}: {bot}")));
         print(&format!("{}: {} games.", marking.size(), marking.games()));
         return Ok(());
     }
@@ -40,6 +44,7 @@ pub fn run(Mark { file, handins, playing }: &Mark, kept: Option<&KeptTracks>) ->
     let marks = Marks::new(&marking, &outcomes);
     let written = marks.files(&|path| folder.read(path));
     folder.write(&written)?;
+    remove_stale_reports(&folder, &written);
 
     table(&marks).iter().for_each(|line| print(line));
     for group in marks.identical() {
@@ -88,6 +93,18 @@ fn play_missing(
         print(&format!("The games took {}.", HumanDuration(start.elapsed())));
     }
     Ok(outcomes.into_iter().flatten().collect())
+}
+
+/// Those of an earlier class could be uploaded or sent by mistake. Its games stay, so they are quick to make again.
+fn remove_stale_reports(folder: &Folder, written: &[ResultFile]) {
+    let pages =
+        std::fs::read_dir(folder.path("feedback")).into_iter().flatten().flatten().map(|it| it.path());
+    let pages = pages.filter(|path| path.extension().is_some_and(|it| it == "html"));
+    for path in pages.chain(["moodle.csv", "canvas.csv"].map(|name| folder.path(name))) {
+        if !written.iter().any(|(name, _)| folder.path(name) == path) {
+            _ = std::fs::remove_file(path);
+        }
+    }
 }
 
 /// One student alone gets a line for each task too.

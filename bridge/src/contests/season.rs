@@ -18,6 +18,10 @@ pub fn run(options: &cli::Season) -> Result<()> {
     if !season.unplayed.is_empty() {
         print(&format!("No results yet: {}.", season.unplayed.join(", ")));
     }
+    season
+        .renamed
+        .iter()
+        .for_each(|[old, new]| print(&format!("{old} and {new} are taken for one student.")));
     ["", "Rank  Points  Played  Rating  Entrant"].into_iter().for_each(print);
     for row in &season.rows {
         let played = row.weeks.iter().flatten().count();

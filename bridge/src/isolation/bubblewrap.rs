@@ -9,8 +9,8 @@ use anyhow::Result;
 
 use super::inner_port::InnerPort;
 use super::interpreters::Interpreter;
-use super::supervisor::{self, SCRATCH};
-use super::{Isolated, refusal};
+use super::supervisor::{self, ORIGINAL, SCRATCH};
+use super::{Isolated, OwnFiles, refusal};
 
 /// Namespaces of its own for everything, with no rights in them. It ends with the bridge, however that ends.
 const FLAGS: &str = "--unshare-all --unshare-user --cap-drop ALL --new-session --die-with-parent --as-pid-1 \
@@ -52,7 +52,8 @@ impl Isolation {
         let isolation = Self { bubblewrap, interpreters, private };
         let programs = isolation.interpreters.iter().map(|it| &*it.named).chain([Path::new(SUPERVISOR)]);
         for program in programs {
-            let (mut trial, _port) = isolation.wrap(Command::new(program).arg("--version"), &[], 0)?;
+            let (mut trial, _port) =
+                isolation.wrap(Command::new(program).arg("--version"), &OwnFiles::ReadOnly(Vec::new()), 0)?;
             let output =
                 trial.output().map_err(|error| refusal(&format!("bwrap cannot be started: {error}")))?;
             if !output.status.success() {
@@ -69,20 +70,20 @@ impl Isolation {
         path.canonicalize().is_ok_and(|path| self.private.iter().any(|private| private.starts_with(&path)))
     }
 
-    fn wrap(&self, inner: &Command, own: &[PathBuf], port: u16) -> Result<(Command, InnerPort)> {
+    fn wrap(&self, inner: &Command, own: &OwnFiles, port: u16) -> Result<(Command, InnerPort)> {
         let mut command = Command::new(&self.bubblewrap);
         command.args(FLAGS.split_whitespace()).args(["--tmpfs", SCRATCH]);
-        self.show_files(&mut command, own);
-        command.arg("--ro-bind").arg(env::current_exe()?).args([
-            SUPERVISOR,
-            "--remount-ro",
-            "/",
-            "--chdir",
-            "/",
-        ]);
-
+        let folder = inner.get_current_dir().unwrap_or("/".as_ref()).canonicalize()?;
+        match own {
+            OwnFiles::ReadOnly(paths) => self.show_files(&mut command, paths),
+            OwnFiles::Copied => {
+                self.show_files(&mut command, &[]);
+                command.arg("--ro-bind").arg(&folder).args([ORIGINAL, "--tmpfs"]).arg(&folder);
+            }
+        }
+        command.arg("--ro-bind").arg(env::current_exe()?).arg(SUPERVISOR);
+        command.args("--remount-ro / --chdir / --".split(' ')).arg(SUPERVISOR).arg(folder);
         let interpreter = self.interpreters.iter().find(|it| it.named == inner.get_program());
-        command.args(["--", SUPERVISOR]).arg(inner.get_current_dir().unwrap_or("/".as_ref()).canonicalize()?);
         command.arg(interpreter.map_or(inner.get_program(), |it| it.real.as_os_str())).args(inner.get_args());
 
         let folders =

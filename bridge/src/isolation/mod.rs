@@ -24,8 +24,16 @@ pub use self::{bubblewrap::Isolation, supervisor::supervise_if_inside};
 #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 pub struct Isolated {
     pub isolation: Arc<Isolation>,
-    /// The files and folders that it may read, besides the system and the interpreters.
-    pub own: Vec<PathBuf>,
+    pub own: OwnFiles,
+}
+
+/// What a program has besides the system and the interpreters.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+pub enum OwnFiles {
+    /// It may read these files and folders, and starts in an empty scratch folder with links to them.
+    ReadOnly(Vec<PathBuf>),
+    /// It starts in a scratch copy of its folder, which it may change.
+    Copied,
 }
 
 fn refusal(cause: &str) -> anyhow::Error {

@@ -19,7 +19,7 @@ export const dialog = addDialog(html`
           <button id="marking-remove" aria-label="Remove the hand-ins">Remove</button>
         </div>
         <div class="title">
-          <h3 id="marking-kind">Assignment</h3>
+          <h3><span id="marking-kind">Assignment</span> <small id="marking-plan-name"></small></h3>
           <div class="segments" id="marking-views" role="group" aria-label="View">
             <button value="form">Form</button>
             <button value="text">Text</button>
@@ -45,12 +45,15 @@ export const dialog = addDialog(html`
       </div>
     </div>
     <div id="marking-empty">
-      <h3>Drop the class's zip and the assignment here</h3>
-      <p>
-        Take the zip as Moodle or Canvas gives it. Each bot runs in a sandbox of its own, and nothing leaves this
-        browser.
-      </p>
-      <p>Students can drop their own bot instead, to see their mark before they hand in.</p>
+      <div id="marking-invitation">
+        <h3>Drop the class's zip and the assignment here</h3>
+        <p>
+          Take the zip as Moodle or Canvas gives it. Each bot runs in a sandbox of its own, and nothing leaves this
+          browser.
+        </p>
+        <p>Students can drop their own bot instead, to see their mark before they hand in.</p>
+      </div>
+      <dl id="marking-students" aria-label="Each student's bot"></dl>
     </div>
     <div id="marking-results" hidden>
       <div class="row">

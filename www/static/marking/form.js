@@ -35,6 +35,7 @@ const POINTS = { key: "points", label: "Points" };
 const TOP = [
   { key: "title", label: "Title", isWide: true },
   { key: "game", label: "Game", choices: { race: "Racing", tag: "Laser tag" }, isWide: true },
+  { key: "file", label: "Among several bots, take", usual: "A name, such as bot.py", isWide: true },
 ];
 /** @type {Record<string, Field[]>} */
 const TASK = {

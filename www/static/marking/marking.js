@@ -1,39 +1,34 @@
 // Marks hand-ins, or plays a tournament among them, with the referee that the command line has.
 import { buildUrl } from "../build-url.js";
-import { buttons, causeOf, find, press } from "../dom.js";
-import { download } from "../download.js";
+import { causeOf, create, find } from "../dom.js";
 import loadReferee, { describeAssignment, Inputs, isClutter, Job, maxHandinBytes } from "../pkg/botyard_referee_web.js";
 import { agrees } from "../question.js";
 import { dialog } from "./dialog.js";
-import { buildForm, lessonNames, NEW_ASSIGNMENT, NEW_TOURNAMENT } from "./form.js";
+import { lessonNames } from "./form.js";
 import { keepGiven, keptGiven, removeStudentsWork } from "./kept.js";
 import { asText, siteLesson, supplyNamedFiles } from "./named-files.js";
+import { plan, PLAN_FILE, planEvents, planStem, replacePlan, showPlan } from "./plan-editor.js";
 import { readPlan } from "./plan-text.js";
 import { Progress } from "./progress.js";
 import { showResults } from "./results.js";
 
-const PLAN_FILE = /\.toml(\.txt)?$/i;
-const HANDIN_FILE = /\.(zip|7z|rar|t?gz|tar|py|[cm]?js|botyard-work)(\.txt)?$|\.botyard-work\.json$/i;
+const HANDIN_FILE = /\.(zip|7z|rar|t?gz|tar|py|ipynb|[cm]?js|botyard-work)(\.txt)?$|\.botyard-work\.json$/i;
 const MAX_PLAN_BYTES = 1_000_000;
 const TYPING_PAUSE_MS = 300;
 
 await loadReferee({ module_or_path: await (await fetch(buildUrl("pkg/botyard_referee_web_bg.wasm"))).arrayBuffer() });
 lessonNames.push(...Array.from((await siteLesson("index"))?.matchAll(/([\w-]+)\.md/g) ?? [], ([, name]) => name));
 
-const [textArea, chooser] = [
-  find("#marking-text", HTMLTextAreaElement),
-  find("input[type=file]", HTMLInputElement, dialog),
-];
-let [inputs, students] = [new Inputs(), ""];
-let plan = (await keptGiven("plan")) ?? { name: "week1.toml", text: NEW_ASSIGNMENT, isSaved: true };
+const chooser = find("input[type=file]", HTMLInputElement, dialog);
+let inputs = new Inputs();
+/** The hand-ins that are there. @type {{ name: string, students: number } | undefined} */
+let given;
 const named = (await keptGiven("named")) ?? new Map();
 /** While games are played. @type {AbortController | undefined} */
 let running;
-let [view, typingTimer] = ["form", 0];
+let typingTimer = 0;
 /** Each step waits for the one before, since all of them use the same inputs. @type {Promise<unknown>} */
 let steps = Promise.resolve();
-
-const stem = () => plan.name.replace(PLAN_FILE, "");
 
 /** A failure is shown, and holds up no later step. @param {() => unknown} step */
 function inTurn(step) {
@@ -52,15 +47,25 @@ function showProgress(progress) {
   find("#marking-stop").hidden = !running;
   find("#marking-retry").hidden = Boolean(running) || !forfeits;
   Object.assign(find("#marking-start"), { hidden: Boolean(running) || played === total, disabled: !progress });
-  find("#marking-handins").textContent = students || "None yet.";
-  find("#marking-remove").hidden = !students;
+  find("#marking-handins").textContent = given
+    ? `${given.name}: ${given.students} student${given.students === 1 ? "" : "s"}`
+    : "None yet.";
+  find("#marking-remove").hidden = !given;
   find("#marking-named").textContent = named.size ? `Files that it can name: ${[...named.keys()].join(", ")}` : "";
+}
+
+/** So that a wrong file is seen before it is marked. @param {[string, string][]} students */
+function showStudents(students) {
+  const rows = students.flatMap(([name, bot]) => [create("dt", {}, create("bdi", {}, name)), create("dd", {}, bot)]);
+  find("#marking-students").replaceChildren(...rows);
+  find("#marking-invitation").hidden = rows.length > 0;
 }
 
 /** Checks the plan, and finds what is stored for it. Without hand-ins, an assignment has no games yet. */
 async function prepare(replaysForfeits = false) {
   showProgress();
   showResults(undefined);
+  showStudents([]);
   const { text } = plan;
   const { isTournament } = readPlan(text);
   find("#marking-kind").textContent = isTournament ? "Tournament" : "Assignment";
@@ -71,9 +76,10 @@ async function prepare(replaysForfeits = false) {
   if (!isTournament) {
     const [size, ...tasks] = describeAssignment(text, inputs);
     hints.forEach((hint, index) => (hint.textContent = tasks[index] ?? ""));
-    if (!students) return void (find("#marking-status").textContent = `${size}.`);
+    if (!given) return void (find("#marking-status").textContent = `${size}.`);
   }
-  const progress = new Progress(new Job(isTournament, text, stem(), inputs), replaysForfeits);
+  const progress = new Progress(new Job(isTournament, text, planStem(), inputs), replaysForfeits);
+  showStudents(progress.job.students());
   await progress.catchUp();
   return { progress, isTournament };
 }
@@ -83,7 +89,7 @@ async function refresh() {
   const { progress, isTournament = false } = (await prepare()) ?? {};
   if (!progress) return;
   showProgress(progress);
-  if (progress.played === progress.total) showResults(await progress.results(isTournament), stem());
+  if (progress.played === progress.total) showResults(await progress.results(isTournament), planStem());
   progress.job.free();
 }
 
@@ -105,46 +111,9 @@ async function play(replaysForfeits) {
   });
 }
 
-function showPlan() {
-  let shown = view;
-  try {
-    if (view === "form")
-      find("#marking-form").replaceChildren(
-        ...buildForm(plan.text, edit, (change) => replacePlan(plan.name, change(plan.text))),
-      );
-  } catch {
-    // Only the text can show what is not TOML.
-    shown = "text";
-  }
-  press(buttons("#marking-views button"), shown);
-  [find("#marking-form").hidden, textArea.hidden, textArea.value] = [shown !== "form", shown !== "text", plan.text];
-}
-
-/** @param {typeof plan} next */
-function setPlan(next) {
-  keepGiven("plan", (plan = next)).catch((error) => inTurn(() => Promise.reject(error)));
-  clearTimeout(typingTimer);
-  typingTimer = window.setTimeout(() => inTurn(refresh), TYPING_PAUSE_MS);
-}
-
-/** @type {(change: (text: string) => string, reshapes?: boolean) => void} */
-function edit(change, reshapes) {
-  setPlan({ ...plan, text: change(plan.text), isSaved: false });
-  if (reshapes) showPlan();
-}
-
-/** @type {(name: string, text: string) => Promise<void>} */
-async function replacePlan(name, text) {
-  const question = `Your changes to ${plan.name} have not been downloaded.`;
-  if (plan.isSaved || plan.text === text || (await agrees("Replace it?", question, "Replace")))
-    setPlan({ name, text, isSaved: true });
-  showPlan();
-}
-
 /** @param {import("./kept.js").Given["handins"]} handins */
 function useHandins({ name, files }) {
-  const count = inputs.setHandins(name, files);
-  students = `${name}: ${count} ${count === 1 ? "student" : "students"}`;
+  given = { name, students: inputs.setHandins(name, files) };
 }
 
 /** @param {File} file */
@@ -161,6 +130,15 @@ async function takeHandins(files) {
   const name = files[0].webkitRelativePath.split("/")[0] || (files.length > 1 ? "Dropped files" : files[0].name);
   if (wanted.reduce((sum, { size }) => sum + size, 0) > maxHandinBytes())
     throw new Error(`${name} is larger than ${maxHandinBytes() / 1e6} MB`);
+  const mayReplace =
+    !given ||
+    given.name === name ||
+    (await agrees(
+      "Replace the hand-ins?",
+      `${name} would take the place of ${given.name}. To add a file to a bot, drop them together.`,
+      "Replace",
+    ));
+  if (!mayReplace) return;
   const handins = { name, files: new Map() };
   for (const file of wanted) handins.files.set(inFolder(file), await bytesOf(file));
   useHandins(handins);
@@ -201,25 +179,24 @@ function choose(take, isFolder = false) {
 find("#marking-choose-handins").onclick = () => choose(takeHandins);
 find("#marking-choose-folder").onclick = () => choose(takeHandins, true);
 find("#marking-open").onclick = () => choose(takeFiles);
-find("#marking-new-assignment").onclick = () => replacePlan("week1.toml", NEW_ASSIGNMENT);
-find("#marking-new-tournament").onclick = () => replacePlan("cup.toml", NEW_TOURNAMENT);
-find("#marking-save").onclick = () => {
-  download(`${stem()}.toml`, plan.text);
-  keepGiven("plan", (plan = { ...plan, isSaved: true }));
-};
 find("#marking-remove").onclick = async () => {
   const text = "The hand-ins, and the results of every game that was played here, are removed from this browser.";
   if (await agrees("Remove the students' work?", text, "Remove"))
-    taking(async () => void (await removeStudentsWork(), ([inputs, students] = [new Inputs(), ""])));
+    taking(async () => void (await removeStudentsWork(), ([inputs, given] = [new Inputs(), undefined])));
 };
 find("#marking-start").onclick = () => play(false);
 find("#marking-retry").onclick = () => play(true);
 find("#marking-stop").onclick = () => running?.abort();
-textArea.oninput = () => edit(() => textArea.value);
-for (const button of buttons("#marking-views button"))
-  button.onclick = () => ((view = button.value), showPlan(), inTurn(refresh));
+planEvents.addEventListener("change", () => {
+  clearTimeout(typingTimer);
+  typingTimer = window.setTimeout(() => inTurn(refresh), TYPING_PAUSE_MS);
+});
+planEvents.addEventListener("failure", (event) =>
+  inTurn(() => Promise.reject(/** @type {CustomEvent} */ (event).detail)),
+);
 
 showPlan();
+clearTimeout(typingTimer);
 showProgress();
 inTurn(async () => {
   const handins = await keptGiven("handins");

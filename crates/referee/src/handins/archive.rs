@@ -35,6 +35,10 @@ pub fn is_zip(name: &str) -> bool {
     name.to_lowercase().ends_with(".zip")
 }
 
+pub fn is_other_archive(name: &str) -> bool {
+    pattern!(r"(?i)\.(7z|rar|tar|t?gz|xz|bz2)$").is_match(name)
+}
+
 /// Whether a file or a folder of this name is a system's or a tool's, and so is never read.
 pub fn is_clutter(name: &str) -> bool {
     pattern!(r"(?i)^(\..*|__MACOSX|__pycache__|venv|site-packages|thumbs\.db|desktop\.ini)$").is_match(name)

@@ -152,16 +152,27 @@ impl Source {
         Some(Self::Bot { runner, text })
     }
 
-    /// Whether it imports, opens or starts the file or the folder of this name.
-    pub fn mentions(&self, name: &str) -> bool {
+    /// Whether it imports the module or the package of this name.
+    pub fn imports(&self, name: &str) -> bool {
         let Self::Bot { text, .. } = self else { return false };
-        let (code, module) = (without_comments(text), name.split('.').next().unwrap_or(name));
-        let imports = pattern!(r#"(?m)^\s*(?:from|import)\s+([\w., ]+)|["']\./([^"'./]+)"#);
-        let imported =
-            imports.captures_iter(&code).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
-        let mut words = code.split(|c: char| c.is_whitespace() || "\"'/".contains(c));
-        imported.flat_map(|list| list.split([' ', ',', '.'])).any(|it| it == module)
-            || name.contains('.') && words.any(|word| word == name)
+        let statement = pattern!(
+            r#"(?m)^\s*(?:from\s+([\w.]+)\s+import|import\s+([\w., ]+))|(?:from\s*|require\()["']\./([^"'./]+)"#
+        );
+        let lists = statement
+            .captures_iter(text)
+            .filter_map(|found| Some(found.iter().skip(1).flatten().next()?.as_str()));
+        lists
+            .flat_map(|list| list.split([' ', ',', '.']))
+            .any(|module| name.split('.').next() == Some(module))
+    }
+
+    /// Whether a line of its code has this file's name.
+    pub fn names(&self, name: &str) -> bool {
+        let Self::Bot { text, .. } = self else { return false };
+        name.contains('.')
+            && without_comments(text)
+                .split(|c: char| c.is_whitespace() || "\"'/".contains(c))
+                .any(|word| word == name)
     }
 }
 

@@ -52,18 +52,18 @@ pub fn find_bot(path: &str, bytes: &[u8], wanted: &Wanted) -> Result<Found, NoBo
             }
             None => place == format!("own/{}", wanted.sport.name),
         };
-        let is_asked_for = wanted.file.and_then(Language::of_file).is_none_or(|asked| asked == language);
-        work.bots.first().filter(|_| fits && is_asked_for).map(|bot| (work.best.is_some(), language, bot))
+        let is_asked_for = wanted.file.and_then(Language::of_file) == Some(language);
+        work.bots.first().filter(|_| fits).map(|bot| ((work.best.is_some(), is_asked_for), language, bot))
     });
     let fitting = Vec::from_iter(fitting);
     // Of two attempts at a lesson, the one that passed is the one that the student means.
-    let Some(&(_, language, bot)) = fitting.iter().max_by_key(|(has_passed, ..)| *has_passed) else {
+    let Some(&((_, is_asked_for), language, bot)) = fitting.iter().max_by_key(|(rank, ..)| *rank) else {
         let what = wanted
             .lesson
             .map_or("bot of its own for this game".into(), |it| format!("code for “{}”", it.title));
         return Err(NoBot::missing(format!("{path} has no {what}")));
     };
-    if wanted.lesson.is_none() && fitting.len() > 1 {
+    if wanted.lesson.is_none() && fitting.len() > 1 && !is_asked_for {
         let why =
             format!("{path} has a bot in each language, and file = \"bot.py\" or \"bot.js\" would choose");
         return Err(NoBot::for_the_teacher(why));

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::archive::is_other_archive;
 use super::code::Source;
 use super::layout::Upload;
 use super::{Code, Language, Runner, Student, exported};
@@ -84,6 +85,21 @@ impl Candidate<'_> {
         !self.is_export() && lesson.is_called(stem)
     }
 
+    /// A program or a script that uses a file of handlers may well be a tool for tuning it, so that is not certain.
+    fn is_part_of(&self, other: &Self) -> bool {
+        let (Source::Bot { runner: own, .. }, Source::Bot { runner: others, .. }) =
+            (&self.source, &other.source)
+        else {
+            return false;
+        };
+        let name = file_name(&self.upload.first_path);
+        match (own, others) {
+            _ if self.upload.first_path == other.upload.first_path => false,
+            (Runner::Program(_) | Runner::Executable, Runner::Executable) => other.source.names(name),
+            _ => own == others && other.source.imports(name),
+        }
+    }
+
     /// A program does not show which game it plays.
     fn may_play(&self, sport: &Sport) -> bool {
         let Source::Bot { runner: Runner::Handlers(language), text } = &self.source else { return true };
@@ -93,7 +109,11 @@ impl Candidate<'_> {
 
 impl Student {
     fn candidates(&self) -> impl Iterator<Item = Candidate<'_>> {
-        self.uploads.iter().filter_map(|(path, upload)| {
+        let environments =
+            Vec::from_iter(self.uploads.keys().filter_map(|path| path.strip_suffix("/pyvenv.cfg")));
+        let is_students =
+            move |path: &str| !environments.iter().any(|it| path.starts_with(&format!("{it}/")));
+        self.uploads.iter().filter(move |(path, _)| is_students(path)).filter_map(|(path, upload)| {
             let bytes = upload.content.as_ref().ok()?;
             Some(Candidate { path, upload, bytes, source: Source::recognise(path, bytes)? })
         })
@@ -112,7 +132,7 @@ impl Student {
             return Err(NoBot::for_the_teacher(why));
         }
         let (chosen, note) = match &narrow(&all, wanted)[..] {
-            [] => return Err(NoBot::missing(self.why_none(wanted))),
+            [] => return Err(self.why_none(wanted)),
             [only] => (*only, None),
             several => {
                 let last = several.iter().max_by_key(|it| it.upload.order).expect("there are several");
@@ -124,7 +144,7 @@ impl Student {
                 if !several.iter().all(is_earlier) {
                     let paths = listed(several.iter().map(|it| it.path));
                     return Err(NoBot::for_the_teacher(format!(
-                        "it is ambiguous which file is the bot: {paths}"
+                        "it is ambiguous which file is the bot: {paths}. The key file can choose"
                     )));
                 }
                 (*last, Some(format!("took {}, the last of {} uploads", last.path, several.len())))
@@ -142,9 +162,17 @@ impl Student {
         Ok(Found { note, ..found })
     }
 
-    fn why_none(&self, wanted: &Wanted) -> String {
+    fn why_none(&self, wanted: &Wanted) -> NoBot {
+        let is_unread = |path: &&String| is_other_archive(path) || path.to_lowercase().ends_with(".ipynb");
+        if let Some(path) = self.uploads.keys().find(is_unread) {
+            return NoBot::for_the_teacher(format!(
+                "{path} may hold a bot, but only zips and plain files are read"
+            ));
+        }
         let (paths, [js, python]) = (listed(self.uploads.keys().map(|it| &**it)), wanted.sport.handlers);
-        format!("there is no bot in {paths}. A bot has a function {python} or {js}, or connects to --server")
+        NoBot::missing(format!(
+            "there is no bot in {paths}: no function {python} or {js}, and no program that connects"
+        ))
     }
 
     /// The bot's file and all that lies beside it. A repeated upload also stands in for the first, which imports name.
@@ -176,22 +204,14 @@ impl Student {
 
 fn narrow<'a>(all: &'a [Candidate<'a>], wanted: &Wanted) -> Vec<&'a Candidate<'a>> {
     let mut left = Vec::from_iter(all.iter().filter(|it| it.may_play(wanted.sport)));
-    if let Some(file) = wanted.file {
-        let is_named = |path: &str| file_name(path).eq_ignore_ascii_case(file);
-        prefer(&mut left, |it| is_named(it.path) || is_named(&it.upload.first_path));
-    }
-    let is_for_this = |it: &Candidate| wanted.lesson.is_some_and(|lesson| it.is_for(lesson));
-    prefer(&mut left, is_for_this);
+    prefer(&mut left, |it| wanted.lesson.is_some_and(|lesson| it.is_for(lesson)));
+    prefer(&mut left, |it| !wanted.lessons.iter().any(|lesson| it.is_for(lesson)));
     // Exported work has a lesson's code, and a file beside it is the bot for the other tasks.
     prefer(&mut left, |it| it.is_export() == wanted.lesson.is_some());
-    prefer(&mut left, |it| is_for_this(it) || !wanted.lessons.iter().any(|lesson| it.is_for(lesson)));
+    let is_asked_for =
+        |path: &str| wanted.file.is_some_and(|file| file_name(path).eq_ignore_ascii_case(file));
+    prefer(&mut left, |it| is_asked_for(it.path) || is_asked_for(&it.upload.first_path));
     let rivals = left.clone();
-    let is_used = |it: &Candidate| {
-        let name = file_name(&it.upload.first_path);
-        rivals
-            .iter()
-            .any(|other| other.upload.first_path != it.upload.first_path && other.source.mentions(name))
-    };
-    prefer(&mut left, |it| !is_used(it));
+    prefer(&mut left, |it| !rivals.iter().any(|other| it.is_part_of(other)));
     left
 }

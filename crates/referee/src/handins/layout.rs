@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::archive::{Content, is_zip};
 use super::code::Source;
 use super::{Handins, Platform, Student};
@@ -21,7 +23,8 @@ pub struct Upload {
 pub struct Order {
     pub is_late: bool,
     attachment: u64,
-    copy: u64,
+    /// The day of an export, and the number of a copy.
+    copy: [u64; 2],
 }
 
 /// What a path says about its file.
@@ -40,6 +43,10 @@ pub fn sort_out(own_name: &str, files: BTreeMap<String, Content>) -> Handins {
     let all = Vec::from_iter(files.iter().map(|(path, content)| (&**path, content)));
     let class = class_among(&all).unwrap_or(all);
     let is_one = is_one_handin(&class);
+    let names = BTreeSet::from_iter(class.iter().map(|(path, _)| plain_name(path).to_lowercase()));
+    // `Team (1)` is a second upload only beside `Team`.
+    let first_name =
+        |name| without_number(name).filter(|first| names.contains(&first.to_lowercase())).unwrap_or(name);
     let (mut students, mut ignored) = (BTreeMap::<_, Student>::new(), Vec::new());
     for &(path, content) in &class {
         let plain = |name| Label { platform: None, name, id: "", path: path.into(), order: Order::default() };
@@ -50,7 +57,7 @@ pub fn sort_out(own_name: &str, files: BTreeMap<String, Content>) -> Handins {
                 ignored.push(path.into());
                 continue;
             }
-            None => plain(plain_name(path)),
+            None => plain(first_name(plain_name(path))),
         };
         let name = one_line(label.name);
         let key =
@@ -97,14 +104,17 @@ fn class_among<'a>(files: &Files<'a>) -> Option<Files<'a>> {
     (entries.len() == 1).then(|| class_among(&files.iter().filter_map(inside).collect()))?
 }
 
-/// As when a student tries their own folder: there is one bot, at the top, and it uses a file beside it.
+/// As when a student tries their own folder: there is one bot, at the top, and it uses a file beside it or
+/// has a name that is no student's.
 fn is_one_handin(files: &Files) -> bool {
     let [(own, bot)] = &Vec::from_iter(bots(files))[..] else { return false };
-    !own.contains('/') && files.iter().any(|(path, _)| path != own && bot.mentions(top(path)))
+    let is_used = |path: &str| path != *own && (bot.imports(top(path)) || bot.names(top(path)));
+    let is_nameless = pattern!(r"(?i)^(my.?)?(bot|main|driver|agent)\.").is_match(own);
+    !own.contains('/') && files.len() > 1 && (is_nameless || files.iter().any(|(path, _)| is_used(path)))
 }
 
 fn is_paperwork(path: &str) -> bool {
-    pattern!(r"(?i)^(readme[^/]*|[^/]*\.(toml|csv|xlsx?|ods|html?|md))$").is_match(path)
+    pattern!(r"(?i)^(readme(\.\w+)?|[^/]*\.(toml|csv|xlsx?|ods|html?|md))$").is_match(path)
 }
 
 fn label_of(path: &str) -> Option<Label<'_>> {
@@ -121,8 +131,11 @@ fn label_of(path: &str) -> Option<Label<'_>> {
     };
     let by_canvas = || {
         let found = canvas.captures(path).filter(|found| part(found, 5).start <= top(path).len())?;
-        let order =
-            Order { is_late: found.get(2).is_some(), attachment: found[4].parse().unwrap_or(0), copy: 0 };
+        let order = Order {
+            is_late: found.get(2).is_some(),
+            attachment: found[4].parse().unwrap_or(0),
+            copy: [0; 2],
+        };
         let (name, id) = (&path[part(&found, 1)], &path[part(&found, 3)]);
         Some(Label { platform: Some(Platform::Canvas), name, id, path: found[5].into(), order })
     };
@@ -133,22 +146,30 @@ fn label_of(path: &str) -> Option<Label<'_>> {
 
 /// A student without a platform is named by their folder, their zip or their file.
 fn plain_name(path: &str) -> &str {
-    let name = if path.contains('/') && !is_zip(top(path)) { top(path) } else { stem(top(path)) };
-    pattern!(r" ?\(\d+\)$").find(name).map_or(name, |number| &name[..number.start()])
+    if path.contains('/') && !is_zip(top(path)) { top(path) } else { stem(top(path)) }
 }
 
-/// A browser saves a second `bot.py` as `bot (1).py`, and Canvas as `bot-1.py`.
-fn without_copy_numbers(path: &str, platform: Option<Platform>) -> (String, u64) {
+fn without_number(name: &str) -> Option<&str> {
+    pattern!(r" ?\(\d+\)$").find(name).map(|number| &name[..number.start()])
+}
+
+/// A browser saves a second `bot.py` as `bot (1).py`, and Canvas as `bot-1.py`. Exported work is named by its day.
+fn without_copy_numbers(path: &str, platform: Option<Platform>) -> (String, [u64; 2]) {
     let number = match platform {
         Some(Platform::Canvas) => pattern!(r"(?: ?\((\d+)\))?(?:-(\d+))?((?:\.[\w-]+)?(?:/|$))"),
         _ => pattern!(r" ?\((\d+)\)()((?:\.[\w-]+)?(?:/|$))"),
     };
     let copies = number.captures_iter(path).flat_map(|found| [found.get(1), found.get(2)]);
     let copy = copies.filter_map(|it| it?.as_str().parse().ok()).max().unwrap_or(0);
-    (number.replace_all(path, "$3").into(), copy)
+    let first_path = number.replace_all(path, "$3");
+    let export = pattern!(r"(\d{4})-(\d\d)-(\d\d)\.botyard-work$");
+    let day = export.captures(&first_path).and_then(|it| [&it[1], &it[2], &it[3]].concat().parse().ok());
+    (export.replace(&first_path, "work.botyard-work").into(), [day.unwrap_or(0), copy])
 }
 
+/// A Mac writes an accent apart from its letter.
 fn one_line(name: &str) -> String {
+    let name = String::from_iter(name.nfc());
     let words = name.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
     Some(Vec::from_iter(words).join(" ")).filter(|name| !name.is_empty()).unwrap_or("Unnamed".into())
 }

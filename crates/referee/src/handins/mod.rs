@@ -55,7 +55,7 @@ impl Handins {
         let mut tree = FileTree::default();
         if archive::is_zip(name) {
             tree.add_zip(&bytes)?;
-        } else if [".7z", ".rar", ".tar", ".gz", ".tgz"].iter().any(|it| name.to_lowercase().ends_with(it)) {
+        } else if archive::is_other_archive(name) {
             return Err("is not a zip: unpack it, and give the folder".into());
         } else {
             tree.add(name, bytes)?;

@@ -67,14 +67,18 @@ impl Assignment {
 
     /// In words.
     pub fn size(&self) -> String {
-        format!("{} for {} points", count(self.tasks.len(), "task"), self.points())
+        format!("{} for {}", count(self.tasks.len(), "task"), points(self.points()))
     }
 
     /// A line for each task, with how its points are earned.
     pub fn describe_tasks(&self) -> Vec<String> {
-        let line = |set: &SetTask| format!("{}, {} points. {}", set.name, set.points, set.task.scoring());
+        let line = |set: &SetTask| format!("{}, {}. {}", set.name, points(set.points), set.task.scoring());
         self.tasks.iter().map(line).collect()
     }
+}
+
+fn points(points: f64) -> String {
+    format!("{points} point{}", if points == 1.0 { "" } else { "s" })
 }
 
 fn trimmed(text: &str) -> Result<String, String> {

@@ -56,7 +56,8 @@ impl Lesson {
         if markdown.len() > MAX_BYTES {
             return Err("it is larger than 1 MB".into());
         }
-        let (title, sections) = split(markdown);
+        let (title, sections) =
+            split(&pattern!(r"\r\n?").replace_all(markdown, "\n").replace("#\u{a0}", "# "));
         let [section] = Vec::from_iter(sections.iter().filter(|it| it.kind == "setup"))[..] else {
             return Err("it needs one section headed “## Setup”".into());
         };

@@ -100,7 +100,10 @@ impl Task for LessonTask {
         html! {
             ul.aims {
                 @for aim in aims {
-                    li class=(text(aim, "state")) { (text(aim, "text")) " " span.muted { (text(aim, "progress")) } }
+                    li class=(text(aim, "state")) {
+                        (text(aim, "text"))
+                        @if !text(aim, "progress").is_empty() { span.muted { " · " (text(aim, "progress")) } }
+                    }
                 }
             }
         }

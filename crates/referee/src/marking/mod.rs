@@ -131,6 +131,18 @@ impl Marking {
         &self.handins
     }
 
+    /// Each student's name, and which of their files will be played or why none can.
+    pub fn bots(&self) -> Vec<(&str, String)> {
+        let describe = |bots: &Vec<Result<Entry, NoBot>>| {
+            let mut texts = Vec::from_iter(
+                bots.iter().map(|bot| bot.as_ref().map_or_else(|it| &*it.why, |it| &it.found.source)),
+            );
+            texts.dedup();
+            texts.join("; ")
+        };
+        self.handins.students.iter().map(|it| &*it.name).zip(self.bots.iter().map(describe)).collect()
+    }
+
     pub fn games(&self) -> usize {
         self.games.len()
     }

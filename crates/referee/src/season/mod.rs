@@ -27,6 +27,8 @@ pub struct Season {
     pub best: Option<usize>,
     /// The best first.
     pub rows: Vec<SeasonRow>,
+    /// Each earlier and later name that were taken for one student, though the file does not say so.
+    pub renamed: Vec<[String; 2]>,
 }
 
 /// One student's line in the table.
@@ -51,6 +53,7 @@ struct Register {
     /// The rows that the season's file names come first.
     named_rows: usize,
     rows: Vec<SeasonRow>,
+    renamed: Vec<[String; 2]>,
 }
 
 /// Neither letter case, punctuation nor the order of the words tells two names apart.
@@ -86,7 +89,14 @@ impl Season {
             register.enter(number, week).map_err(|what| top.mistake_at("student", what))?;
         }
         let rows = rank(register.rows, weeks.len(), best);
-        Ok(Self { title, weeks: weeks.into_iter().map(|week| week.title).collect(), unplayed, best, rows })
+        Ok(Self {
+            title,
+            weeks: weeks.into_iter().map(|week| week.title).collect(),
+            unplayed,
+            best,
+            rows,
+            renamed: register.renamed,
+        })
     }
 
     pub fn files(&self) -> Vec<ResultFile> {
@@ -152,8 +162,8 @@ impl Register {
             };
             self.by_name.entry(plain(name)).or_insert(row);
             self.by_id.extend(id.map(|id| (id.clone(), row)));
-            if row >= self.named_rows {
-                self.rows[row].name = name.clone();
+            if row >= self.named_rows && self.rows[row].name != *name {
+                self.renamed.push([std::mem::replace(&mut self.rows[row].name, name.clone()), name.clone()]);
             }
             self.rows[row].weeks.resize(number, None);
             self.rows[row].weeks.push(Some(POINTS_IN_A_WEEK * entrant.points / entrant.games.max(1.0)));

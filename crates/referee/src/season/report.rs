@@ -35,7 +35,7 @@ pub fn page(season: &Season) -> String {
             table {
                 thead { tr {
                     th { "#" } th.text { "Entrant" } th { "Points" } td.bar {}
-                    @for (number, title) in (1..).zip(&season.weeks) { th.wide title=(title) { (number) } }
+                    @for (number, title) in (1..).zip(&season.weeks) { th title=(title) { "T" (number) } }
                     th { "Rating" }
                 } }
                 tbody {
@@ -45,14 +45,14 @@ pub fn page(season: &Season) -> String {
                             th.text scope="row" { bdi { (row.name) } }
                             td.points { (format!("{:.1}", row.points)) }
                             td.bar { (bar(row.points / most)) }
-                            @for week in &row.weeks { td.wide.muted { (week.map_or("–".into(), |it| format!("{it:.0}"))) } }
+                            @for week in &row.weeks { td.muted { (week.map_or("–".into(), |it| format!("{it:.0}"))) } }
                             td { (format!("{:.1}", row.rating)) span.muted.wide { (format!(" ± {:.1}", row.uncertainty)) } }
                         }
                     }
                 }
             }
         }
-        section { h2 { "The tournaments" } ol { @for title in &season.weeks { li { bdi { (title) } } } } }
+        section { h2 { "The tournaments" } @for (number, title) in (1..).zip(&season.weeks) { p { span.muted { "T" (number) ": " } bdi { (title) } } } }
     };
     report("season", &season.title, about, STYLE, sections)
 }

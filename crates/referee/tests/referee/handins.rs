@@ -138,7 +138,21 @@ fn each_kind_of_bot_is_found_whatever_its_name_and_encoding() {
         );
     }
     let client = "import bot\nparser.add_argument('--server')";
-    assert_eq!(only_bot(&[("client.py", client), ("bot.py", PY)]).runner, Runner::Program(Language::Python));
+    assert_eq!(only_bot(&[("client.py", client), ("bot.py", "import websockets")]).entry, "client.py");
+    assert_eq!(
+        only_bot(&[
+            (
+                "main.py",
+                &*format!(
+                    "import base
+{PY}"
+                )
+            ),
+            ("base.py", PY)
+        ])
+        .entry,
+        "main.py"
+    );
     assert_eq!(
         only_bot(&[("run", "#!/bin/sh\nexec python3 client.py \"$@\""), ("client.py", client)]).runner,
         Runner::Executable
@@ -159,7 +173,10 @@ fn two_bots_are_ambiguous_unless_a_name_chooses() {
     let class = zip(&[("red/bot.py", PY), ("red/old.js", JS), ("blue/any.py", "on_state = print")]);
     assert_eq!(
         rows(class.clone()),
-        ["blue||ok", "red||not marked: it is ambiguous which file is the bot: red/bot.py, red/old.js"]
+        [
+            "blue||ok",
+            "red||not marked: it is ambiguous which file is the bot: red/bot.py, red/old.js. The key file can choose"
+        ]
     );
     let chosen = codes(&format!("file = 'OLD.js'\n{LAP}"), class);
     assert_eq!(Vec::from_iter(chosen.iter().map(|it| &*it.entry)), ["any.py", "old.js"]);
@@ -171,13 +188,13 @@ fn two_bots_are_ambiguous_unless_a_name_chooses() {
 #[test]
 fn exported_work_gives_each_task_its_own_code() {
     let work = |code: &str, best: Option<f64>| json!({"version": 1, "bots": [{"name": "B", "code": code}], "best": best});
-    let code = json!({"own/race/python": work("own", None), "lesson/pd": work("passed", Some(9.0)), "lesson/pd/python": work("tried", None)});
+    let code = json!({"own/race/python": work(PY, None), "lesson/pd": work(JS, Some(9.0)), "lesson/pd/python": work("tried", None)});
     let export = json!({"format": "botyard-work", "version": 2, "code": code}).to_string();
     let chosen =
         codes(&format!("{LAP}[[task]]\nlesson = 'pd'\npoints = 1"), zip(&[("red.botyard-work", export)]));
     assert_eq!(
         Vec::from_iter(chosen.iter().map(|it| format!("{} {}", it.entry, text(it)))),
-        ["bot.py own", "bot.js passed"]
+        [format!("bot.py {PY}"), format!("bot.js {JS}")]
     );
     let released = include_str!("../../../../tests/fixtures/work-v1.botyard-work");
     assert_eq!(rows(zip(&[("red.botyard-work", released), ("blue.botyard-work", "{")]))[1], "red||ok");
@@ -215,6 +232,49 @@ fn a_bad_zip_is_refused_and_spoils_only_its_own_student() {
     }
     let nested = (0..9).fold(zip(&[("bot.py", PY)]), |inner, _| zip(&[("z.zip", inner)]));
     assert!(rows(nested)[0].contains("is a zip inside more than 3 others"));
+}
+
+#[test]
+fn a_file_that_only_speaks_of_the_bot_or_starts_it_never_takes_its_place() {
+    let old = format!("'''See bot.py'''\nGAIN = 1  # as in bot.py\n{PY}");
+    for (name, text) in [
+        ("old.py", &*old),
+        ("run.sh", "#!/bin/sh\nbotyard run bot.py"),
+        ("tune.py", "import bot\nrun('--server')"),
+    ] {
+        let rows = rows(zip(&[("red/bot.py", PY), (&format!("red/{name}"), text), ("blue/bot.py", PY)]));
+        assert!(rows[1].starts_with("red||not marked: it is ambiguous"), "{name}: {rows:?}");
+    }
+    assert_eq!(
+        only_bot(&[("bot.py", PY), ("env/pyvenv.cfg", ""), ("env/bin/pip", "#!/bin/sh")]).entry,
+        "bot.py"
+    );
+}
+
+#[test]
+fn the_asked_for_file_only_breaks_ties_and_the_latest_export_counts() {
+    let export = |text: &str| {
+        let work = json!({"version": 1, "bots": [{"name": "B", "code": text}]});
+        json!({"format": "botyard-work", "version": 2, "code": {"own/race": work}}).to_string()
+    };
+    let files = [
+        ("red/2026-01-09 (3).botyard-work", export("old")),
+        ("red/2026-01-10.botyard-work", export(JS)),
+        ("red/pd.py", PY.into()),
+        ("blue/x.pdf", "".into()),
+    ];
+    let chosen = codes(&format!("file = 'bot.py'\n{LAP}[[task]]\nlesson = 'pd'\npoints = 1"), zip(&files));
+    assert_eq!(Vec::from_iter(chosen.iter().map(text)), [JS, PY]);
+}
+
+#[test]
+fn numbered_groups_stay_apart_and_unread_formats_need_the_teacher() {
+    let files =
+        [("Group (1)/a.py", PY), ("Group (2)/a.rar", ""), ("Readme Team.js", JS), ("Zoe\u{308}.py", PY)];
+    let unread =
+        "Group (2)||not marked: Group (2)/a.rar may hold a bot, but only zips and plain files are read";
+    assert_eq!(rows(zip(&files)), ["Group (1)||ok", unread, "Readme Team||ok", "Zo\u{eb}||ok"]);
+    assert_eq!(rows(zip(&[("bot.py", PY), ("report.pdf", "")])), ["class||ok"]);
 }
 
 proptest! {

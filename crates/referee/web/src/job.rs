@@ -2,7 +2,7 @@
 
 use botyard_referee::marking::{Assignment, Marking, Marks};
 use botyard_referee::schedule::{BotTrace, RESULT_FILE, Runs, Schedule, game_file};
-use botyard_referee::tournament::{Outcome, Plan, Standings};
+use botyard_referee::tournament::{Bot, Entrant, Outcome, Plan, Standings};
 use js_sys::{Map, Uint8Array};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -75,6 +75,27 @@ impl Job {
             Kind::Marking(marking) => marking.size(),
             Kind::Tournament(plan) => plan.size(),
         }
+    }
+
+    /// Each student or entrant, with a line about their bot.
+    #[wasm_bindgen(unchecked_return_type = "[string, string][]")]
+    pub fn students(&self) -> Result<JsValue, JsError> {
+        let students = match &self.kind {
+            Kind::Marking(marking) => marking.bots(),
+            Kind::Tournament(plan) => {
+                let file = |it: &Entrant| {
+                    if let Bot::Program(program) = &it.bot {
+                        program.words.join(" ")
+                    } else {
+                        "A house bot".into()
+                    }
+                };
+                let left_out =
+                    plan.not_entered().iter().map(|(name, why)| (&**name, format!("Not entered: {why}")));
+                plan.entrants.iter().map(|it| (&*it.name, file(it))).chain(left_out).collect()
+            }
+        };
+        Ok(serde_wasm_bindgen::to_value(&students)?)
     }
 
     pub fn game(&self) -> String {

@@ -66,7 +66,7 @@ pub fn overview(marks: &Marks) -> String {
                             td.points { (shown(row.mark)) }
                             td.bar { (bar(row.mark.unwrap_or(0.0) / assignment.points().max(f64::EPSILON))) }
                             @for task in &row.tasks { td.wide.alert[task.has_failed] title=(task.summary) { (shown(task.points)) } }
-                            td.text.status.alert[row.tasks.iter().any(|it| it.has_failed)] { (row.status) }
+                            td.text.status.muted { (if row.mark.is_some() { &row.status } else { "not marked" }) }
                         }
                     }
                 }
@@ -93,7 +93,8 @@ pub fn overview(marks: &Marks) -> String {
 /// It holds the replays, so that it can be sent alone, and nothing of any other student's.
 pub fn feedback(marks: &Marks, row: &StudentMarks, stored: ReadStored) -> String {
     let assignment = &marks.marking.assignment;
-    let about = html! { bdi { (row.student.name) } @if row.student.is_late() { " · handed in late" } };
+    let about =
+        html! { bdi.student { (row.student.name) } @if row.student.is_late() { " · handed in late" } };
     let sections = html! {
         p.mark {
             @if let Some(mark) = row.mark { b { (mark) } " of " (assignment.points()) " points" } @else { "Not marked yet" }
@@ -101,10 +102,13 @@ pub fn feedback(marks: &Marks, row: &StudentMarks, stored: ReadStored) -> String
         @for (number, task) in (1..).zip(&row.tasks) {
             section {
                 div.heading {
-                    h2 { (number) ". " (task.name) }
+                    h2 { span.muted { "Task " (number) ": " } (task.name) }
                     p.points { (task.points.map_or("–".into(), |it| it.to_string())) span.muted { " of " (task.set.points) } }
                 }
-                p.result.alert[task.has_failed] { (task.summary) }
+                p.result.alert[task.has_failed] {
+                    (task.summary)
+                    @if let Some((entry, _)) = task.played { span.muted { " · with " bdi { (entry.found.source) } } }
+                }
                 (game(marks, task, stored))
             }
         }
@@ -131,12 +135,12 @@ fn game(marks: &Marks, task: &TaskMark, stored: ReadStored) -> Markup {
                 pre { @for line in printed { (String::from_iter(line.chars().take(LINE_CHARS))) "\n" } }
             }
         }
-        p.muted.small { (task.set.task.scoring()) " The bot was " bdi { (entry.found.source) } "." }
+        p.muted.small { (task.set.task.scoring()) }
         @if !replay.is_empty() {
             p {
                 a download={ (file_stem(task.name, "replay")) ".botyard" }
                     href={ "data:application/octet-stream;base64," (BASE64_STANDARD.encode(replay)) } { "The replay" }
-                span.muted { " To watch it, drop it on Botyard's page." }
+                span.muted { " · to watch it, drop it on Botyard's page" }
             }
         }
     }

@@ -40,7 +40,7 @@ pub fn page(standings: &Standings, stored: ReadStored, viewer: &str) -> String {
                         button #full-screen { "Full screen" }
                     }
                 }
-                main #table {
+                main #table style={ "--columns:" (columns) ";--rows:" (rest.len().div_ceil(columns).max(1)) } {
                     ol.podium {
                         @for row in podium {
                             li.winner[row.rank == 1] {
@@ -48,7 +48,7 @@ pub fn page(standings: &Standings, stored: ReadStored, viewer: &str) -> String {
                             }
                         }
                     }
-                    ol.rest style={ "--columns:" (columns) ";--rows:" (rest.len().div_ceil(columns).max(1)) } {
+                    ol.rest {
                         @for row in rest {
                             li { b { (row.rank) } bdi { (row.name) } span { (format!("{:.2}", row.points)) } }
                         }

@@ -11,7 +11,7 @@ function turnTo(showsFinal) {
 addEventListener("message", ({ source }) => {
   if (source !== frame.contentWindow) return;
   const bytes = Uint8Array.from(atob(frame.dataset.replay), (char) => char.charCodeAt(0));
-  source.postMessage({ name: frame.dataset.name, bytes }, "*");
+  source.postMessage({ name: frame.dataset.name, bytes, isShow: true }, "*");
   frame.focus();
 });
 if (byId("to-final")) [byId("to-table").onclick, byId("to-final").onclick] = [() => turnTo(false), () => turnTo(true)];
