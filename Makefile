@@ -90,7 +90,7 @@ soak: tools release
 	node www/bench/soak.js $(ARGS)
 
 screenshots: tools release
-	node www/screenshots.js
+	node www/screenshots.js $(ARGS)
 
 tools: $(TOOLS)
 

@@ -1,4 +1,4 @@
-// Takes the pictures in docs/images.
+// Takes the pictures in docs/images: those that are named, or all.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
@@ -8,6 +8,7 @@ import { dropFile, launchOptions, startBridge, startStarter } from "./tests/prod
 const browser = await chromium.launch(launchOptions);
 
 async function photograph(name, args, pose) {
+  if (process.argv.length > 2 && !process.argv.includes(name)) return;
   const bridge = await startBridge(args, { profile: "release" });
   const page = await browser.newPage({ viewport: { width: 1600, height: 900 } });
   await page.goto(bridge.page);
@@ -70,7 +71,7 @@ await photograph("marking", "race --paused", async (page, bridge) => {
     buffer: Buffer.from(starter.replace("SPEED = 35", `SPEED = ${speed}`)),
   }));
   await page.goto(`${bridge.page}#/marking`);
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.getByText("Choose a file").click()]);
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click("#marking-choose-handins")]);
   await chooser.setFiles(bots);
   await dropFile(page, "week03.toml", readFileSync("examples/course/week03.toml"));
   await page.getByText("6 hand-ins, 2 tasks").waitFor();

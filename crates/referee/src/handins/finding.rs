@@ -144,7 +144,7 @@ impl Student {
                 if !several.iter().all(is_earlier) {
                     let paths = listed(several.iter().map(|it| it.path));
                     return Err(NoBot::for_the_teacher(format!(
-                        "it is ambiguous which file is the bot: {paths}. The key file can choose"
+                        "it is ambiguous which file is the bot: {paths}. A line such as file = \"bot.py\" can choose"
                     )));
                 }
                 (*last, Some(format!("took {}, the last of {} uploads", last.path, several.len())))

@@ -175,7 +175,7 @@ fn two_bots_are_ambiguous_unless_a_name_chooses() {
         rows(class.clone()),
         [
             "blue||ok",
-            "red||not marked: it is ambiguous which file is the bot: red/bot.py, red/old.js. The key file can choose"
+            "red||not marked: it is ambiguous which file is the bot: red/bot.py, red/old.js. A line such as file = \"bot.py\" can choose"
         ]
     );
     let chosen = codes(&format!("file = 'OLD.js'\n{LAP}"), class);

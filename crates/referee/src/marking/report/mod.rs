@@ -122,7 +122,8 @@ fn game(marks: &Marks, task: &TaskMark, stored: ReadStored) -> Markup {
     let (replay, output) = (read(REPLAY_FILE), read(&output_file(task.set.task.seat(), &placing.name)));
     let output = String::from_utf8_lossy(&output);
     // The runtime's last word is not the bot's own.
-    let printed = Vec::from_iter(output.lines().filter(|line| !line.starts_with("Stopped.")));
+    let mut printed = Vec::from_iter(output.lines().filter(|line| !line.starts_with("Stopped.")));
+    printed.dedup();
     let printed = &printed[printed.len().saturating_sub(PRINTED_LINES)..];
     html! {
         @if let Some(at) = placing.figures.get("errorAt") {
