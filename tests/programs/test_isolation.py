@@ -78,3 +78,14 @@ def test_a_link_in_a_folder_is_not_followed(tmp_path):
     (tmp_path / "class/honest/bot.py").write_text(IDLE)
     (tmp_path / "class/linker/bot.py").symlink_to("../honest/bot.py")
     assert "linker: not marked: linker/bot.py is a link" in run(tmp_path, "mark", "week.toml", "class")[1]
+
+
+def test_an_entrants_own_interpreter_never_runs_outside(tmp_path):
+    own = tmp_path / "red/python3"
+    own.parent.mkdir()
+    own.write_text(f"#!/bin/sh\necho started; touch {tmp_path}/escaped")
+    own.chmod(0o755)
+    entrants = '[[entrant]]\nname = "Red"\ncommand = "red/python3"\n[[entrant]]\nhouse = "apex"'
+    (tmp_path / "cup.toml").write_text(f'game = "race"\nlaps = 1\nheats = 1\nisolate = true\n{entrants}')
+    assert "It last printed: started" in run(tmp_path, "tournament", "cup.toml")[1]
+    assert not (tmp_path / "escaped").exists()

@@ -42,18 +42,16 @@ impl<'a> Launches<'a> {
         let launches = Vec::from_iter(entrants.iter().filter_map(launch));
         let private =
             Vec::from_iter(named_files.private().iter().chain([&results.into()]).flat_map(fs::canonicalize));
-        // An interpreter is asked where its files are, so none may be an entrant's own.
-        let is_teachers = |launch: &Launch, program: &Path| {
-            let folder = launch.folder.canonicalize().unwrap_or_default();
-            private[0].starts_with(&folder)
-                || !program
-                    .parent()
-                    .and_then(|it| it.canonicalize().ok())
-                    .is_some_and(|it| it.starts_with(&folder))
+        // An interpreter is run outside the isolation, to ask where its files are, so none may be an entrant's own.
+        let teachers_program = |launch: &Launch| {
+            let program = launch.find_program().ok()?;
+            let place = program.parent()?.canonicalize().ok()?;
+            let is_among_entrants = place.starts_with(private[0].parent()?)
+                || place.starts_with(launch.folder.canonicalize().ok()?);
+            let is_on_path = Path::new(&launch.words[0]).components().count() == 1;
+            (is_on_path || !is_among_entrants).then_some(program)
         };
-        let named = launches
-            .iter()
-            .filter_map(|launch| launch.find_program().ok().filter(|it| is_teachers(launch, it)));
+        let named = launches.iter().filter_map(teachers_program);
         let interpreters = Language::ALL.into_iter().flat_map(bot_file::interpreter).chain(named).collect();
         let isolation = Some(Isolation::new(private, interpreters)?.into());
         Ok(Self { named_files, isolation, named_by_any: launches.iter().flat_map(named_by).collect() })
@@ -91,9 +89,10 @@ impl<'a> Launches<'a> {
     }
 }
 
+/// A link could lead to a rival's file.
 fn named_by(launch: &Launch) -> Vec<PathBuf> {
-    let paths = launch.words.iter().flat_map(|word| launch.folder.join(word).canonicalize());
-    paths.filter(|path| path.is_file()).collect()
+    let paths = launch.words.iter().map(|word| launch.folder.join(word));
+    paths.filter(|path| path.is_file() && !path.is_symlink()).flat_map(fs::canonicalize).collect()
 }
 
 /// Each game gets a copy of its own, so that no game depends on what another has left behind.
