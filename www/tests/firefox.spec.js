@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import puppeteer from "puppeteer-core";
 import { escapesWithoutSandbox, PROBE_NAMES } from "./escapes.js";
-import { expect, lessonOf, linkTo, test as base } from "./fixtures.js";
+import { drawSeldom, expect, lessonOf, linkTo, test as base } from "./fixtures.js";
 import { callWasm, Driver, findProgram } from "./product.js";
 
 const executablePath = process.env.FIREFOX ?? findProgram(["firefox-esr", "firefox"]);
@@ -15,6 +15,7 @@ const test = base.extend({
     const browser = await puppeteer.launch({ browser: "firefox", executablePath });
     const [page, errors] = [await browser.newPage(), []];
     page.on("pageerror", (error) => errors.push(error.message));
+    await page.evaluateOnNewDocument(drawSeldom);
     await page.setViewport({ width: 1366, height: 768 });
     const read = (selector) => page.evaluate((it) => document.querySelector(it)?.innerText ?? "", selector);
     const text = (selector) => expect.poll(() => read(selector), { timeout: 60_000 });

@@ -15,6 +15,12 @@ const owning = (start) =>
     await Promise.all(started.map((process) => process.stop()));
   };
 
+/** A headless browser draws in software, and its frames would take half of a small machine from the tests. */
+export function drawSeldom() {
+  globalThis.requestAnimationFrame = (frame) => setTimeout(() => frame(performance.now()), 100);
+  globalThis.cancelAnimationFrame = (id) => clearTimeout(id);
+}
+
 export const test = base.extend({
   bridge: owning(startBridge),
   starter: owning(startStarter),
@@ -30,6 +36,10 @@ export const test = base.extend({
     },
     { scope: "worker" },
   ],
+  context: async ({ context }, use) => {
+    await context.addInitScript(drawSeldom);
+    await use(context);
+  },
   pageErrors: [
     async ({ context }, use) => {
       const errors = [];

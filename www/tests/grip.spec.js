@@ -1,6 +1,6 @@
 // The car with grip in the page: choosing it, its plots, its racing line and its records.
 import { ELLIPSE, openEditor, stroke, visit } from "./drawing.js";
-import { button, downloadBy, expect, question, test } from "./fixtures.js";
+import { answer, button, downloadBy, expect, test } from "./fixtures.js";
 
 test("the car is chosen in the setup, and has plots, an ideal lap and records of its own", async ({ page, site }) => {
   await visit(page, `${site}#/race/code`);
@@ -9,6 +9,8 @@ test("the car is chosen in the setup, and has plots, an ideal lap and records of
   await page.getByRole("link", { name: "Close the code" }).click();
   await button(page, "Track and setup").click();
   await page.locator("#tracks").getByText("Oval").click();
+  // More laps than the test has time for, so the race is still running at its end.
+  await page.locator("[name=laps]").fill("99");
   await page.locator("[name=car]").selectOption("grip");
   await page.locator("[name=mu]").fill("0.9");
   await page.getByLabel("Tortoise").uncheck();
@@ -44,7 +46,7 @@ test("the car is chosen in the setup, and has plots, an ideal lap and records of
   await page.locator("[name=car]").selectOption("kinematic");
   await page.getByLabel("House cars").fill("0");
   await button(page, "Apply").click();
-  await question(page).locator(".primary").click();
+  await answer(page, "End the race and apply");
   await expect(page.locator("#g-g")).toBeHidden();
   await button(page, "Records").click();
   await expect(page.locator("#records")).not.toContainText("Comet");
