@@ -76,6 +76,9 @@ fn respell(value: &mut Value, keys: &[&str]) -> Result<(), String> {
     {
         *value = (whole as u64).into();
     }
+    if let Value::Array(items) = value {
+        return items.iter_mut().filter(|item| item.is_object()).try_for_each(|item| respell(item, keys));
+    }
     let Value::Object(object) = value else { return Ok(()) };
     for (written, mut member) in std::mem::take(object) {
         respell(&mut member, keys)?;

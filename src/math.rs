@@ -23,6 +23,11 @@ pub fn angle_of(vector: Vec2) -> f64 {
     libm::atan2(vector.y, vector.x)
 }
 
+/// Ahead and to the left, for someone who faces along a unit vector.
+pub fn seen_from(facing: Vec2, vector: Vec2) -> Vec2 {
+    Vec2::new(facing.dot(vector), facing.perp_dot(vector))
+}
+
 /// A uniform draw from (0, 1] that depends on its key alone, so there is no generator to rewind.
 pub fn uniform(key: [u64; 4]) -> f64 {
     let bits = xxh64(key.map(u64::to_le_bytes).as_flattened(), 0) >> 11;

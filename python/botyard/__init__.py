@@ -10,6 +10,7 @@ from botyard.race import RaceEnv
 from botyard.race_parallel import ParallelRaceEnv
 from botyard.race_vector import RaceVectorEnv
 from botyard.tag import ParallelTagEnv
+from botyard.tag_driving import drive_tag
 from botyard.watching import watch
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "TagOptions",
     "Track",
     "drive",
+    "drive_tag",
     "racing_line",
     "step",
     "watch",

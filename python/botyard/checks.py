@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+MAX_CARS = 64
+START_PARTS = ("distance", "offset", "speed")
+
 
 def render_mode(mode: str | None) -> str | None:
     if mode not in (None, "rgb_array"):
@@ -26,11 +29,23 @@ def native_seed(seed: int | None, seeded_before: bool) -> int | None:
     return operator.index(seed) % 2**64
 
 
-def no_reset_options(options: Mapping[str, Any] | None) -> None:
+def start_of(options: Mapping[str, Any] | None) -> Any:
+    """The start that the options of `reset` give, as "start" or by its parts. None keeps the environment's own."""
+    options = dict(options or {})
+    parts = {part: options.pop(part) for part in START_PARTS if part in options and "start" not in options}
+    start = options.pop("start", parts or None)
     if options:
         raise ValueError(
-            f"reset does not take {', '.join(map(repr, options))}: give options when making the environment"
+            f"reset does not take {', '.join(map(repr, options))}: it takes either 'start', or any of "
+            f"{', '.join(map(repr, START_PARTS))}. For the rest, give options when making the environment"
         )
+    return start
+
+
+def count_of_cars(cars: int) -> int:
+    if not is_whole(cars) or not 1 <= cars <= MAX_CARS:
+        raise ValueError(f"cars must be a whole number from 1 to {MAX_CARS}, not {cars!r}")
+    return int(cars)
 
 
 def one_action_each(actions: Mapping[str, Any], agents: Collection[str], possible_agents: Collection[str]) -> None:

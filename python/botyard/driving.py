@@ -2,23 +2,20 @@
 
 import contextlib
 import json
-import logging
 import time
-from typing import Any, Literal
+from typing import Any
 
-from websockets import CloseCode, ConnectionClosed, InvalidHandshake, InvalidURI
-from websockets.sync.client import ClientConnection, connect
+from websockets import CloseCode, ConnectionClosed
+from websockets.sync.client import ClientConnection
 
-from botyard import _native, checks
-from botyard.options import RaceOptions, read_options
-from botyard.pilot import Message, Pilot, Policy
+from botyard import _native
+from botyard.connecting import RETRY_S, WAIT_S, check_arguments, connect_by, connect_once_up, log
+from botyard.options import Policy, RaceOptions, read_options
+from botyard.pilot import Message, Pilot
 from botyard.race import NAME
 
 RESUME_S = 30  # A venue keeps a dropped car for this long.
-RETRY_S = 0.1
 REFUSALS = (CloseCode.POLICY_VIOLATION, CloseCode.MESSAGE_TOO_BIG)
-
-log = logging.getLogger("botyard")
 
 
 def drive(
@@ -27,26 +24,25 @@ def drive(
     *,
     name: str = NAME,
     races: int | None = 1,
+    wait: float | None = WAIT_S,
     **options: Any,
 ) -> list[Message]:
     """Races `policy`, a function from an observation to an action, and returns its result in each race.
 
     Give it the options that the policy was trained with. It applies those for the observation and the action repeat;
-    the venue decides the rest. It returns after `races` races, or when the venue shuts down.
+    the venue decides the rest. It returns after `races` races, or when the venue shuts down. If the venue is not up
+    yet, it waits for `wait` seconds, or for ever with None.
     """
     if not callable(policy):
         raise TypeError(f"policy must be a function from an observation to an action, not {type(policy).__name__}")
-    if races is not None and not (checks.is_whole(races) and races > 0):
-        raise ValueError(f"races must be None or a whole number from 1 up, not {races!r}")
-    if not isinstance(name, str):
-        raise TypeError(f"name must be a string, not {name!r}")
+    check_arguments(name, ("races", races), wait)
     options.pop("render_mode", None)
     pilot = Pilot(policy, _native.Observer(read_options(RaceOptions, options)))
     give_up_at, dismissed = 0.0, False
     while True:
         welcomes = pilot.welcomes
         try:
-            socket = _connect(server, give_up_at)
+            socket = connect_by(server, give_up_at) if welcomes else connect_once_up(server, wait)
         except ConnectionError:
             if dismissed:
                 return pilot.results
@@ -75,21 +71,6 @@ def drive(
                 elif time.monotonic() >= give_up_at:
                     raise ConnectionError(f"{server} closed before its welcome: {closed}") from None
         time.sleep(RETRY_S)
-
-
-def _connect(server: str, give_up_at: float) -> ClientConnection:
-    # A plain ws:// venue is on this machine or its network, which a web proxy cannot reach.
-    proxy: Literal[True] | None = True if server.startswith("wss://") else None
-    while True:
-        try:
-            # Unbounded, so that a slow policy finds the newest state in the queue, and not in the socket behind it.
-            return connect(server, proxy=proxy, max_size=None, max_queue=None, compression=None, ping_interval=None)
-        except InvalidURI:
-            raise ValueError(f"server must be an address like ws://localhost:7350/session, not {server!r}") from None
-        except (OSError, InvalidHandshake, ConnectionClosed) as error:
-            if time.monotonic() >= give_up_at:
-                raise ConnectionError(f"cannot connect to {server}: {error}. Is Botyard running?") from None
-            time.sleep(RETRY_S)
 
 
 def _answer_newest_state(socket: ClientConnection, pilot: Pilot) -> None:

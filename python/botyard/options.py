@@ -3,14 +3,19 @@
 import dataclasses
 import difflib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from botyard._native import Track
 
 TrackSource = str | PathLike[str] | Track
 Car = str | Mapping[str, Any]
+Policy = Callable[[NDArray[np.float32]], ArrayLike]
+Start = str | Mapping[str, float | Sequence[float] | str]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
@@ -22,8 +27,18 @@ class RaceOptions:
     laps: int = 1
     car: Car = "kinematic"
     """Either "kinematic" or "grip", or a venue file's `car`. Grip adds slip and yaw rate to the observation."""
-    opponents: int | str | Sequence[str] = 0
-    """A number of house cars, or their drivers' names. They start in front."""
+    opponents: int | str | Policy | Sequence[str | Policy] = 0
+    """A number of house cars, or a list of house drivers' names and policies. They start in front."""
+    obstacles: int = 0
+    """How many cones and barriers to scatter anew for each episode."""
+    circuit_pool: int | None = None
+    """How many random circuits, or layouts of obstacles, to draw from. Each is made only once."""
+    start: Start = "grid"
+    """Either "grid", "random", or any of "distance", "offset" and "speed": each a number, a range or "random"."""
+    ranges: Mapping[str, float | Sequence[float]] | None = None
+    """For "mu", "latency" and "ray_noise", the lowest and the highest value to draw from for each episode."""
+    reward: Mapping[str, float] | None = None
+    """Weights for "progress", which has 1 unless given, and "contact", "walls", "places" and "smooth_steering"."""
     latency: int = 1
     """Ticks from a state to its action taking effect. A prompt driver has 1."""
     time_limit: float | None = None
@@ -36,6 +51,8 @@ class RaceOptions:
     """Refreshes a second of what is heard."""
     beacon_noise: tuple[float, float] = (0, 0)
     """Standard deviations of heard positions and velocities, in m and m/s."""
+    ray_noise: float = 0
+    """The standard deviation of each ray's reading, in metres."""
 
     # The rest belong to the policy, so `drive` applies them too.
     rays: int | Sequence[float] = 19
@@ -44,7 +61,13 @@ class RaceOptions:
     sensor_range: float = 100
     """In metres, for rays and rivals."""
     rivals: int = 0
-    """How many of the nearest cars are observed. Rays pass through cars."""
+    """How many of the nearest cars are observed."""
+    rays_see_cars: bool = False
+    """Whether other cars stop a ray. Walls and obstacles always do."""
+    curvature_at: Sequence[float] = ()
+    """Metres ahead at which the road's curvature is observed."""
+    car_state: bool = False
+    """Whether the controls in force, the penalty and, with grip, the tyres' work are observed."""
     action_repeat: int = 1
     """Ticks for which each action is held."""
 
@@ -64,13 +87,18 @@ class TagOptions:
 Options = TypeVar("Options", RaceOptions, TagOptions)
 
 
+def as_json(value: object) -> str:
+    """NumPy's numbers and arrays count as plain ones."""
+    return json.dumps(value, default=lambda other: dict(other) if isinstance(other, Mapping) else other.tolist())
+
+
 def car_as_json(car: Car) -> str:
     """A `welcome["car"]` also has the car's fixed parameters, which are left out."""
     if not isinstance(car, str | Mapping):
         raise TypeError(f'car must be "kinematic", "grip" or a mapping such as {{"mu": 0.8}}, not {car!r}')
     if isinstance(car, Mapping):
         car = {key: car[key] for key in car if "wheelbase" not in car or key in ("model", "mu", "balance", "aids")}
-    return json.dumps(car, default=lambda number: number.item())
+    return as_json(car)
 
 
 def read_options(kind: type[Options], given: Mapping[str, Any]) -> Options:

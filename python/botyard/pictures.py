@@ -1,20 +1,20 @@
 """The pictures of render_mode="rgb_array"."""
 
 import cmath
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from botyard import _native
-from botyard.options import RaceOptions
 
 SIZE = 480
 OVERSAMPLING = 2  # Pillow draws without antialiasing.
 RACE_VIEW_M = 120
 GRASS, WALL, ASPHALT, DARK = "#2f6b3f", "#eef0f2", "#383c44", "#0d1117"
 HOUSE_PAINT, PAINTS = "#8b949e", ["#ffd23f", "#3ec1ff", "#ff5c8a", "#3ddc97", "#ff8c42", "#b28dff"]
+OBSTACLE_PAINTS = {"cone": "#ff7a1a", "barrier": "#ff4b3e"}
 CAR = [2.25 + 0.6j, 1.2 + 1j, -2.25 + 1j, -2.25 - 1j, 1.2 - 1j, 2.25 - 0.6j]
 COCKPIT = [1 + 0.5j, -0.2 + 0.7j, -0.2 - 0.7j, 1 - 0.5j]
 TERRAIN, TEAMS = ["#1b212b", "#66718a", "#39445a"], ["#3ea6ff", "#ff8c42"]
@@ -45,17 +45,21 @@ class Canvas:
         return np.array(self._image.reduce(OVERSAMPLING))
 
 
-def race(game: _native.Race, options: RaceOptions) -> NDArray[np.uint8]:
-    """The road round the first car that Python drives, north up, with that car's rays."""
-    track, cars = game.track, [(complex(x, y), cmath.rect(1, heading)) for x, y, heading in game.poses()]
-    named = [options.opponents] if isinstance(options.opponents, str) else options.opponents
-    opponents = len(named) if isinstance(named, Sized) else named
-    own = cars[opponents][0]
-    canvas = Canvas(GRASS, own, RACE_VIEW_M, y_up=True)
+def race(
+    track: _native.Track,
+    poses: list[tuple[float, float, float]],
+    opponents: int,
+    own: int,
+    ray_ends: list[tuple[float, float]],
+) -> NDArray[np.uint8]:
+    """The road round the car with the index `own`, north up, with that car's rays."""
+    cars = [(complex(x, y), cmath.rect(1, heading)) for x, y, heading in poses]
+    middle = cars[own][0]
+    canvas = Canvas(GRASS, middle, RACE_VIEW_M, y_up=True)
 
     starts = np.array(track.centerline) @ [1, 1j]
     ends = np.roll(starts, -1)
-    in_view = abs(starts - own) < abs(ends - starts) + RACE_VIEW_M + track.half_width
+    in_view = abs(starts - middle) < abs(ends - starts) + RACE_VIEW_M + track.half_width
     for colour, reach in [(WALL, track.half_width + 0.5), (ASPHALT, track.half_width)]:
         for start, end in zip(starts[in_view], ends[in_view], strict=True):
             canvas.line(start, end, colour, 2 * reach)
@@ -63,8 +67,11 @@ def race(game: _native.Race, options: RaceOptions) -> NDArray[np.uint8]:
     left, right = (complex(*track.point(0, side * track.half_width)) for side in (1, -1))
     canvas.line(left, right, WALL, 1)
 
-    for x, y in game.ray_ends():
-        canvas.line(own, complex(x, y), "#7ee0ff70", 0.25)
+    for obstacle in track.obstacles:
+        corners = [complex(*corner) for corner in obstacle["corners"]]
+        canvas.polygon(corners, OBSTACLE_PAINTS[obstacle["kind"]])
+    for x, y in ray_ends:
+        canvas.line(middle, complex(x, y), "#7ee0ff70", 0.25)
     for index, (centre, facing) in enumerate(cars):
         driver = index - opponents
         paint = HOUSE_PAINT if driver < 0 else PAINTS[driver % len(PAINTS)]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from botyard import _native, checks, pictures
 from botyard.copying import Copyable
+from botyard.opponents import Opponents
 from botyard.options import RaceOptions, read_options
 
 Observation = NDArray[np.float32]
@@ -38,6 +39,7 @@ class RaceEnv(gymnasium.Env[Observation, ArrayLike], Copyable):
         self.render_mode = checks.render_mode(render_mode)
         self.options = read_options(RaceOptions, options)
         self._race = _native.Race(self.options, [NAME])
+        self._opponents = Opponents(self.options)
         self._seeded = False
         self.action_space = action_space()
         self.observation_space = observation_space(self.options)
@@ -48,20 +50,30 @@ class RaceEnv(gymnasium.Env[Observation, ArrayLike], Copyable):
         """The track of this episode."""
         return self._race.track
 
+    @property
+    def race_seed(self) -> int:
+        """The `--seed` with which a venue's first race has this episode's noise, start and conditions."""
+        return self._race.seed
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        checks.no_reset_options(options)
-        [(observation, _, _, _, info)] = self._race.reset(checks.native_seed(seed, self._seeded))
+        """`options` can give this one episode another start."""
+        outcomes = self._race.reset(checks.native_seed(seed, self._seeded), checks.start_of(options))
+        [(observation, _, _, _, info)] = self._opponents.hide_in_race(outcomes)
         self._seeded = True
         super().reset(seed=None if seed is None else int(seed))
         return observation, info
 
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        return self._race.step(action)
+        if not self._opponents.policies:
+            return self._race.step(action)
+        outcome: tuple[Observation, float, bool, bool, dict[str, Any]]
+        [outcome] = self._opponents.hide_in_race(self._race.step_all([*self._opponents.act_in_race(), action]))
+        return outcome
 
     def render(self) -> Any:
-        return pictures.race(self._race, self.options) if self.render_mode else None
+        return pictures.race(**self._race.scene()) if self.render_mode else None
 
     def save_replay(self, path: str | PathLike[str]) -> None:
         """Writes the episode so far as a file that the page opens."""

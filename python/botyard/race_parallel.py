@@ -4,10 +4,9 @@ from typing import Any
 
 from botyard import _native, checks, pictures, race
 from botyard.copying import Copyable
+from botyard.opponents import Opponents
 from botyard.options import RaceOptions, read_options
 from botyard.parallel import ByAgent, Parallel
-
-MAX_CARS = 64
 
 
 class ParallelRaceEnv(Parallel):
@@ -17,14 +16,13 @@ class ParallelRaceEnv(Parallel):
     _game: _native.Race
 
     def __init__(self, cars: int = 4, render_mode: str | None = None, **options: Any) -> None:
-        if not checks.is_whole(cars) or not 1 <= cars <= MAX_CARS:
-            raise ValueError(f"cars must be a whole number from 1 to {MAX_CARS}, not {cars!r}")
         Copyable.__init__(self, cars, render_mode, **options)
         self.render_mode = checks.render_mode(render_mode)
         self.options = read_options(RaceOptions, options)
-        self.possible_agents = [f"car_{number}" for number in range(cars)]
+        self.possible_agents = [f"car_{number}" for number in range(checks.count_of_cars(cars))]
         self.agents = []
         self._game = _native.Race(self.options, self.possible_agents)
+        self._opponents = Opponents(self.options)
         self._seeded = False
         self.metadata = {**self.metadata, "render_fps": race.TICK_RATE / self.options.action_repeat}
         self.action_spaces = {agent: race.action_space() for agent in self.possible_agents}
@@ -35,22 +33,30 @@ class ParallelRaceEnv(Parallel):
         """The track of this episode."""
         return self._game.track
 
+    @property
+    def race_seed(self) -> int:
+        """The `--seed` with which a venue's first race has this episode's noise, start and conditions."""
+        return self._game.seed
+
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
-        outcomes = self._game.reset(checks.native_seed(seed, self._seeded))
+        # PettingZoo's own tests give options that mean nothing.
+        known = {key: value for key, value in (options or {}).items() if key in ("start", *checks.START_PARTS)}
+        outcomes = self._game.reset(checks.native_seed(seed, self._seeded), checks.start_of(known))
         self._seeded, self.agents = True, list(self.possible_agents)
         observations, _, _, _, infos = self._by_agent(outcomes)
         return observations, infos
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         checks.one_action_each(actions, self.agents, self.possible_agents)
-        outcomes = self._game.step_all([actions.get(agent, (0, 0, 0)) for agent in self.possible_agents])
+        own = [actions.get(agent, (0, 0, 0)) for agent in self.possible_agents]
+        outcomes = self._game.step_all([*self._opponents.act_in_race(), *own])
         observations, rewards, terminated, truncated, infos = self._by_agent(outcomes)
         self.agents = [agent for agent in self.agents if not (terminated[agent] or truncated[agent])]
         return observations, rewards, terminated, truncated, infos
 
     def render(self) -> Any:
-        return pictures.race(self._game, self.options) if self.render_mode else None
+        return pictures.race(**self._game.scene()) if self.render_mode else None
 
     def _by_agent(self, outcomes: list[Any]) -> list[ByAgent]:
-        of_agent = dict(zip(self.possible_agents, outcomes, strict=True))
+        of_agent = dict(zip(self.possible_agents, self._opponents.hide_in_race(outcomes), strict=True))
         return [{agent: of_agent[agent][part] for agent in self.agents} for part in range(5)]

@@ -14,7 +14,7 @@ mod _native {
         Observer, Race, Races, Track, controls, golden_hash_with_grip, racing_line, step_cars,
     };
     #[pymodule_export]
-    use crate::tag::Round;
+    use crate::tag::{Round, robot_command, robot_state};
 }
 
 /// One of an episode's random choices, as a whole number below `count`.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::DT_S;
+use super::rectangle::Rectangle;
 use crate::math::{Vec2, angle_of, unit_vector, wrap_angle};
 use crate::replay::coarse;
 
@@ -132,7 +133,7 @@ impl Body {
 
     /// How far the body reaches from its centre along a unit axis.
     pub fn extent(&self, axis: Vec2) -> f64 {
-        CAR.length / 2.0 * self.forward.dot(axis).abs() + CAR.width / 2.0 * self.forward.perp_dot(axis).abs()
+        Rectangle::from(self).extent(axis)
     }
 
     /// One tick of the published model, for clamped controls.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::CarId;
+use super::conditions::Conditions;
 
 /// Where the session is in its lifecycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +59,8 @@ pub enum Event {
     Finish {
         results: Vec<RaceResult>,
     },
+    /// Only from a venue with ranges.
+    Conditions(Conditions),
 }
 
 /// What a car collided with.

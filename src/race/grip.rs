@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::DT_S;
 use super::car::{Body, CAR, Controls, STEER_MAX_RAD};
 use crate::json::check_range;
-use crate::math::{Vec2, unit_vector};
+use crate::math::{Vec2, seen_from, unit_vector};
 
 /// What a venue can set of the car with grip.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +57,7 @@ pub const CHASSIS: Chassis = Chassis {
     aid_time: 0.25,
 };
 
+pub(super) const MU: [f64; 2] = [0.2, 2.0];
 /// From the centre of mass to either axle.
 const AXLE_M: f64 = CAR.wheelbase / 2.0;
 /// A tyre gives all its grip where its linear force would be this multiple of it.
@@ -112,7 +113,7 @@ impl Tyres {
 impl GripCar {
     /// `name` turns a field's place in a venue file into what the error calls it.
     pub fn check_naming(&self, name: impl Fn(&str) -> String) -> Result<(), String> {
-        check_range(&name("car.mu"), self.mu, 0.2, 2.0)?;
+        check_range(&name("car.mu"), self.mu, MU[0], MU[1])?;
         check_range(&name("car.balance"), self.balance, 0.7, 1.5)
     }
 
@@ -234,9 +235,4 @@ impl GripCar {
 
 fn pedals(controls: Controls) -> f64 {
     controls.throttle * CAR.a_max - controls.brake * CAR.b_max
-}
-
-/// Ahead and to the left, for someone who faces along a unit vector.
-fn seen_from(facing: Vec2, vector: Vec2) -> Vec2 {
-    Vec2::new(facing.dot(vector), facing.perp_dot(vector))
 }

@@ -2,6 +2,7 @@
 //! drivers, the wire turns both into JSON, and the [`host`] paces them and fills the link's batches.
 
 pub mod car;
+pub mod conditions;
 pub mod event;
 pub mod feed;
 pub mod ghost;
@@ -12,7 +13,11 @@ pub mod host;
 pub mod house;
 pub mod line;
 pub mod model;
+pub mod rays;
+pub mod rectangle;
+mod sensors;
 pub mod settings;
+pub mod start;
 pub mod track;
 pub mod venue;
 pub mod view;

@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::conditions::Ranges;
 use super::house::Field;
 use super::model::CarModel;
-use super::track::{Place, Track, circuits};
+use super::rays::RayOptions;
+pub use super::sensors::{Noise, Raycast, SensorFields, Sensors, V2v};
+use super::start::Start;
+use super::track::{Track, circuits};
 use super::{TICK_RATE_HZ, Tick};
 use crate::json::{check_range, check_version, read_file};
-use crate::math::{Vec2, unit_vector};
 
 pub const LAPS: RangeInclusive<u32> = 1..=9999;
 /// The most cars that any venue holds, so that a set of cars fits in a `u64`.
 pub const MAX_CAPACITY: usize = 64;
-const MAX_RAYS: usize = 1440;
 
 /// Whether cars race each other, or the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +40,7 @@ pub struct Settings {
     pub min_drivers: usize,
     pub start_delay: Tick,
     pub cooldown: Tick,
-    /// Seeds the beacons' noise.
+    /// Seeds the sensors' noise, and what is drawn for each race.
     pub seed: u64,
     /// Whether its host writes a replay of each race.
     pub saves_replays: bool,
@@ -56,6 +58,9 @@ pub struct Setup {
     pub car: CarModel,
     /// Who drives the house cars.
     pub field: Field,
+    pub ray_options: RayOptions,
+    pub start: Start,
+    pub ranges: Ranges,
 }
 
 impl Default for Settings {
@@ -69,6 +74,9 @@ impl Default for Settings {
                 sensors: Sensors::default(),
                 car: CarModel::default(),
                 field: Field::default(),
+                ray_options: RayOptions::default(),
+                start: Start::default(),
+                ranges: Ranges::default(),
             },
             rules: Rules::default(),
             min_drivers: 2,
@@ -81,29 +89,34 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Takes `car`, `sensors`, `rules` and `seed` from a venue file. An error names the field and changes nothing.
+    /// Takes all that a venue file holds. An error names the field and changes nothing.
     pub fn read_venue_file(&mut self, text: &str) -> Result<(), String> {
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         struct VenueFile {
             version: Option<u32>,
-            sensors: Sensors,
+            sensors: SensorFields,
             rules: Rules,
             seed: u64,
             car: serde_json::Value,
+            start: serde_json::Value,
+            ranges: serde_json::Value,
         }
         #[rustfmt::skip]
         const KEYS: &[&str] = &[
             "version", "sensors", "seed", "rules", "capacity", "excursionClearTicks", "contactClearTicks",
-            "capGraceTicks", "blackFlagContacts", "stallSpeed", "stallSeconds", "car",
+            "capGraceTicks", "blackFlagContacts", "stallSpeed", "stallSeconds", "car", "start", "ranges",
         ];
-        let VenueFile { version, sensors, rules, seed, car } =
+        let VenueFile { version, sensors, rules, seed, car, start, ranges } =
             read_file(text, &[KEYS, Sensors::KEYS].concat())?;
         check_version(version)?;
+        let (sensors, ray_options) = sensors.split();
         sensors.check_naming(str::to_owned)?;
+        ray_options.check_naming(str::to_owned)?;
         rules.check()?;
-        self.setup.car = CarModel::read(&car)?;
-        (self.setup.sensors, self.rules, self.seed) = (sensors, rules, seed);
+        let (car, start, ranges) = (CarModel::read(&car)?, Start::read(&start)?, Ranges::read(&ranges, str::to_owned)?);
+        self.setup = Setup { sensors, ray_options, car, start, ranges, ..self.setup.clone() };
+        (self.rules, self.seed) = (rules, seed);
         Ok(())
     }
 
@@ -117,8 +130,38 @@ impl Setup {
     pub fn check(&self, capacity: usize) -> Result<(), String> {
         check_range("laps", self.laps.into(), (*LAPS.start()).into(), (*LAPS.end()).into())?;
         check_range("house cars", self.house_cars as f64, 0.0, capacity as f64)?;
-        self.car.grip_car().into_iter().try_for_each(|car| car.check_naming(str::to_owned))?;
-        self.sensors.check_naming(str::to_owned)
+        self.check_naming(str::to_owned)
+    }
+
+    /// Checks what a venue file can set. `name` turns a field's place there into what the error calls it.
+    pub fn check_naming(&self, name: impl Fn(&str) -> String) -> Result<(), String> {
+        self.car.grip_car().into_iter().try_for_each(|car| car.check_naming(&name))?;
+        self.sensors.check_naming(&name)?;
+        self.ray_options.check_naming(&name)?;
+        self.start.check_naming(&name)?;
+        self.ranges.check_naming(&name)?;
+        if self.ranges.mu.is_some() && self.car.is_kinematic() {
+            return Err(format!("{} needs the car with grip: the kinematic car has no mu", name("ranges.mu")));
+        }
+        Ok(())
+    }
+
+    pub fn sensor_fields(&self) -> SensorFields {
+        SensorFields::of(&self.sensors, self.ray_options)
+    }
+
+    pub fn set_sensor_fields(&mut self, fields: SensorFields) {
+        (self.sensors, self.ray_options) = fields.split();
+    }
+
+    /// Adds `start` and `ranges` to a JSON object, unless they are at their defaults.
+    pub fn add_start_and_ranges(&self, object: &mut serde_json::Value) {
+        if !self.start.is_grid() {
+            object["start"] = self.start.to_json();
+        }
+        if !self.ranges.is_empty() {
+            object["ranges"] = self.ranges.to_json();
+        }
     }
 
     /// Takes a number of house cars, or their drivers' names with commas or spaces between them.
@@ -143,10 +186,12 @@ impl Setup {
     pub fn closes_bots(&self, next: &Self) -> Option<&'static str> {
         if self.track != next.track {
             Some("the track changed: connect again to get the new one")
-        } else if self.sensors != next.sensors {
+        } else if self.sensor_fields() != next.sensor_fields() {
             Some("the sensors changed: connect again to get the new ones")
         } else if self.car != next.car {
             Some("the car changed: connect again to get the new one")
+        } else if self.ranges != next.ranges {
+            Some("the ranges changed: connect again to get the new ones")
         } else {
             None
         }
@@ -191,75 +236,5 @@ impl Rules {
         check_range("rules.blackFlagContacts", self.black_flag_contacts.into(), 1.0, 1e6)?;
         check_range("rules.stallSpeed", self.stall_speed, 0.0, super::car::CAR.v_max)?;
         check_range("rules.stallSeconds", self.stall_seconds, super::DT_S, 1e6)
-    }
-}
-
-/// `welcome.sensors`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Sensors {
-    pub v2v: V2v,
-    pub raycast: Option<Raycast>,
-}
-
-/// The range, rate and noise of the cars' beacons.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub struct V2v {
-    /// In metres; `None` is unlimited.
-    pub range: Option<f64>,
-    pub rate_hz: f64,
-    pub noise: Option<Noise>,
-}
-
-impl Default for V2v {
-    fn default() -> Self {
-        Self { range: None, rate_hz: TICK_RATE_HZ as f64, noise: None }
-    }
-}
-
-/// Standard deviations per axis, in m and m/s.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Noise {
-    pub pos: f64,
-    pub vel: f64,
-}
-
-/// The directions and the range of a car's wall sensors.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Raycast {
-    pub angles_deg: Vec<f64>,
-    /// In metres.
-    pub range: f64,
-}
-
-impl Sensors {
-    pub(super) const KEYS: &[&str] =
-        &["v2v", "range", "rateHz", "noise", "pos", "vel", "raycast", "anglesDeg"];
-
-    /// `name` turns a field's place in a venue file into what the error calls it.
-    pub fn check_naming(&self, name: impl Fn(&str) -> String) -> Result<(), String> {
-        let V2v { range, rate_hz, noise } = self.v2v;
-        check_range(&name("sensors.v2v.range"), range.unwrap_or(0.0), 0.0, 1e6)?;
-        check_range(&name("sensors.v2v.rateHz"), rate_hz, 0.1, TICK_RATE_HZ as f64)?;
-        check_range(&name("sensors.v2v.noise.pos"), noise.unwrap_or_default().pos, 0.0, 1000.0)?;
-        check_range(&name("sensors.v2v.noise.vel"), noise.unwrap_or_default().vel, 0.0, 1000.0)?;
-        let Some(Raycast { angles_deg, range }) = &self.raycast else { return Ok(()) };
-        let angles = name("sensors.raycast.anglesDeg");
-        check_range(&format!("the number of {angles}"), angles_deg.len() as f64, 1.0, MAX_RAYS as f64)?;
-        let each = format!("each of {angles}");
-        angles_deg.iter().try_for_each(|&angle| check_range(&each, angle, -360.0, 360.0))?;
-        check_range(&name("sensors.raycast.range"), *range, 0.1, 10_000.0)
-    }
-}
-
-impl Raycast {
-    /// The metres to the wall along each ray of a car at `pos`, which projects on `place`.
-    pub fn cast(&self, track: &Track, pos: Vec2, heading: f64, place: Place) -> impl Iterator<Item = f64> {
-        let ray =
-            move |angle: &f64| track.ray(pos, place, unit_vector(heading + angle.to_radians()), self.range);
-        self.angles_deg.iter().map(ray)
     }
 }

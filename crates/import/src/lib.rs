@@ -49,7 +49,17 @@ pub fn read(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, 
         }
         Content::Foreign(trace) => (clean::road(trace, stem, options, &mut notes)?, None, true),
     };
+    let (track, recipe) = match options.obstacles {
+        Some(count) => (scatter(track, count, options.obstacle_seed.unwrap_or(0), &mut notes)?, None),
+        None => (track, recipe),
+    };
     Ok(Import { track, report: notes.report(), notes, recipe, converted })
+}
+
+fn scatter(track: Track, count: usize, seed: u64, notes: &mut Notes) -> Result<Track, Message> {
+    let scattered = track.with_scattered_obstacles(count, seed);
+    notes.changed(format!("Scattered {} from the seed {seed}.", report::count(count, "obstacle")));
+    scattered.map_err(|cause| message::message![Flag::Obstacles, ": ", cause])
 }
 
 /// As [`read`], with an error that is worded for the command line.

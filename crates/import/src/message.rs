@@ -16,6 +16,8 @@ pub enum Flag {
     Name,
     Reverse,
     Close,
+    Obstacles,
+    ObstacleSeed,
 }
 
 impl Flag {
@@ -29,6 +31,8 @@ impl Flag {
         Self::Name,
         Self::Reverse,
         Self::Close,
+        Self::Obstacles,
+        Self::ObstacleSeed,
     ];
 
     /// As on the command line, without the dashes.
@@ -43,6 +47,8 @@ impl Flag {
             Self::Name => "name",
             Self::Reverse => "reverse",
             Self::Close => "close",
+            Self::Obstacles => "obstacles",
+            Self::ObstacleSeed => "obstacle-seed",
         }
     }
 

@@ -28,6 +28,9 @@ pub struct Options {
     pub columns: Option<String>,
     pub decimal: Option<Decimal>,
     pub name: Option<String>,
+    /// How many to scatter on the road, in place of any that it has.
+    pub obstacles: Option<usize>,
+    pub obstacle_seed: Option<u64>,
 }
 
 /// The decimal mark of a table's numbers.
@@ -72,6 +75,8 @@ impl Options {
             Flag::Columns => self.columns = Some(typed.into()),
             Flag::Decimal => self.decimal = Some(Decimal::read(typed)?),
             Flag::Name => self.name = Some(typed.into()),
+            Flag::Obstacles => self.obstacles = Some(typed.parse().map_err(|_| not_a("whole number"))?),
+            Flag::ObstacleSeed => self.obstacle_seed = Some(typed.parse().map_err(|_| not_a("whole number"))?),
         }
         Ok(())
     }
@@ -88,6 +93,9 @@ impl Options {
     pub(crate) fn check(&self) -> Result<(), Message> {
         if self.scale.is_some() && self.length.is_some() {
             return Err(message![Flag::Scale, " and ", Flag::Length, " both set the size: give one of them"]);
+        }
+        if self.obstacle_seed.is_some() && self.obstacles.is_none() {
+            return Err(message![Flag::ObstacleSeed, " needs ", Flag::Obstacles, ", which says how many to scatter"]);
         }
         let limits = [
             (Flag::Scale, self.scale, 1e-6..=1e6),

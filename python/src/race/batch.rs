@@ -1,77 +1,82 @@
-//! Many races of one driver each, stepped on all cores without the GIL.
+//! Many races, stepped on all cores without the GIL.
 
 use std::sync::Arc;
 
 use botyard_core::race::car::Controls;
-use botyard_core::replay::Saving;
-use numpy::{AllowTypeChange, Element, PyArray1, PyArray2, PyArrayLike2, PyArrayMethods};
-use pyo3::exceptions::PyValueError;
+use botyard_core::race::start::Start;
+use numpy::{AllowTypeChange, PyArrayLike2};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use rayon::prelude::*;
+use pyo3::types::PyString;
 
-use super::episode::{Driver, Episode, Info, Key};
-use super::options::Options;
+use super::episode::{Episode, Scene};
+use super::options::{Options, read_start};
+use super::tables::{Arrays, Part, Tables};
 use super::workers::Workers;
-use super::{ACTION, controls_of};
-use crate::arguments::{finite, no_episode, whole};
+use super::{ACTION, Track, controls_of};
+use crate::arguments::{finite, no_episode, option, whole};
 
 const MAX_RACES: u32 = 16_384;
 const MAX_THREADS: u32 = 1024;
 /// Fewer take less time than waking a thread does.
 const MIN_RACES_PER_THREAD: usize = 32;
+/// Threads take the races in about this many parts each, so that they finish together.
+const PARTS_PER_THREAD: usize = 16;
 
-type Column<'py, T> = Bound<'py, PyArray1<T>>;
-/// The observations, the rewards, terminated, truncated and the infos.
-type Outcomes<'py> =
-    (Bound<'py, PyArray2<f32>>, Column<'py, f64>, Column<'py, bool>, Column<'py, bool>, Bound<'py, PyDict>);
-
-/// The native half of the vector environment.
+/// The native half of the vector environment. Its arrays have each race's cars in turn, opponents that are policies first.
 #[pyclass(module = "botyard._native")]
 #[derive(Clone)]
 pub struct Races {
     options: Arc<Options>,
-    episodes: Vec<Option<Episode>>,
+    slots: Vec<Slot>,
     workers: Workers,
 }
 
+/// One race after another.
+#[derive(Clone)]
+struct Slot {
+    episode: Option<Episode>,
+    /// If it is recorded, with the replay of the episode before, once there is one.
+    last_replay: Option<Vec<u8>>,
+}
+
+impl Slot {
+    fn restart(&mut self, options: &Options, seed: Option<u64>, start: Option<Start>) {
+        if let (Some(replay), Some(episode)) = (&mut self.last_replay, &mut self.episode) {
+            *replay = episode.game.replay();
+        }
+        Episode::start(&mut self.episode, options, seed, start, self.last_replay.is_some());
+    }
+
+    fn is_over(&self) -> bool {
+        self.episode.as_ref().is_none_or(Episode::is_over)
+    }
+}
+
 impl Races {
-    /// Gives `change` each race with its index, and reports on them all.
-    fn update<'py>(
-        &mut self,
-        py: Python<'py>,
-        change: impl Fn(&Options, usize, &mut Option<Episode>) + Sync,
-    ) -> PyResult<Outcomes<'py>> {
-        let Self { options, episodes, workers } = self;
-        let pool = workers.pool()?;
-        let (count, size) = (episodes.len(), options.observer.size());
-        let mut observations = vec![0.0; count * size];
-        let work = |(index, (episode, observation)): (usize, (&mut Option<Episode>, &mut [f32]))| {
-            change(options, index, episode);
-            let episode = episode.as_ref().expect("every change leaves an episode");
-            episode.observe(options, 0, observation);
-            (episode.drivers[0], episode.info(0))
+    /// Gives `change` each race with its index, and reports on those for which it returns true.
+    fn update<'py>(&mut self, py: Python<'py>, change: impl Fn(&Options, usize, &mut Slot) -> bool + Sync) -> PyResult<Arrays<'py>> {
+        let Self { options, slots, workers } = self;
+        let (cars, races) = (options.names.len(), slots.len().div_ceil(PARTS_PER_THREAD * workers.threads()));
+        let mut tables = Tables::new(options, slots.len() * cars);
+        let work = |((number, slots), mut part): ((usize, &mut [Slot]), Part), readings: &mut Vec<f64>| {
+            for (index, slot) in slots.iter_mut().enumerate() {
+                let is_reported = change(options, number * races + index, slot);
+                let Some(episode) = slot.episode.as_ref().filter(|_| is_reported) else { continue };
+                for (driver, car) in (index * cars..).take(cars).enumerate() {
+                    episode.observe(options, driver, readings, part.observation(car));
+                    part.write(car, &options.layout, &episode.report(options, driver));
+                }
+            }
         };
-        let reports: Vec<Report> = py.detach(|| match pool {
-            Some(pool) => pool.install(|| {
-                episodes.par_iter_mut().zip(observations.par_chunks_mut(size)).enumerate().map(work).collect()
-            }),
-            None => episodes.iter_mut().zip(observations.chunks_mut(size)).enumerate().map(work).collect(),
-        });
-        Ok((
-            PyArray1::from_vec(py, observations).reshape([count, size])?,
-            column(py, &reports, |(driver, _)| driver.reward),
-            column(py, &reports, |(driver, _)| driver.terminated),
-            column(py, &reports, |(driver, _)| driver.truncated),
-            infos(py, &reports)?,
-        ))
+        let parts = Vec::from_iter(slots.chunks_mut(races).enumerate().zip(tables.parts(races * cars)));
+        py.detach(|| workers.share(parts, work))?;
+        Ok(tables.into_arrays(py))
     }
 
     fn read_actions(&self, actions: &Bound<PyAny>) -> PyResult<Vec<Controls>> {
-        let count = self.episodes.len();
-        let wrong = |found: String| {
-            PyValueError::new_err(format!("actions must be numbers of shape ({count}, 3), not {found}"))
-        };
+        let count = self.slots.len() * self.options.names.len();
+        let wrong = |found: String| PyValueError::new_err(format!("actions must be numbers of shape ({count}, 3), not {found}"));
         let shape = || actions.getattr("shape").map_or(actions.get_type().to_string(), |it| it.to_string());
         let array = actions.extract::<PyArrayLike2<f64, AllowTypeChange>>().map_err(|_| wrong(shape()))?;
         // A column of a packed record array does not lie on whole numbers' boundaries.
@@ -83,80 +88,100 @@ impl Races {
         if array.dim() != (count, 3) {
             return Err(wrong(format!("{:?}", array.dim())));
         }
-        let row = |row| finite([0, 1, 2].map(|n| array[[row, n]]), ACTION, || format!("actions[{row}]"));
-        (0..count).map(|index| row(index).map(controls_of)).collect()
+        let numbers = array.as_standard_layout();
+        let numbers = numbers.as_slice().expect("its layout is the standard one");
+        let rows = numbers.as_chunks().0;
+        // Without an early exit, this test is vectorised.
+        if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
+            rows.iter().enumerate().try_for_each(|(index, &row)| finite(row, ACTION, || format!("actions[{index}]")).map(drop))?;
+        }
+        Ok(rows.iter().copied().map(controls_of).collect())
     }
-}
 
-type Report = (Driver, Info);
-
-fn column<'py, T: Element>(
-    py: Python<'py>,
-    reports: &[Report],
-    value: impl Fn(&Report) -> T,
-) -> Column<'py, T> {
-    PyArray1::from_iter(py, reports.iter().map(value))
-}
-
-/// In Gymnasium's form: an array for each key, and a mask of the races that have it.
-fn infos<'py>(py: Python<'py>, reports: &[Report]) -> PyResult<Bound<'py, PyDict>> {
-    let infos = PyDict::new(py);
-    macro_rules! add {
-        ($($key:ident as $type:ty),*) => {$(
-            infos.set_item(stringify!($key), column(py, reports, |(_, info)| info.$key as $type))?;
-            infos.set_item(concat!("_", stringify!($key)), column(py, reports, |_| true))?;
-        )*};
+    fn episode(&self, race: usize) -> PyResult<&Episode> {
+        self.slots.get(race).and_then(|slot| slot.episode.as_ref()).ok_or_else(no_episode)
     }
-    add!(time as f64, x as f64, y as f64, distance as f64);
-    add!(lap as i64, position as i64, crashes as i64, finished as bool);
-    Ok(infos)
-}
-
-fn restart(options: &Options, episode: &mut Option<Episode>, seed: Option<u64>) {
-    let key = episode.as_ref().map_or(Key::default(), |episode| episode.key).next(seed);
-    *episode = Some(Episode::start(options, key, Saving::Nothing));
 }
 
 #[pymethods]
 impl Races {
-    /// `sizes` has `num_envs` and `threads`.
+    /// `sizes` has `num_envs`, `threads`, and the indices of the races that are `recorded`. `names` has one for each
+    /// agent of a race.
     #[new]
-    fn new(options: &Bound<PyAny>, name: String, sizes: &Bound<PyAny>) -> PyResult<Self> {
+    fn new(options: &Bound<PyAny>, names: Vec<String>, sizes: &Bound<PyAny>) -> PyResult<Self> {
+        let (agents, cars_wait) = (names.len(), names.len() > 1);
+        let options: Arc<Options> = Options::read(options, names, cars_wait)?.into();
         let count = whole(sizes, "num_envs", 1..=MAX_RACES)? as usize;
+        if !count.is_multiple_of(agents) {
+            let why = "each car of each race counts as one environment";
+            return Err(PyValueError::new_err(format!("num_envs must be a multiple of cars, {agents}, not {count}: {why}")));
+        }
         let threads = match sizes.getattr("threads")?.is_none() {
-            true => std::thread::available_parallelism()?.get().min(count / MIN_RACES_PER_THREAD),
+            true => std::thread::available_parallelism()?.get().min(count / MIN_RACES_PER_THREAD).max(1),
             false => whole(sizes, "threads", 1..=MAX_THREADS)? as usize,
         };
-        let options = Options::read(options, vec![name])?.into();
-        Ok(Self { options, episodes: vec![None; count], workers: Workers::new(threads) })
-    }
-
-    fn reset<'py>(
-        &mut self,
-        py: Python<'py>,
-        seeds: Vec<Option<u64>>,
-        mask: Vec<bool>,
-    ) -> PyResult<Outcomes<'py>> {
-        let count = self.episodes.len();
-        for (name, given) in [("seed", seeds.len()), ("reset_mask", mask.len())] {
-            if given != count {
-                return Err(PyValueError::new_err(format!("{name} must have {count} entries, not {given}")));
-            }
+        let mut slots = vec![Slot { episode: None, last_replay: None }; count / agents];
+        for race in option::<Vec<usize>>(sizes, "recorded", "a list of indices")? {
+            slots.get_mut(race).into_iter().for_each(|slot| slot.last_replay = Some(Vec::new()));
         }
-        self.update(py, |options, index, episode| {
-            if mask[index] || episode.is_none() {
-                restart(options, episode, seeds[index]);
+        Ok(Self { options, slots, workers: Workers::new(threads) })
+    }
+
+    /// Of the rows of the three arrays that follow the observations.
+    #[getter]
+    fn names<'py>(&self, py: Python<'py>) -> [Vec<Bound<'py, PyString>>; 3] {
+        let layout = &self.options.layout;
+        [&layout.floats, &layout.wholes, &layout.flags].map(|used| used.iter().map(|(_, name)| name.bind(py).clone()).collect())
+    }
+
+    /// `seeds` and `mask` have one entry for each race.
+    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>, mask: Vec<bool>, start: Option<&Bound<PyAny>>) -> PyResult<Arrays<'py>> {
+        let start = start.map(read_start).transpose()?;
+        self.update(py, |options, index, slot| {
+            if mask[index] || slot.episode.is_none() {
+                slot.restart(options, seeds[index], start);
             }
+            true
         })
     }
 
-    fn step<'py>(&mut self, actions: &Bound<'py, PyAny>) -> PyResult<Outcomes<'py>> {
-        self.episodes[0].as_ref().ok_or_else(no_episode)?;
-        let controls = self.read_actions(actions)?;
-        self.update(actions.py(), |options, index, episode| match episode {
-            Some(running) if !running.is_over() => running.step(options, &controls[index..=index]),
-            _ => restart(options, episode, None),
+    /// It reports only on the races that it restarts.
+    fn restart_ended<'py>(&mut self, py: Python<'py>) -> PyResult<Arrays<'py>> {
+        self.update(py, |options, _, slot| slot.is_over().then(|| slot.restart(options, None, None)).is_some())
+    }
+
+    /// A race that has ended restarts if `restarts` says so, and is otherwise an error.
+    fn step<'py>(&mut self, actions: &Bound<'py, PyAny>, restarts: bool) -> PyResult<Arrays<'py>> {
+        self.episode(0)?;
+        if !restarts && self.slots.iter().any(Slot::is_over) {
+            let reset = r#"reset(options={"reset_mask": terminated | truncated})"#;
+            return Err(PyRuntimeError::new_err(format!("a race has ended, and autoreset is disabled: call {reset}")));
+        }
+        let (controls, cars) = (self.read_actions(actions)?, self.options.names.len());
+        self.update(actions.py(), |options, index, slot| {
+            match &mut slot.episode {
+                Some(running) if !running.is_over() => running.step(options, &controls[index * cars..][..cars]),
+                _ => slot.restart(options, None, None),
+            }
+            true
         })
+    }
+
+    fn track(&self, race: usize) -> PyResult<Track> {
+        Ok(self.episode(race)?.track.clone())
+    }
+
+    fn scene(&self, race: usize, agent: usize) -> PyResult<Scene> {
+        Ok(self.episode(race)?.scene(&self.options, self.options.policy_opponents + agent))
+    }
+
+    /// Of a recorded race: its episode so far, or the `previous` one, which is empty if there was none.
+    fn replay(&mut self, race: usize, previous: bool) -> PyResult<Vec<u8>> {
+        match self.slots.get_mut(race) {
+            Some(Slot { last_replay: Some(replay), .. }) if previous => Ok(replay.clone()),
+            Some(Slot { episode: Some(episode), .. }) => Ok(episode.game.replay()),
+            _ => Err(no_episode()),
+        }
     }
 
     fn end_threads(&mut self) {

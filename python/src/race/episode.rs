@@ -1,21 +1,23 @@
-//! One race from its green flag, in the same venue that drivers reach over the wire.
+//! One race from its green flag, and how it is going for each car that Python drives.
 
-use botyard_core::link::ConnId;
 use botyard_core::race::car::Controls;
-use botyard_core::race::event::{Event, Phase};
-use botyard_core::race::venue::{Hello, Outgoing, Request, Venue};
-use botyard_core::race::view::You;
+use botyard_core::race::event::{Event, Obstacle};
+use botyard_core::race::rays::RayNoise;
+use botyard_core::race::settings::Settings;
+use botyard_core::race::start::Start;
 use botyard_core::race::world::{Car, Status};
-use botyard_core::race::{CarId, Tick, seconds};
-use botyard_core::replay::Saving;
+use botyard_core::race::{CarId, seconds};
+use botyard_scan::Eye;
 use pyo3::IntoPyObject;
 
 use super::Track;
-use super::observer::{Rival, Telemetry};
+use super::game::{Entry, Game};
+use super::observer::Telemetry;
 use super::options::Options;
+use super::report::Report;
+use super::reward::Outcome;
 use crate::choose;
 
-/// The house drivers' form depends on the tick, so a practice of random length varies their race.
 const MAX_PRACTICE_TICKS: u64 = 64;
 const PARKED: Controls = Controls { throttle: 0.0, brake: 1.0, steer: 0.0 };
 
@@ -31,161 +33,201 @@ impl Key {
     pub fn next(self, seed: Option<u64>) -> Self {
         seed.map_or(Self { number: self.number + 1, ..self }, |seed| Self { seed, number: 0 })
     }
+
+    /// One of the episode's random choices, as a whole number below `count`.
+    pub fn choose(self, choice: u64, count: u64) -> u64 {
+        choose(self.seed, self.number, choice, count)
+    }
 }
 
-/// A venue with the policies' cars in it.
+/// A game with the policies' cars in it.
 #[derive(Clone)]
 pub struct Episode {
-    pub key: Key,
+    key: Key,
     pub track: Track,
-    pub venue: Venue,
-    pub drivers: Vec<Driver>,
-    green_at: Tick,
+    /// The venue's own, which gives the noise and all that is drawn for the race.
+    pub seed: u64,
+    pub game: Game,
+    drivers: Vec<Driver>,
+    is_over: bool,
 }
 
 /// One policy's car, and how its episode is going.
 #[derive(Clone, Copy, Default)]
-pub struct Driver {
-    /// Also its index, since no car leaves.
+struct Driver {
     car: CarId,
     distance: f64,
-    /// The metres gained in the last step.
-    pub reward: f64,
+    position: i32,
+    steer: f64,
     crashes: u32,
-    pub terminated: bool,
-    pub truncated: bool,
+    last_step: Outcome,
+    terminated: bool,
+    truncated: bool,
 }
 
-/// The `info` that a step returns for one driver.
-#[derive(Clone, Copy, Default, IntoPyObject)]
-pub struct Info {
-    pub time: f64,
-    pub x: f64,
-    pub y: f64,
-    pub distance: f64,
-    pub lap: i32,
-    pub position: usize,
-    pub crashes: u32,
-    pub finished: bool,
+/// All that a picture of an episode shows.
+#[derive(IntoPyObject)]
+pub struct Scene {
+    track: Track,
+    /// x, y and heading.
+    poses: Vec<(f64, f64, f64)>,
+    /// The first so many cars are opponents.
+    opponents: usize,
+    /// The index of the car in the middle, and the ends of its rays.
+    own: usize,
+    ray_ends: Vec<(f64, f64)>,
 }
 
 impl Driver {
-    pub fn is_done(&self) -> bool {
+    fn is_done(&self) -> bool {
         self.terminated || self.truncated
     }
 }
 
-fn conn(driver: usize) -> ConnId {
-    ConnId(driver as u64)
-}
-
 impl Episode {
-    pub fn start(options: &Options, key: Key, saving: Saving) -> Self {
-        let choose = |choice, count| choose(key.seed, key.number, choice, count);
-        let track =
-            options.tracks[choose(0, options.tracks.len() as u64) as usize].track(|count| choose(1, count));
-        let mut settings = options.settings.clone();
-        (settings.setup.track, settings.seed) = (track.geometry().clone(), choose(2, u32::MAX.into()));
-        let opponents = settings.setup.house_cars;
-        let mut venue = Venue::new(settings).expect("the options have been checked");
-        if opponents > 0 {
-            venue.offer_plan(&track.house_plan(options.settings.setup.car));
-            (0..choose(3, MAX_PRACTICE_TICKS)).for_each(|_| venue.step());
-        }
+    /// Starts the episode that follows the one in `slot`, or the first of `seed`. `start` outranks the options' own.
+    pub fn start(slot: &mut Option<Self>, options: &Options, seed: Option<u64>, start: Option<Start>, is_recorded: bool) {
+        let key = slot.as_ref().map_or(Key::default(), |episode| episode.key).next(seed);
+        let (track, mut settings) = (options.tracks.pick(key), Settings::clone(&options.settings));
+        (settings.setup.track, settings.seed) = (track.geometry().clone(), key.choose(2, u32::MAX.into()));
+        settings.setup.start = start.unwrap_or(settings.setup.start);
+        let (seed, first_car) = (settings.seed, settings.setup.house_cars);
+        let practice_ticks = key.choose(3, MAX_PRACTICE_TICKS);
+        let entry = Entry { track: &track, names: &options.names, practice_ticks, is_recorded };
 
-        let cars = (opponents as CarId..).take(options.names.len());
-        for ((index, name), car) in options.names.iter().enumerate().zip(cars.clone()) {
-            venue.handle_open(conn(index), String::new());
-            venue.handle_request(
-                conn(index),
-                Request::Hello(Hello { name: Some(name.clone()), ..Hello::default() }),
-            );
-            venue.set_lab(car, options.lab).expect("the latency has been checked");
-        }
-        venue.recorder().saving = saving;
-        venue.start_race().expect("there is a car");
-        while venue.phase() != Phase::Racing {
-            venue.step();
-            while venue.poll().is_some() {}
-        }
-        let distance = |car: CarId| venue.world().cars()[car as usize].distance(track.geometry());
-        let drivers = cars.map(|car| Driver { car, distance: distance(car), ..Driver::default() }).collect();
-        Self { key, green_at: venue.tick(), track, venue, drivers }
+        let (game, mut drivers) = match slot.take() {
+            Some(Self { mut game, drivers, .. }) => {
+                game.restart(settings, entry);
+                (game, drivers)
+            }
+            None => (Game::start(settings, entry), Vec::new()),
+        };
+        drivers.clear();
+        drivers.extend(game.world().cars()[first_car..].iter().map(|car| {
+            let (distance, position) = (car.distance(track.geometry()), standing(&game, car.id).0);
+            Driver { car: car.id, distance, position, ..Driver::default() }
+        }));
+        *slot = Some(Self { key, track, seed, game, drivers, is_over: false });
     }
 
+    /// Whether every car but the opponents is done.
     pub fn is_over(&self) -> bool {
-        self.drivers.iter().all(Driver::is_done)
+        self.is_over
     }
 
     /// Holds each driver's controls for the ticks of one action. Drivers that are done brake.
+    #[inline]
     pub fn step(&mut self, options: &Options, actions: &[Controls]) {
-        self.drivers.iter_mut().for_each(|driver| driver.reward = 0.0);
+        for (driver, action) in self.drivers.iter_mut().zip(actions) {
+            let steer = if driver.is_done() { driver.steer } else { action.steer.clamp(-1.0, 1.0) };
+            let change_of_steer = steer - std::mem::replace(&mut driver.steer, steer);
+            driver.last_step = Outcome { change_of_steer, ..Outcome::default() };
+        }
         for _ in 0..options.observer.action_repeat {
-            self.send_controls(actions);
-            self.venue.step();
+            let drivers = &self.drivers;
+            self.game.step(drivers.len(), |index| if drivers[index].is_done() { PARKED } else { actions[index] });
             self.count_crashes();
             self.judge(options);
-            if self.is_over() {
+            if self.is_over {
                 break;
             }
         }
     }
 
-    pub fn observe(&self, options: &Options, driver: usize, out: &mut [f32]) {
-        let view = self.venue.view(&self.venue.seats()[self.drivers[driver].car as usize]);
-        let &You { car_id, pos, heading, speed, s, d, .. } = view.you;
-        let solid = view.cars().filter(|car| car.car_id != car_id && !car.ghosted);
-        let rivals = solid.map(|car| Rival { pos: car.pos, vel: car.vel });
-        let (slip, yaw_rate) = view.turning.map_or((0.0, 0.0), |it| (it.slip, it.yaw_rate));
-        options.observer.write(
-            &self.track,
-            Telemetry { pos, heading, speed, s, d, slip, yaw_rate },
-            rivals,
-            out,
-        );
+    /// `readings` is room for the rays.
+    #[inline]
+    pub fn observe(&self, options: &Options, driver: usize, readings: &mut Vec<f64>, out: &mut [f32]) {
+        let (world, car) = (self.game.world(), self.car(driver));
+        let you = Telemetry {
+            eye: self.cast_rays(options, car, readings),
+            heading: car.body.heading(),
+            speed: car.body.speed,
+            turning: world.model().turning(&car.body).unwrap_or_default(),
+            applied: car.applied,
+            is_serving: car.penalties.serving(),
+            car: *world.model(),
+        };
+        options.observer.write(&self.track, &you, readings, self.game.rivals_of(car.id), out);
     }
 
-    pub fn info(&self, driver: usize) -> Info {
-        let Driver { car, distance, crashes, .. } = self.drivers[driver];
-        let (Car { body, laps, .. }, (position, finished)) =
-            (&self.venue.world().cars()[car as usize], standing(&self.venue, car));
-        let (time, x, y) = (seconds(self.venue.tick() - self.green_at), body.pos.x, body.pos.y);
-        Info { time, x, y, distance, lap: laps.completed(), position, crashes, finished }
-    }
-
-    fn send_controls(&mut self, actions: &[Controls]) {
-        let tick = Some(self.venue.tick());
-        for (index, (driver, &action)) in self.drivers.iter().zip(actions).enumerate() {
-            let controls = if driver.is_done() { PARKED } else { action };
-            self.venue.handle_request(conn(index), Request::Control { controls, tick });
+    #[inline]
+    pub fn report(&self, options: &Options, index: usize) -> Report {
+        let (driver, Car { body, laps, .. }, drawn) = (&self.drivers[index], self.car(index), self.game.conditions());
+        let (position, finished) = standing(&self.game, driver.car);
+        let time = seconds(self.game.world().tick() - self.game.race().green_at());
+        let [progress, contact, walls, places, steering] = options.weights.parts(&driver.last_step);
+        let reward = progress + contact + walls + places + steering;
+        let (mu, ray_noise) = (drawn.mu.unwrap_or_default(), drawn.ray_noise.unwrap_or_default());
+        let is_told = self.is_over || !options.cars_wait;
+        Report {
+            floats: [reward, time, body.pos.x, body.pos.y, driver.distance, progress, contact, walls, places, steering, mu, ray_noise],
+            wholes: [laps.completed().into(), position.into(), driver.crashes.into(), drawn.latency.unwrap_or_default() as i64],
+            flags: [driver.terminated && is_told, driver.truncated && is_told, finished, !driver.is_done()],
         }
     }
 
+    pub fn scene(&self, options: &Options, driver: usize) -> Scene {
+        let (mut readings, car) = (Vec::new(), self.car(driver));
+        let eye = self.cast_rays(options, car, &mut readings);
+        let cars = self.game.world().cars().iter();
+        Scene {
+            track: self.track.clone(),
+            poses: cars.map(|car| (car.body.pos.x, car.body.pos.y, car.body.heading())).collect(),
+            opponents: options.settings.setup.house_cars + options.policy_opponents,
+            own: car.id as usize,
+            ray_ends: options.observer.ray_ends(eye, &readings),
+        }
+    }
+
+    fn car(&self, driver: usize) -> &Car {
+        &self.game.world().cars()[self.drivers[driver].car as usize]
+    }
+
+    #[inline]
+    fn cast_rays(&self, options: &Options, car: &Car, readings: &mut Vec<f64>) -> Eye {
+        let (world, place) = (self.game.world(), self.track.geometry().place_as_told(car.place));
+        let eye = Eye { pos: car.body.pos, place, forward: car.body.forward() };
+        options.observer.cast(&self.track, eye, world.solid_cars_but(car.id), readings);
+        let deviation = self.game.conditions().ray_noise.unwrap_or(options.ray_noise);
+        let noise = RayNoise { deviation, seed: self.seed, ticks: world.ticks_since_line_up(), car: car.id };
+        noise.disturb(readings, options.observer.range);
+        eye
+    }
+
     fn count_crashes(&mut self) {
-        while let Some(outgoing) = self.venue.poll() {
-            if let Outgoing::Event { event: Event::Collision { car_id, .. }, .. } = outgoing {
-                self.drivers.iter_mut().filter(|driver| driver.car == car_id).for_each(|it| it.crashes += 1);
+        for event in self.game.world().events() {
+            if let &Event::Collision { car_id, with } = event
+                && let Some(driver) = self.drivers.iter_mut().find(|driver| driver.car == car_id)
+            {
+                let began = u32::from(!driver.is_done());
+                *if with == Obstacle::Wall { &mut driver.last_step.walls } else { &mut driver.last_step.contacts } += began;
+                driver.crashes += 1;
             }
         }
     }
 
+    #[inline]
     fn judge(&mut self, options: &Options) {
-        let out_of_time = self.venue.tick() - self.green_at >= options.time_limit;
-        for driver in self.drivers.iter_mut().filter(|driver| !driver.is_done()) {
-            let car = &self.venue.world().cars()[driver.car as usize];
-            let distance = car.distance(self.track.geometry());
-            driver.reward += distance - std::mem::replace(&mut driver.distance, distance);
+        let world = self.game.world();
+        let out_of_time = world.tick() - self.game.race().green_at() >= options.time_limit;
+        self.is_over = true;
+        for (index, driver) in self.drivers.iter_mut().enumerate().filter(|(_, driver)| !driver.is_done()) {
+            let (car, (position, finished)) = (&world.cars()[driver.car as usize], standing(&self.game, driver.car));
+            let (distance, is_opponent) = (car.distance(self.track.geometry()), index < options.policy_opponents);
+            driver.last_step.metres += distance - std::mem::replace(&mut driver.distance, distance);
+            driver.last_step.places_gained += std::mem::replace(&mut driver.position, position) - position;
             driver.terminated = car.status == Status::Disqualified
-                || (car.status == Status::CoolDown && standing(&self.venue, driver.car).1)
-                || (options.ends_on_crash && driver.crashes > 0);
+                || (car.status == Status::CoolDown && finished)
+                || (options.ends_on_crash && driver.crashes > 0 && !is_opponent);
             driver.truncated = !driver.terminated && (out_of_time || car.status != Status::Racing);
+            self.is_over &= is_opponent || driver.is_done();
         }
     }
 }
 
 /// A car's position from 1, and whether it has taken the flag.
-fn standing(venue: &Venue, car: CarId) -> (usize, bool) {
-    let entrants = venue.race().map_or(&[][..], |race| race.entrants());
-    let (position, entrant) = (1..).zip(entrants).find(|(_, it)| it.car == car).expect("it is in the race");
+#[inline]
+fn standing(game: &Game, car: CarId) -> (i32, bool) {
+    let (position, entrant) = (1..).zip(game.race().entrants()).find(|(_, it)| it.car == car).expect("it is in the race");
     (position, entrant.finished())
 }

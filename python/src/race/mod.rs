@@ -2,11 +2,17 @@
 
 mod batch;
 mod episode;
+mod game;
 mod observer;
 mod options;
 mod physics;
+mod report;
+mod reward;
 mod single;
+mod tables;
+mod told;
 mod track;
+mod track_choice;
 mod workers;
 
 use botyard_core::race::car::Controls;

@@ -3,24 +3,27 @@
 use std::sync::Arc;
 
 use botyard_core::race::car::Controls;
-use botyard_core::replay::Saving;
 use numpy::PyArray1;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use super::episode::{Episode, Info, Key};
-use super::options::Options;
+use super::episode::{Episode, Scene};
+use super::options::{Options, read_start};
 use super::{ACTION, Track, controls, controls_of};
 use crate::arguments::{action, no_episode};
 
 /// An observation, the reward, terminated, truncated and the info.
-type Outcome<'py> = (Bound<'py, PyArray1<f32>>, f64, bool, bool, Info);
+type Outcome<'py> = (Bound<'py, PyArray1<f32>>, f64, bool, bool, Bound<'py, PyDict>);
 
-/// The native half of the Gymnasium and PettingZoo racing environments.
+/// The native half of the Gymnasium and PettingZoo racing environments. Opponents that are policies come first among
+/// its drivers.
 #[pyclass(module = "botyard._native")]
 #[derive(Clone)]
 pub struct Race {
     options: Arc<Options>,
     episode: Option<Episode>,
+    /// Room for the rays.
+    readings: Vec<f64>,
 }
 
 impl Race {
@@ -34,14 +37,15 @@ impl Race {
         Ok(())
     }
 
-    fn outcome<'py>(&self, py: Python<'py>, index: usize) -> PyResult<Outcome<'py>> {
-        let (episode, mut observation) = (self.episode()?, vec![0.0; self.options.observer.size()]);
-        episode.observe(&self.options, index, &mut observation);
-        let (driver, observation) = (episode.drivers[index], PyArray1::from_slice(py, &observation));
-        Ok((observation, driver.reward, driver.terminated, driver.truncated, episode.info(index)))
+    fn outcome<'py>(&mut self, py: Python<'py>, index: usize) -> PyResult<Outcome<'py>> {
+        let (episode, options) = (self.episode.as_ref().ok_or_else(no_episode)?, &self.options);
+        let mut observation = vec![0.0; options.observer.size()];
+        episode.observe(options, index, &mut self.readings, &mut observation);
+        let (report, observation) = (episode.report(options, index), PyArray1::from_slice(py, &observation));
+        Ok((observation, report.floats[0], report.flags[0], report.flags[1], options.layout.info(py, &report)?))
     }
 
-    fn outcomes<'py>(&self, py: Python<'py>) -> PyResult<Vec<Outcome<'py>>> {
+    fn outcomes<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Outcome<'py>>> {
         (0..self.options.names.len()).map(|index| self.outcome(py, index)).collect()
     }
 }
@@ -50,24 +54,25 @@ impl Race {
 impl Race {
     #[new]
     fn new(options: &Bound<PyAny>, names: Vec<String>) -> PyResult<Self> {
-        Ok(Self { options: Options::read(options, names)?.into(), episode: None })
+        Ok(Self { options: Options::read(options, names, false)?.into(), episode: None, readings: Vec::new() })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Vec<Outcome<'py>>> {
-        let key = self.episode.as_ref().map_or(Key::default(), |episode| episode.key).next(seed);
-        self.episode = Some(Episode::start(&self.options, key, Saving::Everything));
+    #[pyo3(signature = (seed, start = None))]
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>, start: Option<&Bound<PyAny>>) -> PyResult<Vec<Outcome<'py>>> {
+        Episode::start(&mut self.episode, &self.options, seed, start.map(read_start).transpose()?, true);
         self.outcomes(py)
     }
 
+    /// For a race with one driver.
     fn step<'py>(&mut self, action: &Bound<'py, PyAny>) -> PyResult<Outcome<'py>> {
         self.advance(&[controls_of(controls(action)?)])?;
         self.outcome(action.py(), 0)
     }
 
     fn step_all<'py>(&mut self, py: Python<'py>, actions: Vec<Bound<PyAny>>) -> PyResult<Vec<Outcome<'py>>> {
+        self.episode()?;
         let read = |(given, name)| action(given, ACTION, || format!("the action of {name}")).map(controls_of);
-        let actions: Vec<Controls> =
-            actions.iter().zip(&self.options.names).map(read).collect::<PyResult<_>>()?;
+        let actions: Vec<Controls> = actions.iter().zip(&self.options.names).map(read).collect::<PyResult<_>>()?;
         self.advance(&actions)?;
         self.outcomes(py)
     }
@@ -77,19 +82,18 @@ impl Race {
         Ok(self.episode()?.track.clone())
     }
 
-    fn poses(&self) -> PyResult<Vec<(f64, f64, f64)>> {
-        let cars = self.episode()?.venue.world().cars().iter();
-        Ok(cars.map(|car| (car.body.pos.x, car.body.pos.y, car.body.heading())).collect())
+    #[getter]
+    fn seed(&self) -> PyResult<u64> {
+        Ok(self.episode()?.seed)
     }
 
-    /// Of the first driver.
-    fn ray_ends(&self) -> PyResult<Vec<(f64, f64)>> {
-        let (episode, opponents) = (self.episode()?, self.options.settings.setup.house_cars);
-        Ok(self.options.observer.ray_ends(&episode.track, &episode.venue.world().cars()[opponents]))
+    /// Round the first agent.
+    fn scene(&self) -> PyResult<Scene> {
+        Ok(self.episode()?.scene(&self.options, self.options.policy_opponents))
     }
 
     fn replay(&mut self) -> PyResult<Vec<u8>> {
-        Ok(self.episode.as_mut().ok_or_else(no_episode)?.venue.recorder().rest_of_file())
+        Ok(self.episode.as_mut().ok_or_else(no_episode)?.game.replay())
     }
 
     fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Self {

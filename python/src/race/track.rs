@@ -1,21 +1,20 @@
-//! A track with what its episodes share, and the choice of one for each episode.
+//! A track with what its episodes share.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use botyard_core::race::house::Plan;
 use botyard_core::race::model::CarModel;
-use botyard_core::race::track::random::{Difficulty, Seed};
-use botyard_core::race::track::{self, Scanner, circuits};
+use botyard_core::race::track::random::Seed;
+use botyard_core::race::track::{self, circuits};
 use botyard_import::{Flag, Message, Options};
+use botyard_scan::BatchScanner;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::arguments::as_json;
 use crate::files;
-
-/// Far more than a training run uses, and short enough to type.
-const RANDOM_CIRCUITS: u64 = 1 << 32;
 
 fn keyword(flag: Flag) -> String {
     flag.name().replace('-', "_")
@@ -56,22 +55,34 @@ fn import_options(arguments: &Bound<PyDict>) -> PyResult<Options> {
 pub struct Track(Arc<Shared>);
 
 struct Shared {
-    scanner: Scanner,
+    scanner: BatchScanner,
+    /// At each whole metre of the lap and one more, once an observation wants them.
+    curvatures: OnceLock<Vec<f64>>,
     /// For the car that last wanted one.
     plan: Mutex<Option<Arc<Plan>>>,
 }
 
 impl Track {
-    fn of(track: impl Into<Arc<track::Track>>) -> Self {
-        Self(Arc::new(Shared { scanner: Scanner::new(track.into()), plan: Mutex::default() }))
+    pub fn of(track: impl Into<Arc<track::Track>>) -> Self {
+        let (curvatures, plan) = Default::default();
+        Self(Arc::new(Shared { scanner: BatchScanner::new(track.into()), curvatures, plan }))
     }
 
     pub fn geometry(&self) -> &Arc<track::Track> {
         self.0.scanner.track()
     }
 
-    pub fn scanner(&self) -> &Scanner {
+    pub fn scanner(&self) -> &BatchScanner {
         &self.0.scanner
+    }
+
+    /// Of the centerline at arc length `s`, which wraps.
+    pub fn curvature(&self, s: f64) -> f64 {
+        let road = self.geometry();
+        let each_metre = || (0..road.length() as u32 + 2).map(|metre| road.curvature(metre.into())).collect();
+        let (table, s) = (self.0.curvatures.get_or_init(each_metre), road.wrap(s));
+        let metre = s as usize;
+        table[metre] + (table[metre + 1] - table[metre]) * (s - metre as f64)
     }
 
     pub fn house_plan(&self, car: CarModel) -> Arc<Plan> {
@@ -80,7 +91,7 @@ impl Track {
         plan.get_or_insert_with(|| Arc::new(Plan::for_car(self.geometry().clone(), car))).clone()
     }
 
-    fn open(source: &Path, options: &Options) -> PyResult<Self> {
+    pub fn open(source: &Path, options: &Options) -> PyResult<Self> {
         let name = source.to_str().unwrap_or_default();
         let refuse =
             |cause| PyValueError::new_err(format!("track {}: {}", source.display(), with_keywords(cause)));
@@ -135,6 +146,26 @@ impl Track {
         self.geometry().file().centerline.iter().map(|point| (point.x, point.y)).collect()
     }
 
+    #[getter]
+    fn obstacles<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let describe = |(obstacle, solid): (&track::Obstacle, &track::Solid)| {
+            let fields = PyDict::new(py);
+            fields.set_item("kind", obstacle.kind.name())?;
+            fields.set_item("s", obstacle.s)?;
+            fields.set_item("d", obstacle.d)?;
+            fields.set_item("corners", solid.outline.corners().map(<(f64, f64)>::from))?;
+            Ok(fields)
+        };
+        self.geometry().obstacles().iter().zip(self.geometry().solids()).map(describe).collect()
+    }
+
+    #[pyo3(signature = (obstacles, seed = None))]
+    fn with_obstacles(&self, obstacles: &Bound<PyAny>, seed: Option<u64>) -> PyResult<Self> {
+        let given = as_json("obstacles", obstacles)?;
+        let given = seed.map_or(given.clone(), |seed| serde_json::json!({ "count": given, "seed": seed }));
+        track::Track::clone(self.geometry()).with_obstacles_of(&given).map(Self::of).map_err(PyValueError::new_err)
+    }
+
     #[pyo3(signature = (s, d = 0.0))]
     fn point(&self, s: f64, d: f64) -> (f64, f64) {
         self.geometry().pose(s, d).0.into()
@@ -146,51 +177,5 @@ impl Track {
 
     fn __repr__(&self) -> String {
         format!("<Track {:?}, {:.0} m>", self.name(), self.length())
-    }
-}
-
-/// One entry of the `track` option.
-pub enum Choice {
-    Fixed(Track),
-    Fresh(Difficulty),
-}
-
-impl Choice {
-    pub fn read_all(option: &Bound<PyAny>) -> PyResult<Vec<Self>> {
-        let is_one = option.is_instance_of::<Track>() || option.extract::<PathBuf>().is_ok();
-        match option.extract::<Vec<Bound<PyAny>>>() {
-            Ok(entries) if entries.is_empty() => {
-                Err(PyValueError::new_err("track must not be an empty list"))
-            }
-            Ok(entries) if !is_one => entries.iter().map(Self::read).collect(),
-            _ => Ok(vec![Self::read(option)?]),
-        }
-    }
-
-    fn read(entry: &Bound<PyAny>) -> PyResult<Self> {
-        if let Ok(track) = entry.cast::<Track>() {
-            return Ok(Self::Fixed(track.get().clone()));
-        }
-        let source: PathBuf = entry.extract().map_err(|_| {
-            PyTypeError::new_err(format!(
-                "track must be a name, a path, a Track or a list of them, not {entry:?}"
-            ))
-        })?;
-        let name = source.to_string_lossy().to_lowercase();
-        match name.strip_prefix("random:").map(str::parse) {
-            _ if name == "random" => Ok(Self::Fresh(Difficulty::default())),
-            Some(Ok(difficulty)) => Ok(Self::Fresh(difficulty)),
-            _ => Track::open(&source, &Default::default()).map(Self::Fixed),
-        }
-    }
-
-    /// `choose` gives a number below its argument.
-    pub fn track(&self, choose: impl FnOnce(u64) -> u64) -> Track {
-        match *self {
-            Self::Fixed(ref track) => track.clone(),
-            Self::Fresh(difficulty) => {
-                Track::of(Seed { number: choose(RANDOM_CIRCUITS), difficulty }.track())
-            }
-        }
     }
 }

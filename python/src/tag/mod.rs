@@ -1,15 +1,13 @@
 //! Laser tag for Python: one round an episode, in the same venue that agents reach over the wire.
 
+mod robot;
 mod setup;
 
-use std::f64::consts::PI;
-
 use botyard_core::link::ConnId;
-use botyard_core::math::Vec2;
 use botyard_core::replay::Saving;
+use botyard_core::tag::config::Config;
 use botyard_core::tag::contest::Contest;
-use botyard_core::tag::map::WORLD_SIZE;
-use botyard_core::tag::round::{Command, Deploy, FULL_HEALTH, Robot};
+use botyard_core::tag::round::{FULL_HEALTH, Robot};
 use botyard_core::tag::sensors::{GRID_SIZE, Reading, Sensors};
 use botyard_core::tag::shop::{Item, Order};
 use botyard_core::tag::venue::{Message, Outgoing, Request, RoomNumber, Venue};
@@ -17,13 +15,13 @@ use botyard_core::tag::{TEAM_SIZE, Team, robots_of};
 use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
 use pyo3::prelude::*;
 
+use self::robot::{ACTION, Durations, STATE_VALUES, Told, command};
+pub use self::robot::{robot_command, robot_state};
 use self::setup::Setup;
 use crate::arguments::{action, no_episode};
 use crate::choose;
 
 const ROOM: RoomNumber = 1;
-const ACTION: [&str; 7] = ["drive", "turn", "aim", "shoot", "deploy", "deploy x", "deploy z"];
-const STATE_VALUES: usize = 12;
 /// Shots stay in a picture for this long, or a video would miss most.
 const SHOT_SHOWN_TICKS: u32 = 6;
 
@@ -44,12 +42,6 @@ pub struct Round {
 
 fn conn(team: Team) -> ConnId {
     ConnId(team as u64)
-}
-
-fn command(robot: &Robot, [drive, turn, aim, shoot, deploy, x, z]: [f64; 7]) -> Command {
-    let item = robot.item.filter(|item| deploy > 0.5 && matches!(item, Item::Smoke | Item::Decoy));
-    let deploy = item.map(|item| Deploy { item, at: Vec2::new(x, z) * f64::from(WORLD_SIZE) });
-    Command { drive, turn, aim: Some(aim * PI), shoot: shoot > 0.5, deploy }
 }
 
 impl Round {
@@ -98,25 +90,18 @@ impl Round {
     }
 
     fn state(&self, sensors: &Sensors, robot: &Reading) -> [f32; STATE_VALUES] {
-        let (config, pos) = (&self.setup.settings.config, robot.pos / f64::from(WORLD_SIZE));
-        let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole);
-        let [decoy, smoke, invisibility, laser_track] =
-            Item::ALL.map(|item| f64::from(robot.item == Some(item)));
-        [
-            pos.x,
-            pos.y,
-            robot.yaw / PI,
-            robot.turret_yaw / PI,
-            share(robot.health, FULL_HEALTH),
-            share(robot.cooldown, config.laser_cooldown_ticks),
-            share(robot.invisible_for, config.invisibility_duration_ticks),
-            share(sensors.time_remaining, config.round_duration_ticks),
-            decoy,
-            smoke,
-            invisibility,
-            laser_track,
-        ]
-        .map(|value| value as f32)
+        let &Config { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks, .. } = &self.setup.settings.config;
+        let told = Told {
+            x: robot.pos.x,
+            z: robot.pos.y,
+            yaw: robot.yaw,
+            turret_yaw: robot.turret_yaw,
+            health: robot.health,
+            cooldown_ticks: robot.cooldown,
+            invisibility_ticks_remaining: robot.invisible_for,
+            has_utility: robot.item,
+        };
+        told.state(Durations { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks }, sensors.time_remaining)
     }
 }
 
@@ -158,7 +143,7 @@ impl Round {
         let mut commands = vec![Vec::new(); self.setup.teams];
         for (robot, given) in contest.round().robots.iter().zip(&actions).take(self.setup.teams * TEAM_SIZE) {
             let numbers = action(given, ACTION, || format!("the action of robot_{}", robot.id))?;
-            commands[robot.team()].extend(robot.alive().then(|| Ok((robot.id, command(robot, numbers)))));
+            commands[robot.team()].extend(robot.alive().then(|| Ok((robot.id, command(robot.item, numbers)))));
         }
         let venue = self.venue.as_mut().ok_or_else(no_episode)?;
         for (team, commands) in commands.into_iter().enumerate() {

@@ -41,7 +41,11 @@ impl Setup {
     }
 }
 
-fn item_named(name: &str) -> PyResult<Item> {
+pub fn name_of(item: Item) -> &'static str {
+    ITEMS[Item::ALL.iter().position(|known| *known == item).expect("these are all the items")]
+}
+
+pub fn item_named(name: &str) -> PyResult<Item> {
     let index = ITEMS.iter().position(|known| known.eq_ignore_ascii_case(name));
     let refuse =
         || PyValueError::new_err(format!("each of items is one of {}, not {name:?}", ITEMS.join(", ")));

@@ -11,6 +11,8 @@ const CONTACT_RULE: &str = "A car is at fault if it is moving toward the other, 
     is moving toward it. Speeds count along the dashed line, which is square to where they touched.";
 const WALL_RULE: &str = "A car leaves the track when any part of it would cross the edge. It is penalised once for each \
     excursion, and in a race that lap gets no time.";
+const OBSTACLE_RULE: &str = "Touching a cone or a barrier counts as leaving the track. A car is penalised once for each \
+    excursion, and in a race that lap gets no time.";
 
 const SPIN_DEGREES: f64 = 12.0;
 const UNDERSTEER_PERCENT: f64 = 95.0;
@@ -55,8 +57,13 @@ impl Explanation {
             Incident::Wall { car, body, outward } if car == own => {
                 let (arrow, penalty) = (arrow(car, body, outward)?, penalty(venue, car, Offence::OffTrack));
                 let angle = libm::asin(body.course().dot(outward).clamp(0.0, 1.0)).to_degrees();
+                let hit = venue.world().what_stopped(car);
+                let (reached, closed_on, rule) = match venue.world().obstacle_hit_by(car) {
+                    Some(_) => (&*hit, "it", OBSTACLE_RULE),
+                    None => ("the edge", &*hit, WALL_RULE),
+                };
                 let sentence = format!(
-                    "{name} reached the edge at {:.1} m/s and an angle of {angle:.0}°, closing on the wall at {:.1} m/s. {}{}",
+                    "{name} reached {reached} at {:.1} m/s and an angle of {angle:.0}°, closing on {closed_on} at {:.1} m/s. {}{}",
                     body.speed,
                     arrow.speed.max(0.0),
                     loss_of_grip(venue, car, &body).unwrap_or_default(),
@@ -65,10 +72,10 @@ impl Explanation {
                             "That is a penalty of {seconds} s."
                         )),
                 );
-                let (title, at) = (format!("{name} hit the wall"), body.pos + outward * body.extent(outward));
+                let (title, at) = (format!("{name} hit {hit}"), body.pos + outward * body.extent(outward));
                 Some((
                     penalty.is_some(),
-                    Self { title, sentence, rule: WALL_RULE, at, normal: outward, arrows: vec![arrow] },
+                    Self { title, sentence, rule, at, normal: outward, arrows: vec![arrow] },
                 ))
             }
             Incident::Contact { cars, bodies, normal, approach, at_fault, excused } => {

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::Vec2;
+use crate::math::{Vec2, unit_vector};
 use crate::race::event::Phase;
 use crate::race::grip::{Turning, Tyres};
+use crate::race::rectangle::Rectangle;
 use crate::race::settings::{Mode, Setup, V2v};
+use crate::race::track::Solid;
 use crate::race::venue::{DriverKind, Gap, Lab, RacePlayback, Seat, Venue};
-use crate::race::view::You;
+use crate::race::view::{Flag, You};
 use crate::race::world::Car;
 use crate::race::{CarId, Tick};
 
@@ -124,11 +126,33 @@ impl Frame {
 }
 
 impl CarFrame {
-    /// What the car's rays read, whoever drives it.
+    /// What the car's rays read, whoever drives it, if they meet no other car and have no noise.
     pub fn cast_rays(&self, setup: &Setup) -> Vec<f64> {
-        let (you, track) = (&self.you, &setup.track);
-        let place = track.place_at(you.s, you.d);
-        setup.sensors.raycast.iter().flat_map(|rays| rays.cast(track, you.pos, you.heading, place)).collect()
+        self.cast_rays_among(setup, [])
+    }
+
+    /// What the car's rays read among these cars: as its driver got them, or else without noise.
+    pub fn read_rays<'a>(&self, setup: &Setup, cars: impl Iterator<Item = &'a Self>) -> Vec<f64> {
+        if !self.rays.is_empty() {
+            return self.rays.iter().map(|&metres| metres.into()).collect();
+        }
+        let is_seen = |you: &&You| {
+            setup.ray_options.sees_cars && you.car_id != self.you.car_id && !you.flags.contains(&Flag::Ghosted)
+        };
+        let solid = |you: &You| Solid {
+            outline: Rectangle::of_car(you.pos, unit_vector(you.heading)),
+            place: setup.track.place_at(you.s, you.d),
+        };
+        self.cast_rays_among(setup, cars.map(|car| &car.you).filter(is_seen).map(solid))
+    }
+
+    fn cast_rays_among(&self, setup: &Setup, cars: impl IntoIterator<Item = Solid>) -> Vec<f64> {
+        let (you, mut readings) = (&self.you, Vec::new());
+        if let Some(raycast) = &setup.sensors.raycast {
+            let place = setup.track.place_at(you.s, you.d);
+            raycast.cast_among(&setup.track, (you.pos, you.heading, place), cars, &mut readings);
+        }
+        readings
     }
 
     fn of(venue: &Venue, seat: &Seat, car: &Car) -> Self {

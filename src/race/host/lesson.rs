@@ -10,11 +10,13 @@ use super::Host;
 use crate::lesson::{Grader, LessonHost, LessonSetup};
 use crate::link::Hosting;
 use crate::race::CarId;
+use crate::race::conditions::Ranges;
 use crate::race::feed::{Command, Frame};
 use crate::race::goal::{Goal, GoalTracker};
 use crate::race::house::Field;
 use crate::race::model::CarModel;
-use crate::race::settings::{Mode, Sensors, Settings, Setup};
+use crate::race::settings::{Mode, SensorFields, Sensors, Settings, Setup};
+use crate::race::start::Start;
 use crate::race::track::random::Seed;
 use crate::race::track::recipe::Recipe;
 use crate::race::track::{Track, circuits};
@@ -31,6 +33,10 @@ const KEYS: &[&str] = &[
     "jitterMs",
     "dropPercent",
     "goal",
+    "obstacles",
+    "start",
+    "ranges",
+    "seed",
 ];
 
 #[derive(Default, Deserialize)]
@@ -42,7 +48,12 @@ struct SetupFile {
     /// A number, or a list of names.
     house_cars: Value,
     car: Value,
-    sensors: Sensors,
+    sensors: SensorFields,
+    /// In place of the track's own.
+    obstacles: Value,
+    start: Value,
+    ranges: Value,
+    seed: u64,
     /// By a car's name.
     latency: BTreeMap<String, Lab>,
     goal: Option<Goal>,
@@ -110,12 +121,17 @@ impl SetupFile {
         let Settings { setup: usual, .. } = Settings::default();
         let track =
             self.track.as_ref().map(read_track).transpose().map_err(|cause| format!("track: {cause}"))?;
+        let track = Arc::unwrap_or_clone(track.unwrap_or(usual.track)).with_obstacles_of(&self.obstacles)?;
+        let (sensors, ray_options) = self.sensors.clone().split();
         let mut setup = Setup {
-            track: track.unwrap_or(usual.track),
+            track: track.into(),
             laps: self.laps.max(self.goal.as_ref().map(|goal| goal.laps.unwrap_or(1))).unwrap_or(usual.laps),
             mode: self.mode.unwrap_or(usual.mode),
             house_cars: 0,
-            sensors: self.sensors.clone(),
+            sensors,
+            ray_options,
+            start: Start::read(&self.start)?,
+            ranges: Ranges::read(&self.ranges, str::to_owned)?,
             car: CarModel::read(&self.car)?,
             field: usual.field,
         };
@@ -126,7 +142,8 @@ impl SetupFile {
             other => word(other),
         };
         setup.choose_house_cars(&choice).map_err(|cause| format!("houseCars: {cause}"))?;
-        Ok(Settings { setup, min_drivers: 1, start_delay: 0, saves_replays: false, ..Settings::default() })
+        setup.check_naming(str::to_owned)?;
+        Ok(Settings { setup, seed: self.seed, min_drivers: 1, start_delay: 0, saves_replays: false, ..Settings::default() })
     }
 }
 
@@ -159,11 +176,12 @@ pub fn describe(setup: &Setup, frame: &Frame, bots: &[String]) -> String {
     };
     let delayed = frame.cars.iter().filter(stays).filter(|car| car.lab != Lab::default());
     let latency = BTreeMap::from_iter(delayed.map(|car| (&*car.name, car.lab)));
-    let Setup { laps, mode, house_cars, sensors, car, field, .. } = setup;
+    let Setup { laps, mode, house_cars, car, field, .. } = setup;
     let mut file = json!({
         "version": 1, "game": "race", "track": track, "laps": laps, "mode": mode, "houseCars": house_cars,
-        "sensors": sensors, "latency": latency,
+        "sensors": setup.sensor_fields(), "latency": latency,
     });
+    setup.add_start_and_ranges(&mut file);
     if !car.is_kinematic() {
         file["car"] = car.to_json();
     }

@@ -1,5 +1,6 @@
 //! The paths that a racer chooses from: the racing line, and lanes that keep their distance from the edges.
 
+use super::detour::round_obstacles;
 use crate::math::Vec2;
 use crate::race::car::CAR;
 use crate::race::line::corridor::{Corridor, blurred};
@@ -11,6 +12,7 @@ use crate::race::track::shape::at;
 
 /// From the edge to the car's centre: its half width, and room for its corners and its errors.
 const EDGE_GAP_M: f64 = 1.8;
+const OBSTACLE_GAP_M: f64 = 2.0;
 /// In a bend the car's corners swing out, by this times the curvature.
 const SWING_M2: f64 = 2.5;
 const LANES_A_SIDE: i32 = 3;
@@ -76,15 +78,20 @@ impl Nerve {
 
 impl Lanes {
     pub fn new(track: &Track, car: CarModel) -> Self {
-        let corridor = Corridor::new(track, EDGE_GAP_M);
+        let mut corridor = Corridor::new(track, EDGE_GAP_M);
         let bends = Path::through(&corridor, &vec![0.0; corridor.len()]).curvatures;
-        let [right, left] = [0, 1].map(|side| outer_lane(&corridor, &bends, side, track.half_width()));
+        let outer = [0, 1].map(|side| outer_lane(&corridor, &bends, side, track.half_width()));
+        let limits = corridor.avoid_obstacles(track, OBSTACLE_GAP_M);
+        let line = quickest_offsets(&corridor, car.grip());
+        let [right, left] = [0, 1].map(|side| {
+            let limits = Vec::from_iter(limits.iter().map(|limits| limits[side]));
+            round_obstacles(&outer[side], [-1.0, 1.0][side], &limits, &line, corridor.spacing)
+        });
         let between = |n: i32| {
             let share = f64::from(n) / f64::from(2 * LANES_A_SIDE);
             Vec::from_iter(right.iter().zip(&left).map(|(right, left)| right + (left - right) * share))
         };
-        let offsets = [quickest_offsets(&corridor, car.grip())].into_iter();
-        let offsets = offsets.chain((0..=2 * LANES_A_SIDE).map(between));
+        let offsets = [line].into_iter().chain((0..=2 * LANES_A_SIDE).map(between));
         let lanes = offsets.map(|offsets| Lane::new(&corridor, offsets, Nerve::of(&car, 1.0))).collect();
         Self { corridor, car, lanes }
     }

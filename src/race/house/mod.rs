@@ -1,6 +1,7 @@
 //! The house drivers. They know the track from `welcome`, and the rest from states and events.
 
 mod cruiser;
+mod detour;
 mod field;
 mod lanes;
 mod plan;

@@ -2,16 +2,21 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::detour::round_obstacles;
 use super::lanes::Lanes;
 use super::style::{Caution, STYLES, USUAL_STYLES};
 use crate::math::Vec2;
 use crate::race::model::CarModel;
 use crate::race::track::Track;
+use crate::race::track::passages::within_both;
 use crate::race::track::shape::at;
 
 const STATION_M: f64 = 2.5;
 /// From the wall to the car's centre: its half width, and room to turn.
 const WALL_MARGIN_M: f64 = 2.0;
+/// A cruiser steers for a point ahead, and so cuts in. It keeps this far to the side of an obstacle, for this far each way.
+const OBSTACLE_GAP_M: f64 = 2.2;
+const OBSTACLE_LEAD_M: f64 = 7.0;
 const MIN_SPEED: f64 = 7.0;
 
 /// Values at evenly spaced stations round the lap.
@@ -45,10 +50,13 @@ impl Plan {
         let left = (0..count).map(|i| (at(&centre, i, 1) - at(&centre, i, -1)).normalize_or(Vec2::X).perp());
         let left: Vec<Vec2> = left.collect();
         let room = room(&curvatures(&centre), (track.half_width() - WALL_MARGIN_M).max(0.0));
-        let line = racing_line(&centre, &left, &room);
+        let (line, room) = past_obstacles(&track, &room, |room| racing_line(&centre, &left, room));
         let speeds_with = |caution: Caution| {
-            let path: Vec<Vec2> =
-                (0..count).map(|i| centre[i] + left[i] * line[i] * caution.line_share).collect();
+            let point = |i: usize| match line[i] * caution.line_share {
+                d if (room[i].x..=room[i].y).contains(&d) => centre[i] + left[i] * line[i] * caution.line_share,
+                d => centre[i] + left[i] * d.clamp(room[i].x, room[i].y),
+            };
+            let path: Vec<Vec2> = (0..count).map(point).collect();
             speeds(&curvatures(&path), spacing, &caution)
         };
         let cautions = std::array::from_fn(|style| STYLES[style].caution.expect("the usual styles have one"));
@@ -133,6 +141,20 @@ fn room(curvatures: &[f64], reach: f64) -> Vec<Vec2> {
         nearby.fold(reach, f64::min)
     };
     (0..curvatures.len()).map(|i| Vec2::new(-inside(i, -1.0), inside(i, 1.0))).collect()
+}
+
+/// The line that `find_line` gives for what the obstacles leave of `room`, and the room round that line.
+fn past_obstacles(track: &Track, room: &[Vec2], find_line: impl Fn(&[Vec2]) -> Vec<f64>) -> (Vec<f64>, Vec<Vec2>) {
+    let (passages, spacing) = (track.passages(), track.length() / room.len() as f64);
+    let limits = |i: usize| passages.room(i as f64 * spacing, OBSTACLE_GAP_M, OBSTACLE_LEAD_M);
+    let narrowed = Vec::from_iter((0..room.len()).map(|i| Vec2::from(within_both(room[i].into(), limits(i)))));
+    let line = find_line(&narrowed);
+    let [right, left] = [0, 1].map(|side| {
+        let [edge, limits] = [room, &narrowed].map(|pairs| Vec::from_iter(pairs.iter().map(|pair| pair[side])));
+        round_obstacles(&edge, [-1.0, 1.0][side], &limits, &line, spacing)
+    });
+    let room = (0..room.len()).map(|i| Vec2::new(right[i].min(line[i]), left[i].max(line[i]))).collect();
+    (line, room)
 }
 
 /// Relaxes the offsets toward the least curvature, over long spans first.

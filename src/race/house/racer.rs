@@ -71,6 +71,7 @@ impl Racer {
         if view.phase == Phase::Countdown || self.route.is_none() || you.speed > CREEP_SPEED + 0.5 {
             self.moving_at = view.tick;
         }
+        self.held_up.take_if(|_| view.phase == Phase::Countdown);
         let attacks = self.held_up.filter(|(_, at)| view.tick - at < ATTACK_TICKS).map(|(car, _)| car);
         let rivals = rivals::around(plan, lanes, view, spot, horizon.max(120.0));
         let now = Situation { lanes, spot, speed: you.speed, pace, rivals, attacks, horizon };

@@ -1,6 +1,8 @@
 //! The road as a row of stations, each a line across it on which a car's centre may be.
 
 use crate::math::Vec2;
+use crate::race::car::CAR;
+use crate::race::track::passages::within_both;
 use crate::race::track::shape::at;
 use crate::race::track::{Place, Track};
 
@@ -21,7 +23,7 @@ pub struct Corridor {
 }
 
 impl Corridor {
-    /// `edge_gap` is the distance that a path keeps from the edges.
+    /// `edge_gap` is the distance that a path keeps from the edges. It takes no notice of obstacles.
     pub fn new(track: &Track, edge_gap: f64) -> Self {
         let count = ((track.length() / SPACING_M).ceil() as usize).max(MIN_STATIONS);
         let spacing = track.length() / count as f64;
@@ -39,6 +41,18 @@ impl Corridor {
         };
         corridor.room = least.iter().zip(&greatest).map(room).collect();
         corridor
+    }
+
+    /// Narrows it to one way past the track's obstacles, `gap` from each. Returns what they alone allow at each station.
+    pub fn avoid_obstacles(&mut self, track: &Track, gap: f64) -> Vec<[f64; 2]> {
+        let (passages, lead) = (track.passages(), CAR.length / 2.0 + self.spacing);
+        let limits = Vec::from_iter((0..self.len()).map(|i| passages.room(i as f64 * self.spacing, gap, lead)));
+        for (room, &limits) in self.room.iter_mut().zip(&limits) {
+            let [least, greatest] = within_both(*room, limits);
+            // The optimiser's paths lie strictly inside.
+            *room = if greatest - least < 0.01 { [least - 0.01, greatest + 0.01] } else { [least, greatest] };
+        }
+        limits
     }
 
     pub fn len(&self) -> usize {

@@ -20,6 +20,8 @@ use crate::math::{Vec2, angle_of};
 
 /// From the edge to the line: half the car's width, and a little for the curve between two points.
 const EDGE_GAP_M: f64 = CAR.width / 2.0 + 0.02;
+/// A line passes an obstacle at an angle, at which the car's corners reach farther.
+const OBSTACLE_GAP_M: f64 = EDGE_GAP_M + 0.3;
 /// A slowing by less than this, in m/s, is a lift and gets no braking point.
 const LEAST_BRAKING: f64 = 2.0;
 
@@ -59,7 +61,8 @@ impl LinePoint {
 impl RacingLine {
     /// Its cost grows in step with the track's length. With the kinematic car it is the shortest path.
     pub fn find(track: &Track, car: &CarModel) -> Self {
-        let corridor = Corridor::new(track, EDGE_GAP_M);
+        let mut corridor = Corridor::new(track, EDGE_GAP_M);
+        corridor.avoid_obstacles(track, OBSTACLE_GAP_M);
         let path = Path::through(&corridor, &quickest_offsets(&corridor, car.grip()));
         let (speeds, count) = (Profile::of(&path, car.grip()).speeds(), corridor.len());
         let (mut distance, mut time) = (0.0, 0.0);

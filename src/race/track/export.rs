@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
+use super::Track;
 use super::recipe::Recipe;
-use super::{Track, TrackFile};
 
 impl Track {
     /// With its recipe, the page can edit and share the track again.
@@ -13,15 +13,15 @@ impl Track {
         #[derive(Serialize)]
         struct File<'a> {
             #[serde(flatten)]
-            track: &'a TrackFile,
+            track: &'a Track,
             #[serde(skip_serializing_if = "Option::is_none")]
             recipe: Option<String>,
         }
-        let file = File { track: &self.file, recipe: recipe.map(Recipe::code) };
+        let file = File { track: self, recipe: recipe.map(Recipe::code) };
         serde_json::to_string(&file).expect("a track is plain data") + "\n"
     }
 
-    /// The first row is the timing line.
+    /// The first row is the timing line. The table has no place for obstacles.
     pub fn to_tumftm_csv(&self) -> String {
         let (before_line, after_line) = self.file.centerline.split_at(self.file.start_finish);
         let (mut table, half_width) =

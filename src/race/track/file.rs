@@ -1,8 +1,10 @@
 //! The track file, which is also `welcome.track`, and what makes one valid.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
 
-use super::Track;
+use super::{Obstacle, ObstacleFields, Track};
 use crate::json::{check_range, read_fields, read_object};
 use crate::math::Vec2;
 
@@ -17,7 +19,7 @@ const MAX_GIVEN_SLOTS: usize = 256;
 /// Closer points give no usable direction.
 const SAME_POINT_M: f64 = 1e-6;
 
-/// A track as JSON has it, before it is checked.
+/// A track's road as JSON has it, before it is checked.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TrackFile {
@@ -39,7 +41,47 @@ fn first_version() -> u32 {
 impl Track {
     /// Reads a track file. An error names the field at fault.
     pub fn from_json(text: &str) -> Result<Self, String> {
-        TrackFile::from_json(text)?.try_into()
+        let (file, obstacles) = TrackFile::with_obstacles_from_json(text)?;
+        Self::try_from(file)?.with_obstacles_of(&obstacles)
+    }
+
+    /// `welcome.track`, with a slot for each of `cars`.
+    pub(crate) fn declared(&self, cars: usize) -> DeclaredTrack {
+        WholeFile { road: self.file_with_grid(cars), obstacles: self.declared_obstacles() }
+    }
+}
+
+pub(crate) type DeclaredTrack = WholeFile<TrackFile>;
+
+#[derive(Serialize)]
+pub(crate) struct WholeFile<Road> {
+    #[serde(flatten)]
+    road: Road,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    obstacles: Vec<ObstacleFields>,
+}
+
+/// As text it is a track file. The link's encoding cannot leave a field out, so there it is a pair.
+impl Serialize for Track {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            let obstacles = self.obstacles.iter().map(Into::into).collect();
+            WholeFile { road: &self.file, obstacles }.serialize(serializer)
+        } else {
+            (&self.file, &self.obstacles).serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Track {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let track = if deserializer.is_human_readable() {
+            Self::from_json(&Value::deserialize(deserializer)?.to_string())
+        } else {
+            let (file, obstacles) = <(TrackFile, Vec<Obstacle>)>::deserialize(deserializer)?;
+            Self::try_from(file).and_then(|road| road.with_obstacles(obstacles))
+        };
+        track.map_err(D::Error::custom)
     }
 }
 
@@ -75,16 +117,23 @@ impl TryFrom<TrackFile> for Track {
 impl TrackFile {
     /// Reads a track file or a saved `welcome`, whose values are yet to be checked.
     pub fn from_json(text: &str) -> Result<Self, String> {
+        Self::with_obstacles_from_json(text).map(|(file, _)| file)
+    }
+
+    /// The same, and what the file gives for [`Track::with_obstacles_of`].
+    pub fn with_obstacles_from_json(text: &str) -> Result<(Self, Value), String> {
         #[derive(Deserialize)]
         struct Welcome {
             track: TrackFile,
         }
-        let keys = ["track", "name", "version", "halfWidth", "centerline", "startFinish", "gridSlots"];
+        let keys = ["track", "name", "version", "halfWidth", "centerline", "startFinish", "gridSlots", "obstacles"];
         let object = read_object(text, &keys)?;
         if object["track"].is_object() {
-            read_fields(object).map(|it: Welcome| it.track)
+            let obstacles = object["track"]["obstacles"].clone();
+            read_fields(object).map(|it: Welcome| (it.track, obstacles))
         } else {
-            read_fields(object)
+            let obstacles = object["obstacles"].clone();
+            read_fields(object).map(|file| (file, obstacles))
         }
     }
 

@@ -70,6 +70,6 @@ fn unused_id(track: &Track, kept: &[KeptTrack]) -> String {
 
 impl Track {
     pub fn renamed(&self, name: &str) -> Result<Self, String> {
-        TrackFile { name: name.into(), ..self.file.clone() }.try_into()
+        Self::try_from(TrackFile { name: name.into(), ..self.file.clone() })?.with_obstacles(self.obstacles.clone())
     }
 }

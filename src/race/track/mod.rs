@@ -4,35 +4,44 @@ pub mod circuits;
 mod crossings;
 mod export;
 mod file;
-mod grid;
+pub(crate) mod grid;
 pub mod keeping;
+mod obstacles;
+pub(crate) mod passages;
 mod projection;
 pub mod random;
 mod rays;
 pub mod recipe;
 mod scan;
+mod scatter;
 pub mod shape;
 pub mod sketch;
 pub mod survey;
 mod wall;
 
-use serde::{Deserialize, Serialize, Serializer};
 use xxhash_rust::xxh64::xxh64;
 
 pub use self::crossings::Crossing;
+pub(crate) use self::file::DeclaredTrack;
 pub use self::file::{MAX_FILE_BYTES, MAX_LENGTH_M, MAX_NAME_CHARS, TrackFile};
 pub use self::grid::Slot;
+use self::obstacles::ObstacleFields;
+pub use self::obstacles::{MAX_OBSTACLES, OBSTACLE_WIDTH_M, Obstacle, ObstacleKind, Solid};
 pub use self::projection::Place;
-pub use self::scan::Scanner;
+pub use self::scan::{Cell, Scanner};
 use crate::math::Vec2;
 
+/// How far each way along the road [`Track::curvature`] looks, which smooths a polygon's corners.
+const CURVATURE_REACH_M: f64 = 5.0;
+
 /// A valid track.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "TrackFile")]
+#[derive(Clone, Debug)]
 pub struct Track {
     file: TrackFile,
     segments: Vec<Segment>,
     length: f64,
+    obstacles: Vec<Obstacle>,
+    solids: Vec<Solid>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,9 +71,10 @@ impl Track {
             segment.s = length;
             length += segment.length;
         }
-        Self { file, segments, length }
+        Self { file, segments, length, obstacles: Vec::new(), solids: Vec::new() }
     }
 
+    /// The road alone, without its obstacles.
     pub fn file(&self) -> &TrackFile {
         &self.file
     }
@@ -110,17 +120,33 @@ impl Track {
         Place { s, d, segment: if s == self.segments[index].s { index.saturating_sub(1) } else { index } }
     }
 
+    /// The same as [`Self::place_at`] for a place's own `s` and `d`, and most often without a search.
+    #[inline]
+    pub fn place_as_told(&self, place: Place) -> Place {
+        let segment = &self.segments[place.segment];
+        let is_inside = segment.s < place.s && place.s < segment.s + segment.length;
+        if is_inside { place } else { self.place_at(place.s, place.d) }
+    }
+
+    /// Of the centerline round arc length `s`, in 1/m and positive to the left.
+    pub fn curvature(&self, s: f64) -> f64 {
+        let [before, here, after] = [-1.0, 0.0, 1.0].map(|side| self.pose(s + side * CURVATURE_REACH_M, 0.0).0);
+        shape::turn(before, here, after) / CURVATURE_REACH_M
+    }
+
     /// The road's direction at a place.
     pub fn direction(&self, place: Place) -> Vec2 {
         self.segments[place.segment].direction
     }
 
-    /// Names the geometry, so that records follow a renamed track and not an edited one.
+    /// Names the road and its obstacles, so that records follow a renamed track and not an edited one.
     /// Stored records depend on this value, so it must never change.
     pub fn fingerprint(&self) -> String {
         let (before_line, after_line) = self.file.centerline.split_at(self.file.start_finish);
-        let numbers =
-            after_line.iter().chain(before_line).flat_map(Vec2::to_array).chain([self.half_width()]);
+        let road = after_line.iter().chain(before_line).flat_map(Vec2::to_array).chain([self.half_width()]);
+        let mut obstacles = Vec::from_iter(self.obstacles.iter().map(Obstacle::numbers));
+        obstacles.sort_by(|a, b| a.partial_cmp(b).expect("they have been checked"));
+        let numbers = road.chain(obstacles.into_iter().flatten());
         // Adding zero turns -0 into 0.
         let bytes: Vec<u8> = numbers.flat_map(|number| (number + 0.0).to_le_bytes()).collect();
         format!("{:016x}", xxh64(&bytes, 0))
@@ -136,12 +162,6 @@ impl Track {
 
 impl PartialEq for Track {
     fn eq(&self, other: &Self) -> bool {
-        self.file == other.file
-    }
-}
-
-impl Serialize for Track {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.file.serialize(serializer)
+        self.file == other.file && self.obstacles == other.obstacles
     }
 }

@@ -20,8 +20,9 @@ pub struct Scanner {
     cells: Vec<Cell>,
 }
 
+/// The road beside one segment of the centerline.
 #[derive(Clone, Copy, Debug)]
-struct Cell {
+pub struct Cell {
     entry: Gate,
     exit: Gate,
     is_plain: bool,
@@ -82,6 +83,16 @@ struct Reach {
 }
 
 impl Cell {
+    /// The left and the right post of the gate by which the road enters it.
+    pub fn entry_posts(&self) -> [Vec2; 2] {
+        [self.entry.left, self.entry.right]
+    }
+
+    /// Whether its two gates and its segment are all that a ray through it must know.
+    pub fn is_plain(&self) -> bool {
+        self.is_plain
+    }
+
     fn way_out(&self, origin: Vec2, onward: bool) -> Window {
         let (left, right) =
             if onward { (self.exit.left, self.exit.right) } else { (self.entry.right, self.entry.left) };
@@ -116,6 +127,22 @@ impl Scanner {
         &self.track
     }
 
+    /// One for each point of the centerline, from which its segment leads to the next.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// The index of the cell that holds a point, which is on the road at `place`.
+    #[inline]
+    pub fn cell_of(&self, point: Vec2, place: Place) -> usize {
+        // Outside a bend, a point that is as near to two segments can be in the cell of either.
+        match &self.cells[place.segment] {
+            cell if cell.exit.is_behind(point) => self.next(place.segment),
+            cell if !cell.entry.is_behind(point) => self.previous(place.segment),
+            _ => place.segment,
+        }
+    }
+
     /// Metres from `origin`, which is on the road at `place`, to the wall along each unit vector; at most `range`.
     pub fn scan(
         &self,
@@ -124,13 +151,7 @@ impl Scanner {
         directions: impl Iterator<Item = Vec2>,
         range: f64,
     ) -> impl Iterator<Item = f64> {
-        // Outside a bend, a point that is as near to two segments can be in the cell of either.
-        let first = match &self.cells[place.segment] {
-            cell if cell.exit.is_behind(origin) => self.next(place.segment),
-            cell if !cell.entry.is_behind(origin) => self.previous(place.segment),
-            _ => place.segment,
-        };
-        let mut reach = Reach::default();
+        let (first, mut reach) = (self.cell_of(origin, place), Reach::default());
         directions.map(move |direction| {
             if !reach.window.admits(direction) {
                 let onward = self.cells[first].way_out(origin, true).admits(direction);

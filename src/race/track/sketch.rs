@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::shape::{self, Cubic, HALF_WIDTH_M};
-use super::{MAX_LENGTH_M, Track, TrackFile};
+use super::{MAX_LENGTH_M, Obstacle, ObstacleKind, Track, TrackFile};
 use crate::json::check_range;
 use crate::math::Vec2;
 
@@ -24,11 +24,14 @@ pub struct Sketch {
     pub points: Vec<Vec2>,
     /// The timing line is where the road comes nearest to this, or else on the straightest stretch.
     pub line: Option<Vec2>,
+    /// Each stands where the road comes nearest to its point, so it stays put while the rest of the road changes.
+    #[serde(default)]
+    pub obstacles: Vec<(ObstacleKind, Vec2)>,
 }
 
 impl Default for Sketch {
     fn default() -> Self {
-        Self { name: "My track".into(), half_width: 7.0, points: Vec::new(), line: None }
+        Self { name: "My track".into(), half_width: 7.0, points: Vec::new(), line: None, obstacles: Vec::new() }
     }
 }
 
@@ -54,7 +57,14 @@ impl Sketch {
         ));
         let line = self.line.and_then(|line| shape::nearest(&centerline, line));
         let line = line.unwrap_or_else(|| shape::straightest(&centerline));
-        TrackFile::through(&self.name, &centerline, self.half_width, line).try_into()
+        let road = Track::try_from(TrackFile::through(&self.name, &centerline, self.half_width, line))?;
+        let obstacle = |&(kind, point): &(ObstacleKind, Vec2)| {
+            let place = road.project_near(point, shape::nearest(&road.file.centerline, point).unwrap_or(0));
+            let on_road = snap(Vec2::new(place.s, place.d.clamp(-self.half_width, self.half_width)));
+            Obstacle::new(kind, on_road.x, on_road.y)
+        };
+        let obstacles = self.obstacles.iter().map(obstacle).collect();
+        road.with_obstacles(obstacles)
     }
 
     /// The index of the point after which the road comes nearest to `to`, and how near.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::crossings::SegmentTree;
 use super::shape::{self, SPACING_M};
-use super::{Crossing, Track};
+use super::{Crossing, ObstacleKind, Track};
 use crate::math::Vec2;
 use crate::race::car::{CAR, STEER_MAX_RAD};
 
@@ -14,6 +14,8 @@ const DETOUR: f64 = 1.5;
 const PARALLEL_SINE: f64 = 0.342;
 /// Bounds the work on a scribble.
 const MAX_NEIGHBOURS: usize = 128;
+/// Obstacles within this many metres of road close it together.
+const CLOSURE_M: f64 = 15.0;
 
 /// The findings about one track.
 #[derive(Clone, Debug)]
@@ -147,6 +149,13 @@ impl Track {
     }
 }
 
+fn obstacle_count(track: &Track) -> Option<String> {
+    let cones = track.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Cone).count();
+    let counts = [(cones, "cone"), (track.obstacles.len() - cones, "barrier")].into_iter().filter(|it| it.0 > 0);
+    let words = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+    (!track.obstacles.is_empty()).then(|| format!("The road has {}.", Vec::from_iter(words).join(" and ")))
+}
+
 /// The unbroken runs round a loop. One that wraps ends past the loop's length.
 fn runs<T>(values: &[T], belongs: impl Fn(&T) -> bool) -> Vec<Range<usize>> {
     let first_outside = values.iter().position(|value| !belongs(value)).unwrap_or(0);
@@ -193,6 +202,14 @@ impl Survey<'_> {
             (false, false) => None,
         };
         findings.extend(absent.map(|text| fact(text.into())));
+        findings.extend(obstacle_count(track).map(fact));
+        let mut closures = Vec::from_iter(track.closures());
+        closures.sort_by(f64::total_cmp);
+        closures.dedup_by(|next, first| *next - *first < CLOSURE_M);
+        findings.extend(closures.into_iter().map(|s| Finding {
+            text: format!("The obstacles at {} leave no gap that a car fits through.", place(s)),
+            stretches: vec![Range { start: s - SPACING_M, end: s + SPACING_M }],
+        }));
         findings.extend(self.too_tight.iter().map(|bend| Finding {
             text: format!(
                 "The bend at {} is too tight for the car: radius {:.1} m.",

@@ -55,7 +55,11 @@ impl Venue {
         board.zip(1..).map(entry).collect()
     }
 
+    /// A lap with another mu than the board's is no record there.
     pub(super) fn enter_records(&mut self) {
+        if *self.world.model() != self.settings.setup.car {
+            return;
+        }
         let mut changed = false;
         for (seat, car) in self.seats.iter().zip(self.world.cars()) {
             let Some(LineCrossing { time: Some(time), clean: true }) = car.crossing else { continue };

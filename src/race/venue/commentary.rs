@@ -94,15 +94,20 @@ impl Line {
                 (Topic::Lap, Some(car_id), format!("{}: lap {lap} in {}", name(car_id)?, lap_time(*time)))
             }
             Event::Collision { car_id, with: Obstacle::Wall } => {
-                (Topic::Contact, Some(car_id), format!("{} hit the wall", name(car_id)?))
+                (Topic::Contact, Some(car_id), format!("{} hit {}", name(car_id)?, venue.world().what_stopped(*car_id)))
             }
             Event::Collision { car_id, with: Obstacle::Car(other) } if car_id < other => {
                 (Topic::Contact, Some(car_id), format!("{} and {} collided", name(car_id)?, name(other)?))
             }
             Event::Penalty { car_id, seconds, reason } => {
-                let cause = if *reason == Offence::Contact { "causing contact" } else { "leaving the track" };
+                let cause = match (reason, venue.world().obstacle_hit_by(*car_id)) {
+                    (Offence::Contact, _) => "causing contact".into(),
+                    (Offence::OffTrack, Some(kind)) => format!("hitting a {}", kind.name()),
+                    (Offence::OffTrack, None) => "leaving the track".into(),
+                };
                 (Topic::Penalty, Some(car_id), format!("{}: {seconds} s penalty for {cause}", name(car_id)?))
             }
+            Event::Conditions(drawn) => (Topic::Session, None, format!("Drawn for this race: {drawn}")),
             Event::BlackFlag { car_id } => {
                 (Topic::Penalty, Some(car_id), format!("Black flag for {}", name(car_id)?))
             }

@@ -124,6 +124,8 @@ impl Venue {
             self.announce_arrival(car);
         }
         self.send_leaderboard(vec![conn]);
+        let (to, tick) = (vec![conn], self.tick());
+        self.outbox.extend(self.conditions_event().map(|event| Outgoing::Event { to, tick, event }));
         Ok(())
     }
 

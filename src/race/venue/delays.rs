@@ -26,12 +26,13 @@ impl Venue {
 
     pub(super) fn send_controls(&mut self, index: usize, controls: Controls, echo: Option<Tick>) {
         let (tick, seat) = (self.tick(), &mut self.seats[index]);
+        let drawn = if seat.conn().is_some() { self.conditions.delay() } else { 0 };
         let DelayedLink { lab, delayed, .. } = &mut seat.link;
-        if lab.delay_ms + lab.jitter_ms == 0 && delayed.is_empty() {
+        if lab.delay_ms + lab.jitter_ms == 0 && drawn == 0 && delayed.is_empty() {
             return self.apply_controls(index, controls, echo);
         }
         let jitter = uniform([self.settings.seed, tick, seat.car.into(), JITTER_STREAM]);
-        let due = tick + ticks((f64::from(lab.delay_ms) + jitter * f64::from(lab.jitter_ms)) / 1000.0);
+        let due = tick + drawn + ticks((f64::from(lab.delay_ms) + jitter * f64::from(lab.jitter_ms)) / 1000.0);
         match delayed.back_mut() {
             // As on a socket, nothing overtakes: what arrives in the same tick replaces what came first.
             Some(last) if last.0 >= due => *last = (last.0, controls, echo.or(last.2)),

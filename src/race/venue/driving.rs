@@ -45,7 +45,7 @@ impl Venue {
         if self.seats.iter().any(|seat| matches!(seat.driver, Driver::House(_) | Driver::Person { .. })) {
             // Taken out and not cloned, since venues on other threads may share its count.
             let made = || Arc::new(Plan::for_car(self.world.track().clone(), *self.world.model()));
-            let plan = self.plan.take().unwrap_or_else(made);
+            let plan = self.plan.take().filter(|plan| plan.car() == self.world.model()).unwrap_or_else(made);
             let seen = self.recorder.is_on() || self.purpose == Purpose::Branch;
             let draws = seen && self.tick().is_multiple_of(HOUSE_DRAWS_EVERY);
             (0..self.seats.len()).for_each(|index| self.drive_inside_car(index, &plan, draws));

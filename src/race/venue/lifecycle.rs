@@ -4,13 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Entry;
 use super::{DriverKind, Outgoing, Race, Venue};
+use crate::race::conditions::Conditions;
 use crate::race::event::{Event, Phase};
 use crate::race::settings::Setup;
 use crate::race::world::Status;
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
+use crate::replay::Saving;
 use crate::replay::file::End;
 
-const COUNTDOWN: Tick = 3 * TICK_RATE_HZ;
+pub(super) const COUNTDOWN: Tick = 3 * TICK_RATE_HZ;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Session {
@@ -69,6 +71,21 @@ impl Venue {
         Ok(())
     }
 
+    /// Steps to the end of a countdown, and drops the messages. Unless it is being recorded, it leaves out the ticks
+    /// that change nothing.
+    pub fn run_to_green_flag(&mut self) {
+        if let Session::Countdown { green_at } = self.session
+            && self.recorder.saving == Saving::Nothing
+        {
+            let last_refresh = (self.tick() + 1..=green_at).rfind(|&tick| self.refreshes_beacons(tick));
+            self.world.skip_to(last_refresh.unwrap_or(green_at) - 1, self.world.next_id());
+        }
+        while self.phase() == Phase::Countdown {
+            self.step();
+            self.outbox.clear();
+        }
+    }
+
     /// Changes the setup and returns to practice. No entry records that, so a timeline must start afresh.
     pub fn change_setup(&mut self, setup: Setup) -> Result<(), String> {
         setup.check(self.settings.rules.capacity)?;
@@ -88,6 +105,7 @@ impl Venue {
         {
             self.remove_seat(car);
         }
+        self.conditions = Conditions::default();
         self.world.set_model(setup.car);
         self.world.change_course(setup.track.clone(), setup.mode);
         self.settings.setup = setup;
@@ -100,7 +118,8 @@ impl Venue {
 
     pub(super) fn score_race(&mut self) {
         if let Session::Racing(race) = &mut self.session {
-            race.score(&mut self.world, &self.seats);
+            let tick = self.world.tick();
+            race.score(&mut self.world, |index| self.seats[index].latency(tick));
         }
     }
 
@@ -120,7 +139,7 @@ impl Venue {
                 race.update_order(|car, passed, pos| {
                     self.outbox.push_back(Outgoing::Overtook { car, passed, pos })
                 });
-                if race.is_over(&self.world, &self.seats) {
+                if race.is_over(&self.world, |index| self.seats[index].dropped_at().is_some()) {
                     let race = race.clone();
                     self.finish(race);
                 }
@@ -171,21 +190,31 @@ impl Venue {
     }
 
     pub(super) fn begin_countdown(&mut self) {
-        self.record_line_up();
-        self.world.line_up(Status::Racing);
+        let (setup, seed) = (&self.settings.setup, self.settings.seed);
+        let (conditions, start) = setup.draw_race(seed, self.races_begun, self.seats.len());
+        (self.conditions, self.races_begun) = (conditions, self.races_begun + 1);
+        self.world.set_model(conditions.car(setup.car));
+        self.record_line_up(start);
+        self.world.line_up_at(start, Status::Racing);
         self.enter(Session::Countdown { green_at: self.tick() + COUNTDOWN });
+        self.conditions_event().into_iter().for_each(|event| self.broadcast(event));
         self.broadcast(Event::Countdown { n: (COUNTDOWN / TICK_RATE_HZ) as u8 });
     }
 
+    pub(super) fn conditions_event(&self) -> Option<Event> {
+        (self.conditions != Conditions::default()).then_some(Event::Conditions(self.conditions))
+    }
+
     fn show_green(&mut self) {
-        let race = Race::new(&self.world, &self.seats, self.settings.setup.laps, self.settings.setup.mode);
+        let drivers = self.seats.iter().map(|seat| (seat.name.clone(), seat.livery));
+        let race = Race::new(&self.world, drivers, self.settings.setup.laps, self.settings.setup.mode);
         self.enter(Session::Racing(race));
         self.record_green_flag();
     }
 
     fn finish(&mut self, mut race: Race) {
-        self.broadcast(Event::Finish { results: race.classify(self.tick()) });
-        self.set_statuses(|status| if status == Status::Disqualified { status } else { Status::CoolDown });
+        race.end(&mut self.world);
+        self.broadcast(Event::Finish { results: race.results() });
         self.enter(Session::Finished { race, reopen_at: self.tick() + self.settings.cooldown });
         self.recorder.end_file(End::Finished);
     }
@@ -193,7 +222,7 @@ impl Venue {
     /// Returns to practice now, whatever the phase.
     pub fn reopen(&mut self) {
         self.recorder.log(|| Entry::Reopened);
-        self.set_statuses(|_| Status::Practice);
+        self.world.set_statuses(|_| Status::Practice);
         self.enter(Session::Open { quorum_since: None });
     }
 
@@ -202,12 +231,5 @@ impl Venue {
         self.world.set_frozen(self.phase() == Phase::Countdown);
         let Setup { laps, mode, .. } = self.settings.setup;
         self.broadcast(Event::Session { state: self.phase(), laps, mode });
-    }
-
-    fn set_statuses(&mut self, next: impl Fn(Status) -> Status) {
-        let cars: Vec<(CarId, Status)> = self.world.cars().iter().map(|car| (car.id, car.status)).collect();
-        for (car, status) in cars {
-            self.world.set_status(car, next(status));
-        }
     }
 }

@@ -1,6 +1,7 @@
 //! A venue: connections, seats and sessions around one world. Requests go in and messages come out.
 
 mod absence;
+mod bare;
 mod board;
 mod branch;
 pub(super) mod commentary;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::bare::BareRace;
 use self::board::Boards;
 pub use self::branch::Branch;
 use self::connections::Peer;
@@ -36,6 +38,7 @@ pub use self::race::{Entrant, Gap, Race};
 use self::rules_version::RulesVersion;
 pub use self::seats::{DriverKind, Seat};
 use super::Tick;
+use super::conditions::Conditions;
 use super::event::{Event, Phase};
 use super::house::Plan;
 use super::settings::Settings;
@@ -52,6 +55,9 @@ pub struct Venue {
     seats: Vec<Seat>,
     peers: BTreeMap<crate::link::ConnId, Peer>,
     session: Session,
+    /// How many countdowns have begun, and what was drawn for the last.
+    races_begun: u64,
+    conditions: Conditions,
     boards: Boards,
     /// The beacons of the last refresh.
     transmissions: Vec<Transmission>,
@@ -90,6 +96,8 @@ impl Venue {
             seats: Vec::new(),
             peers: BTreeMap::new(),
             session: Session::Open { quorum_since: None },
+            races_begun: 0,
+            conditions: Conditions::default(),
             boards: Boards::default(),
             transmissions: Vec::new(),
             shown_phase: Phase::Open,
@@ -135,6 +143,11 @@ impl Venue {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// They hold from one countdown to the next.
+    pub fn conditions(&self) -> Conditions {
+        self.conditions
     }
 
     pub fn world(&self) -> &World {

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::entries::Kind;
 use super::rules_version::RulesVersion;
 use crate::race::model::CarModel;
-use crate::race::settings::{Mode, Rules, Sensors};
+use crate::race::settings::{Mode, Rules, SensorFields};
+use crate::race::start::StartPoint;
 use crate::race::track::Track;
 use crate::race::world::{Car, Status, World};
 use crate::race::{CarId, Tick};
@@ -24,10 +25,12 @@ pub(super) struct Opening {
     pub laps: u32,
     pub mode: Mode,
     pub rules: Rules,
-    pub sensors: Sensors,
+    pub sensors: SensorFields,
     pub seed: u64,
     #[serde(default, skip_serializing_if = "CarModel::is_kinematic")]
     pub car: CarModel,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<StartPoint>,
     /// In the order of the grid.
     pub cars: Vec<Starter>,
     pub next_car_id: CarId,

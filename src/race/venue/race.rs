@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Seat;
 use crate::race::car::CAR;
 use crate::race::event::RaceResult;
 use crate::race::settings::Mode;
@@ -74,24 +73,9 @@ pub enum Gap {
 }
 
 impl Race {
-    pub(super) fn new(world: &World, seats: &[Seat], laps: u32, mode: Mode) -> Self {
-        let entrants = seats.iter().zip(world.cars()).map(|(seat, car)| Entrant {
-            car: car.id,
-            name: seat.name.clone(),
-            livery: seat.livery,
-            laps: 0,
-            best_lap: None,
-            gap: None,
-            end: None,
-            time: 0,
-            distance: car.distance(world.track()),
-            progress_mark: car.distance(world.track()),
-            timing_count: -1,
-            penalties: 0,
-            collisions: 0,
-            latency_sum: 0,
-            latency_samples: 0,
-        });
+    /// `drivers` has the name and the livery of each of the world's cars.
+    pub(super) fn new(world: &World, drivers: impl Iterator<Item = (Arc<str>, usize)>, laps: u32, mode: Mode) -> Self {
+        let entrants = drivers.zip(world.cars()).map(|((name, livery), car)| Entrant::new(car, name, livery, world));
         let starts =
             |entrant: &Entrant| world.car(entrant.car).is_some_and(|car| car.status == Status::Racing);
         let (entrants, non_starters) = entrants.partition(starts);
@@ -104,6 +88,16 @@ impl Race {
             entrants,
             non_starters,
             timing: vec![(-1, 0); TIMING_POINTS as usize],
+        }
+    }
+
+    /// The same entrants at the green flag again, in the order of the world's cars. It allocates nothing.
+    pub(super) fn restart(&mut self, world: &World) {
+        (self.green_at, self.chequered_at, self.progress_at) = (world.tick(), None, world.tick());
+        self.timing.fill((-1, 0));
+        self.entrants.sort_unstable_by_key(|entrant| entrant.car);
+        for (entrant, car) in self.entrants.iter_mut().zip(world.cars()) {
+            *entrant = Entrant::new(car, entrant.name.clone(), entrant.livery, world);
         }
     }
 
@@ -136,8 +130,10 @@ impl Race {
         self.entrants.iter().any(|entrant| entrant.car == car && entrant.end.is_none())
     }
 
-    /// Takes in one step of the world, and classifies the cars that it brought to the flag.
-    pub(super) fn score(&mut self, world: &mut World, seats: &[Seat]) {
+    /// Takes in one step of the world, and classifies the cars that it brought to the flag. `latency` is that of the
+    /// world's car with an index.
+    #[inline]
+    pub(super) fn score(&mut self, world: &mut World, latency: impl Fn(usize) -> Option<Tick>) {
         let (tick, lap_length) = (world.tick(), world.track().length());
         let completes_the_race =
             |car: &Car| car.status == Status::Racing && car.laps.completed() >= self.laps as i32;
@@ -145,12 +141,12 @@ impl Race {
             self.chequered_at = Some(tick);
         }
         for entrant in self.entrants.iter_mut().filter(|entrant| entrant.end.is_none()) {
-            let Ok(index) = seats.binary_search_by_key(&entrant.car, |seat| seat.car) else {
+            let Some(index) = world.index_of(entrant.car) else {
                 entrant.end = Some(End::DidNotFinish);
                 continue;
             };
             let car = &world.cars()[index];
-            entrant.tally(car, car.distance(world.track()), tick - self.green_at, seats[index].latency(tick));
+            entrant.tally(car, car.distance(world.track()), tick - self.green_at, latency(index));
             entrant.time_gap(&mut self.timing, lap_length);
             if entrant.distance >= entrant.progress_mark + PROGRESS_M {
                 (entrant.progress_mark, self.progress_at) = (entrant.distance, tick);
@@ -189,30 +185,32 @@ impl Race {
         }
     }
 
-    pub(super) fn is_over(&self, world: &World, seats: &[Seat]) -> bool {
+    /// `has_dropped` says so of the driver of the world's car with an index.
+    #[inline]
+    pub(super) fn is_over(&self, world: &World, has_dropped: impl Fn(usize) -> bool) -> bool {
         let since_flag = self.chequered_at.map_or(0, |flag| world.tick() - flag);
-        let worth_waiting_for = |(seat, car): (&Seat, &Car)| {
-            let still_moving = !(car.stalled || seat.dropped_at().is_some());
+        let worth_waiting_for = |(index, car): (usize, &Car)| {
+            let still_moving = !(car.stalled || has_dropped(index));
             let may_yet_start = !self.chequered() && self.missed_start(car.id);
             may_yet_start || car.status == Status::Racing && (since_flag < STRAGGLER_WAIT || still_moving)
         };
-        !seats.iter().zip(world.cars()).any(worth_waiting_for)
-            || since_flag >= MIN_LAST_LAP_WAIT.max(ticks(world.track().length() / CRAWL_M_PER_S))
+        !world.cars().iter().enumerate().any(worth_waiting_for)
+            || since_flag >= MIN_LAST_LAP_WAIT && since_flag >= ticks(world.track().length() / CRAWL_M_PER_S)
             || world.tick() - self.progress_at >= PROGRESS_WAIT
     }
 
-    /// Ends the race for everyone still in it, and gives the results.
-    pub(super) fn classify(&mut self, tick: Tick) -> Vec<RaceResult> {
+    /// Ends the race for everyone still in it, and puts the entrants in the order of the results.
+    pub(super) fn end(&mut self, world: &mut World) {
+        world.set_statuses(|status| if status == Status::Disqualified { status } else { Status::CoolDown });
         for entrant in &mut self.entrants {
             if *entrant.end.get_or_insert(End::DidNotFinish) == End::DidNotFinish {
-                entrant.time = tick - self.green_at;
+                entrant.time = world.tick() - self.green_at;
             }
         }
         self.entrants.sort_by(Entrant::race_order);
         if self.mode == Mode::Sprint {
             self.entrants.sort_by_key(Entrant::sprint_key);
         }
-        self.results()
     }
 
     pub(crate) fn results(&self) -> Vec<RaceResult> {
@@ -221,6 +219,26 @@ impl Race {
 }
 
 impl Entrant {
+    fn new(car: &Car, name: Arc<str>, livery: usize, world: &World) -> Self {
+        Self {
+            car: car.id,
+            name,
+            livery,
+            laps: 0,
+            best_lap: None,
+            gap: None,
+            end: None,
+            time: 0,
+            distance: car.distance(world.track()),
+            progress_mark: car.distance(world.track()),
+            timing_count: -1,
+            penalties: 0,
+            collisions: 0,
+            latency_sum: 0,
+            latency_samples: 0,
+        }
+    }
+
     pub fn finished(&self) -> bool {
         self.end == Some(End::Finished)
     }

@@ -3,6 +3,9 @@
 pub use super::entries::{Entry, Input, Kind};
 use super::opening::{Opening, Starter, hash};
 use super::{DriverKind, RacePlayback, Seat, Venue};
+use crate::race::rays::RayOptions;
+use crate::race::settings::SensorFields;
+use crate::race::start::StartPoint;
 use crate::race::world::Car;
 use crate::replay::Saving;
 use crate::replay::file::{End, Label};
@@ -19,11 +22,11 @@ impl Venue {
         recorder.log_tick(|| Entry::Tick(seats.iter().zip(world.cars()).map(input).collect(), hash(world)));
     }
 
-    pub(super) fn record_line_up(&mut self) {
+    pub(super) fn record_line_up(&mut self, start: Option<StartPoint>) {
         self.recorder.end_file(End::Unfinished);
         self.recorder.log(|| Entry::LinedUp);
         if self.recorder.saving != Saving::Nothing {
-            let opening = serde_json::to_string(&self.opening()).expect("an opening is plain data");
+            let opening = serde_json::to_string(&self.opening(start)).expect("an opening is plain data");
             let drawn = (self.seats.iter()).flat_map(|seat| {
                 seat.layers().drawings().map(|drawing| Entry::Drew(seat.car, drawing.clone()))
             });
@@ -43,7 +46,8 @@ impl Venue {
         self.recorder.confirm_file(&Label { rules: self.rules_version.0, ..label }, demonstration);
     }
 
-    fn opening(&self) -> Opening {
+    /// It has what was drawn for this race, and not the ranges.
+    fn opening(&self, start: Option<StartPoint>) -> Opening {
         let starter = |(seat, car): (&Seat, &Car)| Starter {
             car_id: seat.car,
             name: seat.name.to_string(),
@@ -59,9 +63,10 @@ impl Venue {
             laps: setup.laps,
             mode: setup.mode,
             rules: self.settings.rules,
-            sensors: setup.sensors.clone(),
+            sensors: SensorFields::of(&setup.sensors, RayOptions { noise: self.ray_noise(), ..setup.ray_options }),
             seed: self.settings.seed,
-            car: setup.car,
+            car: *self.world.model(),
+            start,
             cars: self.seats.iter().zip(self.world.cars()).map(starter).collect(),
             next_car_id: self.world.next_id(),
             track: setup.track.clone(),

@@ -5,6 +5,7 @@ use super::{DriverKind, Outgoing, Purpose, Seat, Venue};
 use crate::link::ConnId;
 use crate::math::normal_pair;
 use crate::race::event::Phase;
+use crate::race::rays::RayNoise;
 use crate::race::settings::Settings;
 use crate::race::view::{Beacon, Flag, Transmission, View, You};
 use crate::race::world::Car;
@@ -38,11 +39,20 @@ impl Venue {
         self.shown_phase
     }
 
-    pub(super) fn capture_views(&mut self) {
-        let (tick, rate_hz) = (self.tick(), self.settings.setup.sensors.v2v.rate_hz);
+    pub(super) fn refreshes_beacons(&self, tick: Tick) -> bool {
+        let rate_hz = self.settings.setup.sensors.v2v.rate_hz;
         let refreshes_by = |tick: Tick| (tick as f64 * rate_hz / TICK_RATE_HZ as f64).floor();
+        refreshes_by(tick) > refreshes_by(tick - 1)
+    }
+
+    /// The standard deviation of the rays' noise, in metres.
+    pub(super) fn ray_noise(&self) -> f64 {
+        self.conditions.ray_noise.unwrap_or(self.settings.setup.ray_options.noise)
+    }
+
+    pub(super) fn capture_views(&mut self) {
         self.shown_phase = self.phase();
-        if refreshes_by(tick) > refreshes_by(tick - 1) {
+        if self.refreshes_beacons(self.tick()) {
             self.transmissions.clear();
         }
         self.read_sensors(0);
@@ -78,17 +88,16 @@ impl Venue {
 
     /// Only for drivers that are sent them. A page casts the rays of the car that it shows.
     pub(super) fn cast_rays(&mut self, first: usize) {
-        for (seat, car) in self.seats.iter_mut().zip(self.world.cars()).skip(first) {
+        let (deviation, Settings { setup, seed, .. }, world) = (self.ray_noise(), &self.settings, &self.world);
+        for (seat, car) in self.seats.iter_mut().zip(world.cars()).skip(first) {
             seat.rays.clear();
-            if let Some(raycast) = &self.settings.setup.sensors.raycast
+            if let Some(raycast) = &setup.sensors.raycast
                 && seat.kind() == DriverKind::Connected
             {
-                seat.rays.extend(raycast.cast(
-                    self.world.track(),
-                    car.body.pos,
-                    car.body.heading(),
-                    car.place,
-                ));
+                let cars = setup.ray_options.sees_cars.then(|| world.solid_cars_but(car.id)).into_iter().flatten();
+                raycast.cast_among(world.track(), (car.body.pos, car.body.heading(), car.place), cars, &mut seat.rays);
+                let noise = RayNoise { deviation, seed: *seed, ticks: world.ticks_since_line_up(), car: car.id };
+                noise.disturb(&mut seat.rays, raycast.range);
             }
         }
     }

@@ -10,8 +10,9 @@ use crate::link::{Batch, Class, ConnId, Item};
 use crate::race::car::{CAR, CarSpec};
 use crate::race::event::{Event, Phase};
 use crate::race::grip::{CHASSIS, Chassis, GripCar, Turning};
-use crate::race::settings::{Mode, Raycast, Rules};
-use crate::race::track::TrackFile;
+use crate::race::sensors::RaycastFields;
+use crate::race::settings::{Mode, Rules};
+use crate::race::track::DeclaredTrack;
 use crate::race::venue::{Entry, Outgoing, Venue, Welcome};
 use crate::race::view::{Beacon, You};
 use crate::race::{CarId, TICK_RATE_HZ, Tick};
@@ -50,8 +51,10 @@ struct WelcomeBody<'a> {
     session: Session,
     car: DeclaredCar,
     rules: Rules,
-    sensors: DeclaredSensors<'a>,
-    track: TrackFile,
+    sensors: DeclaredSensors,
+    #[serde(flatten)]
+    start_and_ranges: serde_json::Value,
+    track: DeclaredTrack,
 }
 
 #[derive(Serialize)]
@@ -79,9 +82,9 @@ struct Session {
 }
 
 #[derive(Serialize)]
-struct DeclaredSensors<'a> {
+struct DeclaredSensors {
     v2v: serde_json::Value,
-    raycast: &'a Option<Raycast>,
+    raycast: Option<RaycastFields>,
 }
 
 #[derive(Serialize)]
@@ -134,6 +137,8 @@ fn welcome_body(Welcome { car, phase, setup, rules }: &Welcome) -> WelcomeBody<'
         declared["noise"] = serde_json::json!(noise);
     }
     let declare = |&settings| DeclaredGrip { model: setup.car.name(), settings, chassis: CHASSIS };
+    let mut start_and_ranges = serde_json::json!({});
+    setup.add_start_and_ranges(&mut start_and_ranges);
     WelcomeBody {
         protocol: PROTOCOL,
         car_id: car.as_ref().map(|(id, _)| *id),
@@ -142,8 +147,9 @@ fn welcome_body(Welcome { car, phase, setup, rules }: &Welcome) -> WelcomeBody<'
         session: Session { state: *phase, laps: setup.laps, mode: setup.mode },
         car: DeclaredCar { spec: CAR, grip: setup.car.grip_car().map(declare) },
         rules: *rules,
-        sensors: DeclaredSensors { v2v: declared, raycast: &setup.sensors.raycast },
-        track: setup.track.file_with_grid(rules.capacity),
+        sensors: DeclaredSensors { v2v: declared, raycast: setup.sensor_fields().raycast },
+        start_and_ranges,
+        track: setup.track.declared(rules.capacity),
     }
 }
 

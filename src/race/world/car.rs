@@ -6,7 +6,7 @@ use super::{LapTimer, LineCrossing, Penalties, overlap};
 use crate::race::car::{Body, Controls};
 use crate::race::event::{Event, Offence};
 use crate::race::settings::Rules;
-use crate::race::track::{Place, Slot, Track};
+use crate::race::track::{Place, Slot, Solid, Track};
 use crate::race::{CarId, Tick, seconds};
 
 /// Which rules apply to a car.
@@ -74,6 +74,11 @@ impl Car {
     /// Metres along the road since the start of lap 1; negative on the grid.
     pub fn distance(&self, track: &Track) -> f64 {
         f64::from(self.laps.position()) * track.length() + self.place.s
+    }
+
+    /// What the rays of another car can meet, unless it is a ghost.
+    pub fn solid(&self) -> Option<Solid> {
+        (!self.ghosted).then(|| Solid { outline: (&self.body).into(), place: self.place })
     }
 
     /// The inputs of the next step.

@@ -6,6 +6,7 @@ use super::{Car, Incident, Status, World, overlap};
 use crate::math::Vec2;
 use crate::race::event::{Event, Obstacle, Offence};
 use crate::race::model::CarModel;
+use crate::race::rectangle::Rectangle;
 use crate::race::{CarId, Tick};
 
 /// Touches between two cars that follow each other closely enough to count as one.
@@ -48,9 +49,10 @@ impl World {
 
     fn collide(&mut self, indices: [usize; 2]) {
         let [a, b] = self.cars.get_disjoint_mut(indices).expect("two different cars");
-        let normal = overlap::normal_at_first_touch([&a.before_step.0, &b.before_step.0], [&a.body, &b.body]);
+        let (before, after) = ([&a.before_step.0, &b.before_step.0], [&a.body, &b.body].map(Rectangle::from));
+        let normal = Rectangle::normal_at_first_touch(before.map(Rectangle::from), after);
         let approach = [a.body.vel().dot(normal), -b.body.vel().dot(normal)];
-        let depth = -overlap::gap(&a.body, &b.body, normal);
+        let depth = -after[0].gap(&after[1], normal);
         let closing = (approach[0] + approach[1]).max(0.0);
         let bodies = [a.body, b.body];
         a.take_half_the_bump(&self.model, -normal, depth, closing);

@@ -14,6 +14,8 @@ pub struct LapTimer {
     current: Option<Lap>,
     last: Option<Tick>,
     best: Option<Tick>,
+    /// A car that starts at speed may reach the line faster than any lap would let it, so its first sets no record.
+    starts_rolling: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,6 +43,12 @@ impl Lap {
 impl LapTimer {
     pub(super) fn on_the_line(tick: Tick) -> Self {
         Self { current: Some(Lap::starting(tick)), ..Self::default() }
+    }
+
+    /// For a start away from the grid. After the line, the car is in a first lap that gets no time.
+    pub(super) fn away_from_grid(tick: Tick, is_after_line: bool, starts_rolling: bool) -> Self {
+        let current = is_after_line.then_some(Lap { void: true, ..Lap::starting(tick) });
+        Self { current, starts_rolling, ..Self::default() }
     }
 
     /// The wire's `lap`.
@@ -99,6 +107,7 @@ impl LapTimer {
             return None;
         }
         let Some(lap) = self.current.replace(Lap::starting(tick)) else {
+            self.current = Some(Lap { blemished: self.starts_rolling, ..Lap::starting(tick) });
             return Some(LineCrossing { time: None, clean: false });
         };
         self.laps_driven += 1;

@@ -23,7 +23,9 @@ use super::event::{Event, Obstacle, Offence};
 use super::grip::Tyres;
 use super::model::CarModel;
 use super::settings::{Mode, Rules};
-use super::track::{Slot, Track};
+use super::start::StartPoint;
+use super::track::grid::RUN_UP_M;
+use super::track::{Slot, Solid, Track};
 use super::{CarId, Tick, seconds};
 use crate::math::Vec2;
 
@@ -37,6 +39,9 @@ pub struct World {
     tick: Tick,
     /// The countdown holds every car still.
     frozen: bool,
+    lined_up_at: Tick,
+    /// Of the last line-up, if it was away from the grid, with the number of its cars.
+    start: Option<(StartPoint, usize)>,
     /// In id order.
     cars: Vec<Car>,
     next_id: CarId,
@@ -61,6 +66,8 @@ impl World {
             model: CarModel::Kinematic,
             tick: 0,
             frozen: false,
+            lined_up_at: 0,
+            start: None,
             cars,
             next_id: 0,
             episodes,
@@ -103,7 +110,7 @@ impl World {
     fn confine_to_road(&mut self) {
         let tick = self.tick;
         for car in &mut self.cars {
-            if let Some((body, outward)) = self.track.confine(&mut car.body, &mut car.place) {
+            if let Some((body, outward)) = self.track.hold_back(&car.before_step, &mut car.body, &mut car.place) {
                 if !car.in_excursion(tick, &self.rules) {
                     self.incidents.push(Incident::Wall { car: car.id, body, outward });
                     self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Wall });
@@ -139,6 +146,20 @@ impl World {
 
     pub fn tick(&self) -> Tick {
         self.tick
+    }
+
+    pub fn ticks_since_line_up(&self) -> Tick {
+        self.tick - self.lined_up_at
+    }
+
+    /// Of the last line-up, unless that was on the track's own grid.
+    pub fn start(&self) -> Option<StartPoint> {
+        self.start.map(|(start, _)| start)
+    }
+
+    /// The cars that the rays of this one can meet.
+    pub fn solid_cars_but(&self, own: CarId) -> impl Iterator<Item = Solid> {
+        self.cars.iter().filter(move |car| car.id != own).filter_map(Car::solid)
     }
 
     pub fn track(&self) -> &Arc<Track> {
@@ -185,10 +206,14 @@ impl World {
     pub fn add_car(&mut self, status: Status) -> CarId {
         let id = self.next_id;
         self.next_id += 1;
-        let mut grid = (0..self.rules.capacity).map(|index| self.track.grid_slot(index));
-        let free = grid.find(|slot| !self.cars.iter().any(|car| car.overlaps(slot, &self.track)));
-        let slot = free.unwrap_or_else(|| self.track.slot_at(0.0, 0.0));
-        self.cars.push(Car::new(id, slot, status, self.tick));
+        let mut grid = (0..self.rules.capacity).map(|index| self.car_on_slot(id, index, status));
+        let is_free = |new: &Car| {
+            let slot = Slot { body: new.body, place: new.place };
+            !self.cars.iter().any(|car| car.overlaps(&slot, &self.track))
+        };
+        let on_line = || Car::new(id, self.track.clear_slot_at(0.0, 0.0, RUN_UP_M).0, status, self.tick);
+        let car = grid.find(is_free).unwrap_or_else(on_line);
+        self.cars.push(car);
         // Room for every pair to touch at once.
         self.episodes.reserve(self.cars.len() * self.cars.len() / 2);
         self.events.reserve(self.cars.len() * (2 * self.cars.len() + 4));
@@ -216,23 +241,56 @@ impl World {
         self.with_car(id, |car| car.set_status(status));
     }
 
-    /// Puts a car at rest on the centerline where it is, and voids its lap.
+    pub(super) fn set_statuses(&mut self, next: impl Fn(Status) -> Status) {
+        self.cars.iter_mut().for_each(|car| car.set_status(next(car.status)));
+    }
+
+    /// Puts a car at rest on the centerline where it is, or before an obstacle there, and voids its lap.
     pub fn rescue(&mut self, id: CarId) {
         let Some(index) = self.index_of(id) else { return };
         let car = &mut self.cars[index];
-        Slot { body: car.body, place: car.place } = self.track.slot_at(car.place.s, 0.0);
+        let (from_s, (slot, moved_back)) = (car.place.s, self.track.clear_slot_at(car.place.s, 0.0, RUN_UP_M));
+        Slot { body: car.body, place: car.place } = slot;
+        if moved_back > from_s {
+            car.laps.advance(from_s, car.place.s, self.track.length(), self.tick);
+        }
         car.laps.void();
         car.ghosted = true;
     }
 
     /// Puts every car on its grid slot, in join order, and wipes its laps and penalties.
     pub fn line_up(&mut self, status: Status) {
+        self.line_up_at(None, status);
+    }
+
+    /// The same, with the grid moved to `start` if there is one.
+    pub fn line_up_at(&mut self, start: Option<StartPoint>, status: Status) {
+        (self.lined_up_at, self.start) = (self.tick, start.map(|start| (start, self.cars.len())));
         self.episodes.clear();
-        for (index, car) in self.cars.iter_mut().enumerate() {
-            let fresh = Car::new(car.id, self.track.grid_slot(index), status, self.tick);
-            *car = Car { register: car.register, absent: car.absent, ..fresh };
+        for index in 0..self.cars.len() {
+            let Car { id, register, absent, .. } = self.cars[index];
+            self.cars[index] = Car { register, absent, ..self.car_on_slot(id, index, status) };
         }
         self.update_ghosts();
+    }
+
+    /// Begins again at tick 0 with the same cars, on another track or the same, and allocates nothing.
+    pub(super) fn rewind(&mut self, track: &Arc<Track>) {
+        if !Arc::ptr_eq(&self.track, track) {
+            self.track = track.clone();
+        }
+        self.tick = 0;
+        self.cars.iter_mut().for_each(|car| car.register = Controls::default());
+    }
+
+    /// Only a car that is to race takes a moved grid.
+    fn car_on_slot(&self, id: CarId, index: usize, status: Status) -> Car {
+        let Some((start, cars)) = self.start.filter(|_| status == Status::Racing) else {
+            return Car::new(id, self.track.grid_slot(index), status, self.tick);
+        };
+        let (slot, is_after_line) = start.slot(&self.track, index, cars);
+        let laps = LapTimer::away_from_grid(self.tick, is_after_line, start.speed > 0.0);
+        Car { laps, ..Car::new(id, slot, status, self.tick) }
     }
 
     pub fn set_frozen(&mut self, frozen: bool) {
@@ -245,7 +303,7 @@ impl World {
         self.line_up(Status::Practice);
     }
 
-    fn index_of(&self, id: CarId) -> Option<usize> {
+    pub(super) fn index_of(&self, id: CarId) -> Option<usize> {
         // Until a car leaves, its id is its index.
         if self.cars.get(id as usize).is_some_and(|car| car.id == id) {
             return Some(id as usize);

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::shape::{HALF_WIDTH_M, SPACING_M, at, loop_length};
-use botyard_core::race::track::{Track, TrackFile};
+use botyard_core::race::track::{Obstacle, Track, TrackFile};
 
 use super::Content;
 use crate::message::Message;
@@ -16,11 +16,26 @@ use crate::{Notes, Options};
 const OUR_STEPS_M: RangeInclusive<f64> = 0.92 * SPACING_M..=1.02 * SPACING_M;
 
 pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content, Message> {
-    let file = TrackFile::from_json(text)?;
+    let (file, obstacles) = TrackFile::with_obstacles_from_json(text)?;
     notes.read(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
-    let track = adjust(file, options, notes)?;
+    let mut track = adjust(file.clone(), options, notes)?;
+    if !obstacles.is_null() {
+        track = with_obstacles_from(&Track::try_from(file)?.with_obstacles_of(&obstacles)?, track, options.reverse)?;
+    }
     let recipe = Recipe::in_file(text, &track);
     Ok(Content::Own(track, recipe))
+}
+
+/// Each obstacle keeps its share of the lap and of the road's width, and its own size.
+fn with_obstacles_from(given: &Track, road: Track, is_reversed: bool) -> Result<Track, String> {
+    let (along, across) = (road.length() / given.length(), road.half_width() / given.half_width());
+    let moved = |obstacle: &Obstacle| {
+        let (s, d) = (obstacle.s * along, (obstacle.d * across).clamp(-road.half_width(), road.half_width()));
+        let (s, d) = if is_reversed { (road.length() - s, -d) } else { (s, d) };
+        Obstacle::new(obstacle.kind, s.clamp(0.0, road.length().ceil()), d)
+    };
+    let obstacles = given.obstacles().iter().map(moved).collect();
+    road.with_obstacles(obstacles)
 }
 
 /// The track that Botyard exported as this table, if it did. A spreadsheet may have saved the table again since.
@@ -65,9 +80,11 @@ pub fn adjust(mut file: TrackFile, options: &Options, notes: &mut Notes) -> Resu
             .unwrap_or(file.start_finish);
         notes.changed("Reversed the direction.");
     }
-    if !notes.has_changes() {
+    if !notes.has_changes() && options.obstacles.is_none() {
         notes.changed("Nothing: it is raced exactly as given.");
-    } else if !std::mem::take(&mut file.grid_slots).is_empty() {
+    } else if (options.scale.or(options.length).or(options.half_width).is_some() || options.reverse)
+        && !std::mem::take(&mut file.grid_slots).is_empty()
+    {
         notes.changed("Laid out a new grid behind the line.");
     }
     file.name = options.name.clone().unwrap_or(file.name);
