@@ -98,6 +98,7 @@ fn entry(from: Vec2, direction: Vec2, half: Vec2) -> Option<f64> {
 
 impl RayNoise {
     /// A ray that meets nothing still reads `range`. The others are given to the millimetre.
+    #[inline]
     pub fn disturb(&self, readings: &mut [f64], range: f64) {
         if self.deviation == 0.0 {
             return;

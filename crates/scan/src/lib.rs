@@ -4,21 +4,21 @@
 //! Each ray has a lane of its own, and only ever meets additions, multiplications, divisions, square roots and
 //! comparisons. Those round alike everywhere, so every instruction set gives the same bits.
 
+mod layout;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use botyard_core::math::Vec2;
-use botyard_core::race::track::shape::at;
 use botyard_core::race::track::{Place, Scanner, Track};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use self::layout::{GATES_AT_ONCE, Gate, Layout};
+
 /// Of the widest vectors.
 const MOST_LANES: usize = 8;
-/// No ray passes between these posts, since every comparison with them is false.
-const SHUT: Gate = Gate { left: Vec2::NAN, right: Vec2::NAN };
 
 /// The directions of a car's rays, for a car that faces +x.
 #[derive(Clone, Debug)]
@@ -29,33 +29,6 @@ pub struct Directions {
     ys: Vec<f64>,
 }
 
-/// A track, laid out for casting rays.
-#[derive(Debug)]
-pub struct BatchScanner {
-    scanner: Scanner,
-    /// By cell: its way out in the direction of travel, and against it.
-    onward: Vec<Gate>,
-    backward: Vec<Gate>,
-    legs: Vec<Leg>,
-    level: Level,
-}
-
-/// As a ray that passes it sees it.
-#[derive(Clone, Copy, Debug)]
-struct Gate {
-    left: Vec2,
-    right: Vec2,
-}
-
-/// A cell's segment of the centerline.
-#[derive(Clone, Copy, Debug)]
-struct Leg {
-    start: Vec2,
-    direction: Vec2,
-    length: f64,
-    is_plain: bool,
-}
-
 /// Where the rays come from.
 #[derive(Clone, Copy, Debug)]
 pub struct Eye {
@@ -63,6 +36,14 @@ pub struct Eye {
     pub place: Place,
     /// A unit vector.
     pub forward: Vec2,
+}
+
+/// A track, ready for casting rays.
+#[derive(Debug)]
+pub struct BatchScanner {
+    scanner: Scanner,
+    layout: Layout,
+    level: Level,
 }
 
 impl Directions {
@@ -80,74 +61,51 @@ impl Directions {
 impl BatchScanner {
     pub fn new(track: Arc<Track>) -> Self {
         let scanner = Scanner::new(track);
-        let (cells, points) = (scanner.cells(), &scanner.track().file().centerline);
-        // A ray stops in a cell that is not plain, and is then cast again on its own.
-        let gate = |index: usize, [left, right]: [Vec2; 2]| if cells[index].is_plain() { Gate { left, right } } else { SHUT };
-        let onward = (0..cells.len()).map(|index| gate(index, at(cells, index, 1).entry_posts())).collect();
-        let backward = |index: usize| {
-            let [left, right] = cells[index].entry_posts();
-            gate(index, [right, left])
-        };
-        let leg = |index: usize| {
-            let (start, step) = (points[index], at(points, index, 1) - points[index]);
-            Leg { start, direction: step / step.length(), length: step.length(), is_plain: cells[index].is_plain() }
-        };
-        let (backward, legs) = ((0..cells.len()).map(backward).collect(), (0..cells.len()).map(leg).collect());
-        Self { scanner, onward, backward, legs, level: Level::new() }
+        Self { layout: Layout::of(&scanner), scanner, level: Level::new() }
     }
 
     pub fn track(&self) -> &Arc<Track> {
         self.scanner.track()
     }
 
-    /// Replaces `readings` with the metres to the wall along each ray, up to `range`. They are [`Track::ray`]'s to
-    /// within rounding.
-    pub fn scan(&self, eye: Eye, directions: &Directions, range: f64, readings: &mut Vec<f64>) {
-        readings.resize(directions.xs.len(), 0.0);
-        dispatch!(self.level, simd => self.scan_with(simd, eye, directions, range, readings));
-        readings.truncate(directions.units.len());
+    /// Gives the metres to the wall along each ray, up to `range`. They are [`Track::ray`]'s to within rounding.
+    /// `room` is where it keeps them, and may hold anything.
+    #[inline]
+    pub fn scan<'a>(&self, eye: &Eye, directions: &Directions, range: f64, room: &'a mut Vec<f64>) -> &'a mut [f64] {
+        room.resize(directions.xs.len(), 0.0);
+        dispatch!(self.level, simd => self.scan_with(simd, eye, directions, range, room));
+        &mut room[..directions.units.len()]
     }
 
+    /// The walks branch unpredictably, and the distances are long chains of slow instructions. In a loop of their
+    /// own, the processor overlaps those chains.
     #[inline(always)]
-    fn scan_with<S: Simd>(&self, simd: S, eye: Eye, directions: &Directions, range: f64, readings: &mut [f64]) {
-        let (first, half_width) = (self.scanner.cell_of(eye.pos, eye.place), self.track().half_width());
+    fn scan_with<S: Simd>(&self, simd: S, eye: &Eye, directions: &Directions, range: f64, readings: &mut [f64]) {
+        let (layout, lanes, half_width) = (&self.layout, S::f64s::LEN, self.track().half_width());
+        let (first, origin) = (self.scanner.cell_of(eye.pos, eye.place), eye.pos - layout.centre);
         // No gate is longer than this margin.
         let horizon = (range + 3.0 * half_width) * (range + 3.0 * half_width);
-        for lanes in (0..directions.units.len()).step_by(S::f64s::LEN).map(|from| from..from + S::f64s::LEN) {
-            let x = S::f64s::from_slice(simd, &directions.xs[lanes.clone()]);
-            let y = S::f64s::from_slice(simd, &directions.ys[lanes.clone()]);
-            let rays = Rays::<S> {
-                simd,
-                origin: eye.pos,
-                x: x * eye.forward.x - y * eye.forward.y,
-                y: x * eye.forward.y + y * eye.forward.x,
-            };
-            let onward = rays.gates_passed::<true>(&self.onward, first, horizon);
-            let mut cells_on = onward;
-            if onward.simd_eq(0).any_true() {
-                cells_on = onward.simd_eq(0).select(-rays.gates_passed::<false>(&self.backward, first, horizon), onward);
-            }
-            let mut legs = [&self.legs[first]; MOST_LANES];
-            for (leg, &cells_on) in legs.iter_mut().zip(cells_on.as_slice()) {
-                *leg = &self.legs[wrapped(first as i64 + cells_on, self.legs.len())];
-            }
-            let metres = rays.exits(&legs, half_width);
-            metres.simd_lt(range).select(metres, S::f64s::splat(simd, range)).store_slice(&mut readings[lanes.clone()]);
-            if legs[..S::f64s::LEN].iter().any(|leg| !leg.is_plain) {
-                for (lane, ray) in lanes.enumerate().filter(|&(lane, _)| !legs[lane].is_plain) {
-                    let direction = Vec2::new(rays.x.as_slice()[lane], rays.y.as_slice()[lane]);
-                    readings[ray] = self.track().ray(eye.pos, eye.place, direction, range);
-                }
+        let readings = &mut readings[..directions.units.len().next_multiple_of(lanes)];
+        let vectors = directions.xs.chunks_exact(lanes).zip(directions.ys.chunks_exact(lanes));
+
+        for (cells, local) in readings.chunks_exact_mut(lanes).zip(vectors.clone()) {
+            let rays = Rays::new(simd, origin, eye.forward, local);
+            let last = rays.last_cells(layout, first, horizon);
+            S::f64s::from_bits(last.cast_unsigned()).store_slice(cells);
+        }
+        let mut all_plain = S::mask64s::splat(simd, true);
+        for (readings, local) in readings.chunks_exact_mut(lanes).zip(vectors) {
+            let (metres, is_plain) = Rays::new(simd, origin, eye.forward, local).exits(layout, readings, half_width);
+            let metres = metres.simd_lt(range).select(metres, S::f64s::splat(simd, range));
+            is_plain.select(metres, S::f64s::splat(simd, f64::NAN)).store_slice(readings);
+            all_plain &= is_plain;
+        }
+        if all_plain.any_false() {
+            for (reading, &direction) in readings.iter_mut().zip(&directions.units).filter(|(it, _)| it.is_nan()) {
+                *reading = self.track().ray(eye.pos, eye.place, eye.forward.rotate(direction), range);
             }
         }
     }
-}
-
-/// For an index that is less than a lap off.
-#[inline(always)]
-fn wrapped(index: i64, count: usize) -> usize {
-    let count = count as i64;
-    (index + if index < 0 { count } else { 0 } - if index >= count { count } else { 0 }) as usize
 }
 
 /// One vector of rays.
@@ -159,49 +117,75 @@ struct Rays<S: Simd> {
 }
 
 impl<S: Simd> Rays<S> {
-    /// How many gates each ray passes, from that of cell `first` on. It stops at one that is past the square `horizon`.
     #[inline(always)]
-    fn gates_passed<const ONWARD: bool>(&self, gates: &[Gate], first: usize, horizon: f64) -> S::i64s {
+    fn new(simd: S, origin: Vec2, forward: Vec2, (xs, ys): (&[f64], &[f64])) -> Self {
+        let (x, y) = (S::f64s::from_slice(simd, xs), S::f64s::from_slice(simd, ys));
+        Self { simd, origin, x: x * forward.x - y * forward.y, y: x * forward.y + y * forward.x }
+    }
+
+    /// The cell in which each ray ends, or one that is past the square `horizon`.
+    #[inline(always)]
+    fn last_cells(&self, layout: &Layout, first: usize, horizon: f64) -> S::i64s {
+        let (count, zero) = (layout.legs.len(), S::i64s::splat(self.simd, 0));
+        let mut moved = self.gates_passed(&layout.onward, first, horizon);
+        if moved.simd_eq(0).any_true() {
+            let back = self.gates_passed(&layout.backward, count - 1 - first, horizon);
+            moved = moved.simd_eq(0).select(zero - back, moved);
+        }
+        let (cell, lap) = (moved + first as i64, S::i64s::splat(self.simd, count as i64));
+        cell + cell.simd_lt(0).select(lap, zero) - cell.simd_ge(lap).select(lap, zero)
+    }
+
+    #[inline(always)]
+    fn gates_passed(&self, gates: &[Gate], mut next: usize, horizon: f64) -> S::i64s {
         let (mut passed, mut going) = (S::i64s::splat(self.simd, 0), S::mask64s::splat(self.simd, true));
-        let mut cell = first;
+        let (count, own_side) = (gates.len() - GATES_AT_ONCE, self.side_of(self.origin));
         loop {
-            let (left, right) = (gates[cell].left - self.origin, gates[cell].right - self.origin);
-            going = going & (self.x * left.y).simd_gt(self.y * left.x) & (self.y * right.x).simd_gt(self.x * right.y);
-            passed -= going.to_vector();
-            if !going.any_true() || left.length_squared() > horizon {
+            let block: &[Gate; GATES_AT_ONCE] = gates[next..].first_chunk().expect("the first gates come again at the end");
+            for gate in block {
+                going &= self.side_of(gate.left).simd_gt(own_side) & self.side_of(gate.right).simd_lt(own_side);
+                passed -= going.to_vector();
+            }
+            if !going.any_true() || block[GATES_AT_ONCE - 1].left.distance_squared(self.origin) > horizon {
                 return passed;
             }
-            cell = match ONWARD {
-                true if cell + 1 == gates.len() => 0,
-                true => cell + 1,
-                false if cell == 0 => gates.len() - 1,
-                false => cell - 1,
-            };
+            next += GATES_AT_ONCE;
+            next -= if next >= count { count } else { 0 };
         }
     }
 
-    /// How far each ray is last within `radius` of its leg.
+    /// How far a point lies to the left of each ray's parallel through the layout's centre.
     #[inline(always)]
-    fn exits(&self, legs: &[&Leg; MOST_LANES], radius: f64) -> S::f64s {
+    fn side_of(&self, point: Vec2) -> S::f64s {
+        self.x * point.y - self.y * point.x
+    }
+
+    /// How far each ray is last within `radius` of its cell's leg, and whether that cell is plain. The bits of `cells`
+    /// are their indices.
+    #[inline(always)]
+    fn exits(&self, layout: &Layout, cells: &[f64], radius: f64) -> (S::f64s, S::mask64s) {
         let (simd, zero) = (self.simd, S::f64s::splat(self.simd, 0.0));
-        let (way_x, way_y) =
-            (S::f64s::from_fn(simd, |lane| legs[lane].direction.x), S::f64s::from_fn(simd, |lane| legs[lane].direction.y));
-        let to_start_x = S::f64s::from_fn(simd, |lane| legs[lane].start.x) - self.origin.x;
-        let to_start_y = S::f64s::from_fn(simd, |lane| legs[lane].start.y) - self.origin.y;
-        let length = S::f64s::from_fn(simd, |lane| legs[lane].length);
+        let leg = |lane: usize| &layout.legs[cells[lane].to_bits() as usize];
+        let way_x = S::f64s::from_fn(simd, |lane| leg(lane).direction.x);
+        let way_y = S::f64s::from_fn(simd, |lane| leg(lane).direction.y);
+        let length = S::f64s::from_fn(simd, |lane| leg(lane).length);
 
         // From here on the leg lies along the first axis, and the rays begin at the origin.
-        let (start, centerline) = (way_x * to_start_x + way_y * to_start_y, way_x * to_start_y - way_y * to_start_x);
+        let Vec2 { x, y } = self.origin;
+        let start = S::f64s::from_fn(simd, |lane| leg(lane).start.x) - (way_x * x + way_y * y);
+        let centerline = S::f64s::from_fn(simd, |lane| leg(lane).start.y) - (way_x * y - way_y * x);
         let (pace, drift) = (way_x * self.x + way_y * self.y, way_x * self.y - way_y * self.x);
         let to_side = (S::f64s::splat(simd, radius).copysign(drift) + centerline) / drift;
         let along = to_side * pace - start;
+        let mut metres = to_side;
         let is_beside = along.simd_ge(0.0) & along.simd_le(length);
-
-        let cap = start + along.simd_gt(0.0).select(length, zero);
-        let miss = pace * centerline - drift * cap;
-        let to_cap = pace * cap + drift * centerline + (-(miss * miss) + radius * radius).sqrt();
-        let metres = is_beside.select(to_side, to_cap);
+        if is_beside.any_false() {
+            let cap = start + along.simd_gt(0.0).select(length, zero);
+            let miss = pace * centerline - drift * cap;
+            let to_cap = pace * cap + drift * centerline + (-(miss * miss) + radius * radius).sqrt();
+            metres = is_beside.select(to_side, to_cap);
+        }
         // This also turns the NaN of a cap that is missed by rounding into 0.
-        metres.simd_gt(0.0).select(metres, zero)
+        (metres.simd_gt(0.0).select(metres, zero), length.simd_gt(0.0))
     }
 }

@@ -49,13 +49,13 @@ fn instruction_sets() -> Vec<Level> {
 
 #[test]
 fn a_scan_agrees_with_the_exact_rays() {
-    let mut readings = Vec::new();
+    let mut room = Vec::new();
     for (track, places) in tracks() {
         let scanner = BatchScanner::new(track.clone());
         for (eye, directions) in (0..places).map(|n| look(&track, n)) {
-            scanner.scan(eye, &directions, RANGE_M, &mut readings);
+            let readings = scanner.scan(&eye, &directions, RANGE_M, &mut room);
             assert_eq!(readings.len(), directions.units().len());
-            for (&direction, metres) in directions.units().iter().zip(&readings) {
+            for (&direction, metres) in directions.units().iter().zip(&*readings) {
                 let exact = track.ray(eye.pos, eye.place, eye.forward.rotate(direction), RANGE_M);
                 assert!((metres - exact).abs() < 1e-5, "{}: {metres}, not {exact}, from {eye:?}", track.name());
             }
@@ -66,11 +66,11 @@ fn a_scan_agrees_with_the_exact_rays() {
 #[test]
 fn every_instruction_set_gives_the_same_bits() {
     let sum_of_bits = |level: Level| {
-        let (mut sum, mut readings) = (0_u64, Vec::new());
+        let (mut sum, mut room) = (0_u64, Vec::new());
         for (track, places) in tracks().take(40) {
             let scanner = BatchScanner { level, ..BatchScanner::new(track.clone()) };
             for (eye, directions) in (0..places).map(|n| look(&track, n)) {
-                scanner.scan(eye, &directions, RANGE_M, &mut readings);
+                let readings = scanner.scan(&eye, &directions, RANGE_M, &mut room);
                 sum = readings.iter().fold(sum, |sum, metres| sum.rotate_left(1).wrapping_add(metres.to_bits()));
             }
         }

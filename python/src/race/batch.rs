@@ -59,12 +59,12 @@ impl Races {
         let Self { options, slots, workers } = self;
         let (cars, races) = (options.names.len(), slots.len().div_ceil(PARTS_PER_THREAD * workers.threads()));
         let mut tables = Tables::new(options, slots.len() * cars);
-        let work = |((number, slots), mut part): ((usize, &mut [Slot]), Part), readings: &mut Vec<f64>| {
+        let work = |((number, slots), mut part): ((usize, &mut [Slot]), Part), room: &mut Vec<f64>| {
             for (index, slot) in slots.iter_mut().enumerate() {
                 let is_reported = change(options, number * races + index, slot);
                 let Some(episode) = slot.episode.as_ref().filter(|_| is_reported) else { continue };
                 for (driver, car) in (index * cars..).take(cars).enumerate() {
-                    episode.observe(options, driver, readings, part.observation(car));
+                    episode.observe(options, driver, room, part.observation(car));
                     part.write(car, &options.layout, &episode.report(options, driver));
                 }
             }

@@ -134,12 +134,12 @@ impl Episode {
         }
     }
 
-    /// `readings` is room for the rays.
+    /// `room` is for the rays.
     #[inline]
-    pub fn observe(&self, options: &Options, driver: usize, readings: &mut Vec<f64>, out: &mut [f32]) {
+    pub fn observe(&self, options: &Options, driver: usize, room: &mut Vec<f64>, out: &mut [f32]) {
         let (world, car) = (self.game.world(), self.car(driver));
         let you = Telemetry {
-            eye: self.cast_rays(options, car, readings),
+            eye: self.eye(car),
             heading: car.body.heading(),
             speed: car.body.speed,
             turning: world.model().turning(&car.body).unwrap_or_default(),
@@ -147,7 +147,8 @@ impl Episode {
             is_serving: car.penalties.serving(),
             car: *world.model(),
         };
-        options.observer.write(&self.track, &you, readings, self.game.rivals_of(car.id), out);
+        let rays = self.cast_rays(options, car.id, &you.eye, room);
+        options.observer.write(&self.track, &you, rays, || self.game.rivals_of(car.id), out);
     }
 
     #[inline]
@@ -167,15 +168,14 @@ impl Episode {
     }
 
     pub fn scene(&self, options: &Options, driver: usize) -> Scene {
-        let (mut readings, car) = (Vec::new(), self.car(driver));
-        let eye = self.cast_rays(options, car, &mut readings);
+        let (car, eye) = (self.car(driver), self.eye(self.car(driver)));
         let cars = self.game.world().cars().iter();
         Scene {
             track: self.track.clone(),
             poses: cars.map(|car| (car.body.pos.x, car.body.pos.y, car.body.heading())).collect(),
             opponents: options.settings.setup.house_cars + options.policy_opponents,
             own: car.id as usize,
-            ray_ends: options.observer.ray_ends(eye, &readings),
+            ray_ends: options.observer.ray_ends(eye, self.cast_rays(options, car.id, &eye, &mut Vec::new())),
         }
     }
 
@@ -184,14 +184,18 @@ impl Episode {
     }
 
     #[inline]
-    fn cast_rays(&self, options: &Options, car: &Car, readings: &mut Vec<f64>) -> Eye {
-        let (world, place) = (self.game.world(), self.track.geometry().place_as_told(car.place));
-        let eye = Eye { pos: car.body.pos, place, forward: car.body.forward() };
-        options.observer.cast(&self.track, eye, world.solid_cars_but(car.id), readings);
+    fn eye(&self, car: &Car) -> Eye {
+        Eye { pos: car.body.pos, place: self.track.geometry().place_as_told(car.place), forward: car.body.forward() }
+    }
+
+    #[inline]
+    fn cast_rays<'a>(&self, options: &Options, car: CarId, eye: &Eye, room: &'a mut Vec<f64>) -> &'a [f64] {
+        let world = self.game.world();
+        let readings = options.observer.cast(&self.track, eye, world.solid_cars_but(car), room);
         let deviation = self.game.conditions().ray_noise.unwrap_or(options.ray_noise);
-        let noise = RayNoise { deviation, seed: self.seed, ticks: world.ticks_since_line_up(), car: car.id };
+        let noise = RayNoise { deviation, seed: self.seed, ticks: world.ticks_since_line_up(), car };
         noise.disturb(readings, options.observer.range);
-        eye
+        readings
     }
 
     fn count_crashes(&mut self) {

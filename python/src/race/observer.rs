@@ -10,10 +10,12 @@ use botyard_core::race::rays::Fan;
 use botyard_core::race::settings::MAX_CAPACITY;
 use botyard_core::race::track::Solid;
 use botyard_scan::{Directions, Eye};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 
 use super::Track;
 use super::physics::read_car;
+use super::told::{self, More};
 use crate::arguments::{number, option, whole, within};
 
 const MAX_RAYS: u32 = 4096;
@@ -70,18 +72,21 @@ pub struct Observer {
 }
 
 impl Observer {
-    /// Replaces `readings` with the metres along each ray, without noise. `cars` are the other solid ones.
+    /// The metres along each ray, without noise. `cars` are the other solid ones.
     #[inline]
-    pub fn cast(&self, track: &Track, eye: Eye, cars: impl Iterator<Item = Solid>, readings: &mut Vec<f64>) {
-        track.scanner().scan(eye, &self.directions, self.range, readings);
-        let (Eye { pos: origin, place, forward }, directions) = (eye, self.directions.units());
-        let fan = Fan { track: track.geometry(), origin, place, forward, directions, range: self.range };
-        fan.stop_at_solids(self.sees_cars.then_some(cars).into_iter().flatten(), readings);
+    pub fn cast<'a>(&self, track: &Track, eye: &Eye, cars: impl Iterator<Item = Solid>, room: &'a mut Vec<f64>) -> &'a mut [f64] {
+        let readings = track.scanner().scan(eye, &self.directions, self.range, room);
+        if self.sees_cars || !track.geometry().solids().is_empty() {
+            let (&Eye { pos: origin, place, forward }, directions) = (eye, self.directions.units());
+            let fan = Fan { track: track.geometry(), origin, place, forward, directions, range: self.range };
+            fan.stop_at_solids(cars.filter(|_| self.sees_cars), readings);
+        }
+        readings
     }
 
-    /// `rivals` are the other solid cars that the driver hears.
+    /// `rivals` gives the other solid cars that the driver hears.
     #[inline]
-    pub fn write(&self, track: &Track, you: &Telemetry, rays: &[f64], rivals: impl Iterator<Item = Rival>, out: &mut [f32]) {
+    pub fn write<Rivals: Iterator<Item = Rival>>(&self, track: &Track, you: &Telemetry, rays: &[f64], rivals: impl FnOnce() -> Rivals, out: &mut [f32]) {
         let (road, Eye { place, forward, .. }) = (track.geometry(), you.eye);
         let heading_error = angle_of(seen_from(road.direction(place), forward));
         let (own, rest) = out.split_at_mut(OWN_VALUES);
@@ -91,7 +96,7 @@ impl Observer {
         shares.iter_mut().zip(rays).for_each(|(share, metres)| *share = (metres * per_metre) as f32);
         let (nearby, rest) = rest.split_at_mut(VALUES_PER_RIVAL * self.rivals);
         if self.rivals > 0 {
-            self.write_rivals(you, rivals, nearby);
+            self.write_rivals(you, rivals(), nearby);
         }
         let (turning, rest) = rest.split_at_mut(2 * usize::from(self.has_grip));
         fill(turning, [you.turning.slip / TURNING_SCALES[0], you.turning.yaw_rate / TURNING_SCALES[1]]);
@@ -136,6 +141,7 @@ fn write_car_state(you: &Telemetry, out: &mut [f32]) {
     }
 }
 
+#[inline]
 fn fill(out: &mut [f32], values: impl IntoIterator<Item = f64>) {
     out.iter_mut().zip(values).for_each(|(out, value)| *out = unit(value));
 }
@@ -197,8 +203,8 @@ impl Observer {
         you: [f64; 6],
         rivals: Vec<[f64; 4]>,
         turning: (f64, f64),
-        more: Option<super::told::More>,
-    ) -> Bound<'py, numpy::PyArray1<f32>> {
-        numpy::PyArray1::from_vec(py, super::told::observe(self, track, (you, turning), &rivals, more.unwrap_or_default()))
+        more: Option<More>,
+    ) -> Bound<'py, PyArray1<f32>> {
+        PyArray1::from_vec(py, told::observe(self, track, (you, turning), &rivals, more.unwrap_or_default()))
     }
 }

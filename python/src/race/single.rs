@@ -22,8 +22,8 @@ type Outcome<'py> = (Bound<'py, PyArray1<f32>>, f64, bool, bool, Bound<'py, PyDi
 pub struct Race {
     options: Arc<Options>,
     episode: Option<Episode>,
-    /// Room for the rays.
-    readings: Vec<f64>,
+    /// For the rays.
+    room: Vec<f64>,
 }
 
 impl Race {
@@ -40,7 +40,7 @@ impl Race {
     fn outcome<'py>(&mut self, py: Python<'py>, index: usize) -> PyResult<Outcome<'py>> {
         let (episode, options) = (self.episode.as_ref().ok_or_else(no_episode)?, &self.options);
         let mut observation = vec![0.0; options.observer.size()];
-        episode.observe(options, index, &mut self.readings, &mut observation);
+        episode.observe(options, index, &mut self.room, &mut observation);
         let (report, observation) = (episode.report(options, index), PyArray1::from_slice(py, &observation));
         Ok((observation, report.floats[0], report.flags[0], report.flags[1], options.layout.info(py, &report)?))
     }
@@ -54,7 +54,7 @@ impl Race {
 impl Race {
     #[new]
     fn new(options: &Bound<PyAny>, names: Vec<String>) -> PyResult<Self> {
-        Ok(Self { options: Options::read(options, names, false)?.into(), episode: None, readings: Vec::new() })
+        Ok(Self { options: Options::read(options, names, false)?.into(), episode: None, room: Vec::new() })
     }
 
     #[pyo3(signature = (seed, start = None))]

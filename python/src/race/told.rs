@@ -41,11 +41,9 @@ pub fn observe(observer: &Observer, track: &Track, you: ([f64; 6], (f64, f64)), 
             outline: Rectangle::of_car(rival.pos, unit_vector(heading)),
             place: road.place_at(s, d),
         };
-        let mut readings = Vec::new();
-        observer.cast(track, eye, rivals.clone().zip(&more.poses).map(solid), &mut readings);
-        readings
+        observer.cast(track, &eye, rivals.clone().zip(&more.poses).map(solid), &mut Vec::new()).to_vec()
     });
     let mut out = vec![0.0; observer.size()];
-    observer.write(track, &you, &rays, rivals, &mut out);
+    observer.write(track, &you, &rays, || rivals, &mut out);
     out
 }

@@ -52,6 +52,8 @@ struct Segment {
     length: f64,
     /// The arc length from the timing line to `start`.
     s: f64,
+    /// Whether the road round it bends so little that a projection need not look past the nearest segment.
+    is_gentle: bool,
 }
 
 impl Track {
@@ -62,7 +64,7 @@ impl Track {
             .map(|index| {
                 let (start, end) = (points[index], points[(index + 1) % points.len()]);
                 let length = start.distance(end);
-                Segment { start, end, direction: (end - start) / length, length, s: 0.0 }
+                Segment { start, end, direction: (end - start) / length, length, s: 0.0, is_gentle: false }
             })
             .collect();
         let mut length = 0.0;
@@ -71,6 +73,7 @@ impl Track {
             segment.s = length;
             length += segment.length;
         }
+        projection::mark_gentle(&mut segments, file.half_width);
         Self { file, segments, length, obstacles: Vec::new(), solids: Vec::new() }
     }
 

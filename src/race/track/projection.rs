@@ -10,6 +10,8 @@ use crate::math::Vec2;
 const SEARCH_RATIO: f64 = 3.0;
 /// It stops where the road has turned by 135 degrees: that is the next leg of a hairpin or a loop.
 const MIN_ALIGNMENT: f64 = -std::f64::consts::FRAC_1_SQRT_2;
+/// A step may take a car's centre this far past the edge, before the wall holds it back.
+const NEAR_ROAD_M: f64 = 1.0;
 /// Rounding must not leave a point on a vertex just short of it, which at the line would be a lap away.
 const VERTEX_M: f64 = 1e-9;
 
@@ -40,6 +42,24 @@ impl Segment {
     #[inline(always)]
     pub(super) fn distance_squared(&self, point: Vec2) -> f64 {
         self.foot(point).0.distance_squared(point)
+    }
+}
+
+/// Marks the segments from which no search could reach a bend that is tight for the road's width. Along such a stretch,
+/// the distance from a point on the road has one minimum.
+pub(super) fn mark_gentle(segments: &mut [Segment], half_width: f64) {
+    let (count, reach) = (segments.len(), (SEARCH_RATIO + 1.0) * (half_width + NEAR_ROAD_M));
+    let is_tight = |index: usize| {
+        let (before, after) = (&segments[(index + count - 1) % count], &segments[index]);
+        before.direction.distance(after.direction) * reach > before.length.min(after.length)
+    };
+    let is_tight = Vec::from_iter((0..count).map(|index| is_tight(index) || is_tight((index + 1) % count)));
+    segments.iter_mut().for_each(|segment| segment.is_gentle = true);
+    // Twice round each way, so that a bend's reach crosses the first point.
+    let (twice, mut since_bend) = (|| (0..count).chain(0..count), f64::INFINITY);
+    for index in twice().chain(twice().rev()) {
+        segments[index].is_gentle &= !is_tight[index] && since_bend > 2.0 * reach;
+        since_bend = if is_tight[index] { 0.0 } else { since_bend + segments[index].length };
     }
 }
 
@@ -75,8 +95,10 @@ impl Track {
     #[inline(always)]
     pub(super) fn search(&self, point: Vec2, origin: usize) -> Place {
         let mut best = (self.segments[origin].distance_squared(point), origin);
-        self.walk::<true>(point, origin, &mut best);
-        self.walk::<false>(point, origin, &mut best);
+        let near = self.half_width() + NEAR_ROAD_M;
+        let ratio = if self.segments[origin].is_gentle && best.0 < near * near { 1.0 } else { SEARCH_RATIO };
+        self.walk::<true>(point, origin, ratio, &mut best);
+        self.walk::<false>(point, origin, ratio, &mut best);
         let segment = &self.segments[best.1];
         let s = segment.s + segment.foot(point).1;
         Place {
@@ -88,7 +110,7 @@ impl Track {
 
     /// Looks one way along the road for a nearer segment than `best`, a squared distance and an index.
     #[inline(always)]
-    fn walk<const ONWARD: bool>(&self, point: Vec2, origin: usize, best: &mut (f64, usize)) {
+    fn walk<const ONWARD: bool>(&self, point: Vec2, origin: usize, ratio: f64, best: &mut (f64, usize)) {
         let (count, heading) = (self.segments.len(), self.segments[origin].direction);
         let (mut index, mut walked) = (origin, 0);
         while walked < count / 2 {
@@ -100,7 +122,7 @@ impl Track {
             };
             let segment = &self.segments[index];
             let distance = segment.distance_squared(point);
-            if distance > best.0 * SEARCH_RATIO * SEARCH_RATIO
+            if distance > best.0 * ratio * ratio
                 || (walked > 0 && segment.direction.dot(heading) < MIN_ALIGNMENT)
             {
                 return;

@@ -11,7 +11,7 @@ use crate::race::conditions::Conditions;
 use crate::race::settings::Settings;
 use crate::race::world::{Status, World};
 
-/// It has no house car, beacon, message or recording, and is otherwise a venue's first race to the bit.
+/// It has no house car, beacon, gap, message or recording, and is otherwise a venue's first race to the bit.
 /// Neither a step nor a restart allocates.
 #[derive(Clone, Debug)]
 pub struct BareRace {

@@ -34,7 +34,7 @@ pub struct Race {
     entrants: Vec<Entrant>,
     /// The cars whose drivers were not there at the start, and have not returned.
     non_starters: Vec<Entrant>,
-    /// For each timing point, its highest count so far and when that was first reached.
+    /// For each timing point, its highest count so far and when that was first reached. Empty if no gaps are timed.
     timing: Vec<(i64, Tick)>,
 }
 
@@ -91,10 +91,11 @@ impl Race {
         }
     }
 
-    /// The same entrants at the green flag again, in the order of the world's cars. It allocates nothing.
+    /// The same entrants at the green flag again, in the order of the world's cars. From now on it times no gaps,
+    /// which only a page shows.
     pub(super) fn restart(&mut self, world: &World) {
         (self.green_at, self.chequered_at, self.progress_at) = (world.tick(), None, world.tick());
-        self.timing.fill((-1, 0));
+        self.timing = Vec::new();
         self.entrants.sort_unstable_by_key(|entrant| entrant.car);
         for (entrant, car) in self.entrants.iter_mut().zip(world.cars()) {
             *entrant = Entrant::new(car, entrant.name.clone(), entrant.livery, world);
@@ -147,7 +148,9 @@ impl Race {
             };
             let car = &world.cars()[index];
             entrant.tally(car, car.distance(world.track()), tick - self.green_at, latency(index));
-            entrant.time_gap(&mut self.timing, lap_length);
+            if !self.timing.is_empty() {
+                entrant.time_gap(&mut self.timing, lap_length);
+            }
             if entrant.distance >= entrant.progress_mark + PROGRESS_M {
                 (entrant.progress_mark, self.progress_at) = (entrant.distance, tick);
             }
