@@ -13,6 +13,7 @@ pub mod names;
 pub mod pace;
 pub mod race;
 pub mod replay;
+pub mod script;
 pub mod sheet;
 pub mod tag;
 

@@ -73,6 +73,15 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
     write_with(path, |file| file.write_all(content.as_ref()))
 }
 
+/// It changes nothing.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match (path.is_dir(), path.exists() && !path.is_file()) {
+        (true, _) => Err(io::ErrorKind::IsADirectory.into()),
+        (_, true) => Ok(()),
+        _ => AtomicWriteFile::open(path.canonicalize().as_deref().unwrap_or(path))?.discard(),
+    }
+}
+
 fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // A device or a pipe must not be replaced by a file, nor a link by what it points to.
     if path.exists() && !path.is_file() {

@@ -14,6 +14,7 @@ mod lobby;
 mod net;
 mod relay;
 mod replays;
+mod script;
 mod signals;
 mod site;
 mod store;
@@ -101,6 +102,7 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, kept: Option<KeptTracks>) 
     if !cli.no_open && !cli.headless {
         open_browser(server.page_address());
     }
+    let script = race.iter().chain(&tag).find_map(|game| game.script.clone());
     let serving = server.serve(kept.zip(replays));
     tokio::select! {
         () = stop => {}
@@ -110,7 +112,8 @@ async fn host(cli: &Cli, Games { race, tag }: &Games, kept: Option<KeptTracks>) 
     serving.finish().await;
     saving
         .into_iter()
-        .try_for_each(|thread| thread.join().map_err(|_| anyhow::anyhow!("saving to the disk failed")))
+        .try_for_each(|thread| thread.join().map_err(|_| anyhow::anyhow!("saving to the disk failed")))?;
+    script.map_or(Ok(()), |(script, replays)| script.finish(&replays))
 }
 
 fn open_browser(address: String) {

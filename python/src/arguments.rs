@@ -36,8 +36,13 @@ pub fn optional_number(
 
 /// For a setting that the core reads as it does from a venue file.
 pub fn as_json(name: &str, value: &Bound<PyAny>) -> PyResult<serde_json::Value> {
-    let wrong = || PyTypeError::new_err(format!("{name} must be made of dicts, lists, words and finite numbers, not {value:?}"));
-    let text = value.py().import("botyard.options")?.call_method1("as_json", (value,)).map_err(|_| wrong())?;
+    let wrong = || {
+        PyTypeError::new_err(format!(
+            "{name} must be made of dicts, lists, words and finite numbers, not {value:?}"
+        ))
+    };
+    let text =
+        value.py().import("botyard.options")?.call_method1("as_json", (value,)).map_err(|_| wrong())?;
     serde_json::from_str(&text.extract::<String>()?).map_err(|_| wrong())
 }
 

@@ -99,7 +99,11 @@ impl Span {
 /// As a flag or a form gives it.
 impl fmt::Display for Span {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        if self.low == self.high { write!(out, "{}", self.low) } else { write!(out, "{}..{}", self.low, self.high) }
+        if self.low == self.high {
+            write!(out, "{}", self.low)
+        } else {
+            write!(out, "{}..{}", self.low, self.high)
+        }
     }
 }
 
@@ -114,7 +118,8 @@ impl Ranges {
         if let Some(unknown) = keys.find(|key| !KEYS.contains(&key.as_str())) {
             return Err(format!("ranges has no {unknown:?}: there are ranges for mu, latency and rayNoise"));
         }
-        let [mu, latency, ray_noise] = KEYS.map(|key| Span::read(&name(&format!("ranges.{key}")), &object[key]));
+        let [mu, latency, ray_noise] =
+            KEYS.map(|key| Span::read(&name(&format!("ranges.{key}")), &object[key]));
         let ranges = Self { mu: mu?, latency: latency?, ray_noise: ray_noise? };
         ranges.check_naming(name).map(|()| ranges)
     }
@@ -131,11 +136,19 @@ impl Ranges {
 
     /// With the ranges that `other` gives in place of its own.
     pub fn overridden_by(self, other: Self) -> Self {
-        Self { mu: other.mu.or(self.mu), latency: other.latency.or(self.latency), ray_noise: other.ray_noise.or(self.ray_noise) }
+        Self {
+            mu: other.mu.or(self.mu),
+            latency: other.latency.or(self.latency),
+            ray_noise: other.ray_noise.or(self.ray_noise),
+        }
     }
 
     pub(super) fn check_naming(&self, name: impl Fn(&str) -> String) -> Result<(), String> {
-        let limits = [(self.mu, MU), (self.latency, LATENCY.map(|it| it as f64)), (self.ray_noise, [0.0, MAX_NOISE_M])];
+        let limits = [
+            (self.mu, MU),
+            (self.latency, LATENCY.map(|it| it as f64)),
+            (self.ray_noise, [0.0, MAX_NOISE_M]),
+        ];
         for (key, (span, [least, most])) in KEYS.into_iter().zip(limits) {
             span.into_iter().try_for_each(|span| span.check(&name(&format!("ranges.{key}")), least, most))?;
         }
@@ -149,7 +162,9 @@ impl Ranges {
 impl Conditions {
     /// For the race with this number, from 0, in a venue with this seed.
     pub fn draw(ranges: &Ranges, seed: u64, race: u64) -> Self {
-        let draw = |span: Option<Span>, stream, per_unit| Some(span?.round_at(uniform([seed, race, NO_CAR, stream]), per_unit));
+        let draw = |span: Option<Span>, stream, per_unit| {
+            Some(span?.round_at(uniform([seed, race, NO_CAR, stream]), per_unit))
+        };
         Self {
             mu: draw(ranges.mu, 0, 100.0),
             latency: draw(ranges.latency, 1, 1.0).map(|ticks| ticks as Tick),
@@ -188,7 +203,8 @@ impl Setup {
     pub fn draw_race(&self, seed: u64, race: u64, cars: usize) -> (Conditions, Option<StartPoint>) {
         let conditions = Conditions::draw(&self.ranges, seed, race);
         let draws = || [3, 4, 5].map(|stream| uniform([seed, race, NO_CAR, stream]));
-        let start = (!self.start.is_grid()).then(|| self.start.draw(&self.track, &conditions.car(self.car), cars, draws()));
+        let start = (!self.start.is_grid())
+            .then(|| self.start.draw(&self.track, &conditions.car(self.car), cars, draws()));
         (conditions, start.flatten())
     }
 }

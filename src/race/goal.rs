@@ -123,11 +123,20 @@ impl GoalTracker {
     /// The first touch ends the attempt, so only this tick's count.
     fn clean(&self, venue: &Venue) -> Option<Aim> {
         let touched = venue.world().events().iter().find_map(|event| match *event {
-            Event::Collision { car_id, with: Obstacle::Wall } if car_id == self.car => Some("hit the wall"),
-            Event::Collision { car_id, .. } if car_id == self.car => Some("touched a car"),
+            Event::Collision { car_id, with: Obstacle::Wall } if car_id == self.car => {
+                Some(format!("hit {}", venue.world().what_stopped(car_id)))
+            }
+            Event::Collision { car_id, .. } if car_id == self.car => Some("touched a car".into()),
             _ => None,
         });
-        let text = if venue.seats().len() > 1 { "Touch no wall and no car" } else { "Touch no wall" };
-        self.goal.clean.then(|| Aim::rule(text.into(), touched.unwrap_or_default().into(), touched.is_some()))
+        let text = match (venue.world().track().obstacles().is_empty(), venue.seats().len() > 1) {
+            (true, false) => "Touch no wall",
+            (true, true) => "Touch no wall and no car",
+            (false, false) => "Touch no wall and no obstacle",
+            (false, true) => "Touch no wall, no obstacle and no car",
+        };
+        self.goal
+            .clean
+            .then(|| Aim::rule(text.into(), touched.clone().unwrap_or_default(), touched.is_some()))
     }
 }

@@ -67,7 +67,8 @@ impl Fan<'_> {
         let mut is_on_our_level = None;
         for (&direction, reading) in self.directions.iter().zip(readings) {
             if direction.perp_dot(bearing).abs() < radius
-                && let Some(metres) = entry(from, seen_from(facing, direction), half).filter(|it| it < reading)
+                && let Some(metres) =
+                    entry(from, seen_from(facing, direction), half).filter(|it| it < reading)
                 && *is_on_our_level.get_or_insert_with(|| self.leads_to(direction, metres, solid))
             {
                 *reading = metres;

@@ -58,7 +58,10 @@ impl Rectangle {
             let closed_at = if before > 0.0 { before / (before - after) } else { before };
             (closed_at, axis * sense)
         });
-        candidates.reduce(|best, next| if next.0 > best.0 { next } else { best }).expect("there are four axes").1
+        candidates
+            .reduce(|best, next| if next.0 > best.0 { next } else { best })
+            .expect("there are four axes")
+            .1
     }
 
     fn axes(&self, other: &Self) -> [Vec2; 4] {

@@ -129,9 +129,11 @@ impl Raycast {
         readings.extend(self.cast(track, pos, heading, place));
         let mut cars = cars.into_iter().peekable();
         if cars.peek().is_some() || !track.solids().is_empty() {
-            let directions = Vec::from_iter(self.angles_deg.iter().map(|angle| unit_vector(angle.to_radians())));
+            let directions =
+                Vec::from_iter(self.angles_deg.iter().map(|angle| unit_vector(angle.to_radians())));
             let (forward, range) = (unit_vector(heading), self.range);
-            Fan { track, origin: pos, place, forward, directions: &directions, range }.stop_at_solids(cars, readings);
+            Fan { track, origin: pos, place, forward, directions: &directions, range }
+                .stop_at_solids(cars, readings);
         }
     }
 }

@@ -114,7 +114,8 @@ impl Settings {
         sensors.check_naming(str::to_owned)?;
         ray_options.check_naming(str::to_owned)?;
         rules.check()?;
-        let (car, start, ranges) = (CarModel::read(&car)?, Start::read(&start)?, Ranges::read(&ranges, str::to_owned)?);
+        let (car, start, ranges) =
+            (CarModel::read(&car)?, Start::read(&start)?, Ranges::read(&ranges, str::to_owned)?);
         self.setup = Setup { sensors, ray_options, car, start, ranges, ..self.setup.clone() };
         (self.rules, self.seed) = (rules, seed);
         Ok(())
@@ -141,7 +142,10 @@ impl Setup {
         self.start.check_naming(&name)?;
         self.ranges.check_naming(&name)?;
         if self.ranges.mu.is_some() && self.car.is_kinematic() {
-            return Err(format!("{} needs the car with grip: the kinematic car has no mu", name("ranges.mu")));
+            return Err(format!(
+                "{} needs the car with grip: the kinematic car has no mu",
+                name("ranges.mu")
+            ));
         }
         Ok(())
     }

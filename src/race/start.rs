@@ -77,8 +77,12 @@ impl Start {
         match (given, word.as_deref()) {
             (Value::Null, _) | (_, Some("grid")) => Ok(Self::default()),
             (_, Some("random")) => Ok(Self::of([Some(StartValue::Random); 3])),
-            (Value::Object(_), _) => Self::read_parts(&read_object(&given.to_string(), &KEYS)?, str::to_owned),
-            _ => Err(format!(r#"start must be "grid", "random", or any of distance, offset and speed, not {given}"#)),
+            (Value::Object(_), _) => {
+                Self::read_parts(&read_object(&given.to_string(), &KEYS)?, str::to_owned)
+            }
+            _ => Err(format!(
+                r#"start must be "grid", "random", or any of distance, offset and speed, not {given}"#
+            )),
         }
     }
 
@@ -88,7 +92,8 @@ impl Start {
         if let Some(unknown) = keys.find(|key| !KEYS.contains(&key.as_str())) {
             return Err(format!("start has no {unknown:?}: its parts are distance, offset and speed"));
         }
-        let [distance, offset, speed] = KEYS.map(|key| StartValue::read(&name(&format!("start.{key}")), &object[key]));
+        let [distance, offset, speed] =
+            KEYS.map(|key| StartValue::read(&name(&format!("start.{key}")), &object[key]));
         let start = Self::of([distance?, offset?, speed?]);
         start.check_naming(name).map(|()| start)
     }
@@ -103,13 +108,12 @@ impl Start {
         *self == Self::default()
     }
 
-    /// With the parts that `other` gives in place of its own.
-    pub fn overridden_by(self, other: Self) -> Self {
-        Self::of([other.distance.or(self.distance), other.offset.or(self.offset), other.speed.or(self.speed)])
-    }
-
     pub(super) fn check_naming(&self, name: impl Fn(&str) -> String) -> Result<(), String> {
-        let parts = [(self.distance, -MAX_LENGTH_M, MAX_LENGTH_M), (self.offset, -100.0, 100.0), (self.speed, 0.0, CAR.v_max)];
+        let parts = [
+            (self.distance, -MAX_LENGTH_M, MAX_LENGTH_M),
+            (self.offset, -100.0, 100.0),
+            (self.speed, 0.0, CAR.v_max),
+        ];
         KEYS.into_iter().zip(parts).try_for_each(|(key, (part, least, most))| match part {
             Some(StartValue::Within(span)) => span.check(&name(&format!("start.{key}")), least, most),
             _ => Ok(()),
@@ -117,7 +121,13 @@ impl Start {
     }
 
     /// For a grid of `cars`, from three draws between 0 and 1. `None` is the track's own grid.
-    pub(super) fn draw(&self, track: &Track, car: &CarModel, cars: usize, draws: [f64; 3]) -> Option<StartPoint> {
+    pub(super) fn draw(
+        &self,
+        track: &Track,
+        car: &CarModel,
+        cars: usize,
+        draws: [f64; 3],
+    ) -> Option<StartPoint> {
         let value = |part: Option<StartValue>, draw: f64, any: &dyn Fn() -> Span| match part? {
             StartValue::Within(span) => Some(span.at(draw)),
             StartValue::Random => Some(any().at(draw)),
@@ -125,7 +135,8 @@ impl Start {
         let (widest, ahead) = (track.widest_start(), cars.saturating_sub(1) as f64);
         let distance = value(self.distance, draws[0], &|| Span::new(0.0, track.length()));
         let offset = value(self.offset, draws[1], &|| Span::new(-widest, widest));
-        let safe = || Span::new(0.0, safe_speed(track, car, distance.unwrap_or(-SPACING_M * (ahead + 1.0)), ahead));
+        let safe =
+            || Span::new(0.0, safe_speed(track, car, distance.unwrap_or(-SPACING_M * (ahead + 1.0)), ahead));
         let speed = value(self.speed, draws[2], &safe);
         distance.or(offset).or(speed)?;
         let speed = speed.unwrap_or(0.0);
@@ -156,7 +167,11 @@ impl StartPoint {
         let mut s = front - lap * if laps_on < 0.0 { laps_on + 1.0 } else { laps_on };
         let mut place_next = |index: usize| {
             let side = if (cars + index).is_multiple_of(2) { -1.0 } else { 1.0 } * self.offset.signum();
-            let d = if index + 1 == cars { self.offset.clamp(-widest, widest) } else { side * track.grid_offset() };
+            let d = if index + 1 == cars {
+                self.offset.clamp(-widest, widest)
+            } else {
+                side * track.grid_offset()
+            };
             let (mut slot, moved_back) = track.clear_slot_at(s, d, run_up);
             let stands_at = s - moved_back + track.ahead(s - moved_back, slot.place.s);
             slot.body.speed = self.speed;

@@ -1,7 +1,9 @@
 //! Beacons and rays.
 
 use botyard_core::math::Vec2;
+use botyard_core::race::settings::Mode;
 use botyard_core::race::view::View;
+use serde_json::json;
 
 use crate::support::*;
 
@@ -74,4 +76,37 @@ fn rays_are_cast_for_outside_drivers_only_and_a_page_can_cast_the_same_for_any_c
         let cast = Vec::from_iter(car.cast_rays(setup).into_iter().map(|metres| metres as f32));
         assert_eq!((cast.len(), &car.rays[..]), (2, if &*car.name == "Ada" { &cast[..] } else { &[] }));
     }
+}
+
+#[test]
+fn rays_stop_at_obstacles_and_if_asked_at_solid_cars() {
+    let rays = |sees_cars: bool, mode| {
+        let road = stadium(&[[-20.0, 4.0, 0.0], [-50.0, 4.0, 0.0]]);
+        let barrier = json!([{"kind": "barrier", "s": road.length() - 50.0, "d": -4, "angleDeg": 0}]);
+        let file =
+            json!({"sensors": {"raycast": {"anglesDeg": [0, -90, 180], "range": 80, "seesCars": sees_cars}}});
+        let mut settings = with_venue_file(file, settings(with_obstacles(road, barrier), 2));
+        settings.setup.mode = mode;
+        Vec::from_iter(
+            view(&Session::racing(settings), 1).rays.iter().map(|metres| (metres * 1e6).round() / 1e6),
+        )
+    };
+    assert_eq!(rays(true, Mode::Race), [27.75, 7.7, 80.0]);
+    assert_eq!(rays(false, Mode::Race), [80.0, 7.7, 80.0]);
+    assert_eq!(rays(true, Mode::Sprint), [80.0, 7.7, 80.0], "every car is a ghost");
+}
+
+#[test]
+fn a_rays_noise_has_its_deviation_and_spares_a_ray_that_meets_nothing() {
+    let mut session =
+        venue(r#"{"sensors": {"raycast": {"anglesDeg": [90, 90, 0], "range": 80, "noise": 0.5}}}"#);
+    let errors = Vec::from_iter((0..2000).map(|_| {
+        session.run(1);
+        let rays = view(&session, 1).rays;
+        assert_eq!(rays[2], 80.0);
+        Vec2::new(rays[0], rays[1]) - 6.0
+    }));
+    let mean = |of: fn(&Vec2) -> f64| errors.iter().map(of).sum::<f64>() / 2000.0;
+    assert!(mean(|it| it.x).abs() < 0.04 && mean(|it| it.x * it.y).abs() < 0.02);
+    assert!((mean(|it| it.y * it.y).sqrt() - 0.5).abs() < 0.03);
 }

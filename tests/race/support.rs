@@ -173,3 +173,13 @@ impl Session {
         self.sent.extend(std::iter::from_fn(|| self.venue.poll()).filter(|sent| *sent != Outgoing::States));
     }
 }
+
+/// The same road with the obstacles of a track file.
+pub fn with_obstacles(track: Arc<Track>, obstacles: serde_json::Value) -> Arc<Track> {
+    Track::clone(&track).with_obstacles_of(&obstacles).unwrap().into()
+}
+
+pub fn with_venue_file(file: serde_json::Value, mut settings: Settings) -> Settings {
+    settings.read_venue_file(&file.to_string()).unwrap();
+    settings
+}

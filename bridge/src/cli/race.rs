@@ -49,9 +49,18 @@ pub struct Race {
     #[arg(long, value_name = "SECONDS", value_parser = duration_s)]
     #[arg(default_value_t = seconds(Settings::default().cooldown))]
     cooldown: f64,
-    /// A JSON file of the car, sensors, rules and a seed
+    /// A JSON file of the car, sensors, start, ranges, rules and a seed
     #[arg(long, value_name = "FILE")]
     venue: Option<PathBuf>,
+    /// Seeds the noise, random starts and ranges, and with --races the house drivers' form [default: 0, or the venue file's]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// With --headless: run this many races, and exit. The first waits for --min-drivers
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub races: Option<u32>,
+    /// With --races: the file to write their results to
+    #[arg(long, value_name = "FILE.json", requires = "races")]
+    pub results: Option<PathBuf>,
     /// Wait each tick for every driver's control
     #[arg(long)]
     pub lockstep: bool,
@@ -75,7 +84,12 @@ impl Race {
             setup.house_cars <= capacity,
             "the venue holds {capacity} cars: lower --bots, or raise --capacity"
         );
-        settings.min_drivers = self.min_drivers as usize;
+        (settings.min_drivers, settings.seed) =
+            (self.min_drivers as usize, self.seed.unwrap_or(settings.seed));
+        anyhow::ensure!(
+            self.races.is_none() || settings.min_drivers <= capacity,
+            "the venue holds {capacity} cars, so no race would start: lower --min-drivers, or raise --capacity"
+        );
         (settings.start_delay, settings.cooldown) = (ticks(self.start_delay), ticks(self.cooldown));
         Ok(settings)
     }

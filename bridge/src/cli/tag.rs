@@ -39,6 +39,15 @@ pub struct Tag {
     /// Seat the house team opposite any agent that registers alone
     #[arg(long)]
     house: bool,
+    /// Varies the house team's routes
+    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
+    seed: u64,
+    /// With --headless: exit once this many matches have ended
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub matches: Option<u32>,
+    /// With --matches: the file to write their results to
+    #[arg(long, value_name = "FILE.json", requires = "matches")]
+    pub results: Option<PathBuf>,
     /// A JSON file with the game's constants; the options above win over it
     #[arg(long, value_name = "FILE")]
     venue: Option<PathBuf>,
@@ -66,7 +75,8 @@ impl Tag {
         ] {
             *field = flag.unwrap_or(*field);
         }
-        (settings.maps, settings.house) = (files::read_maps(&self.map)?, self.house);
+        (settings.maps, settings.house, settings.seed) =
+            (files::read_maps(&self.map)?, self.house, self.seed);
         Ok(settings)
     }
 

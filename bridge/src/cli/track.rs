@@ -77,6 +77,12 @@ pub struct ImportFlags {
     /// The track's name [default: the one in the file, or the file's own]
     #[arg(long)]
     name: Option<String>,
+    /// Scatter this many cones and barriers on the road, in place of any that it has
+    #[arg(long, value_name = "N")]
+    obstacles: Option<usize>,
+    /// Where --obstacles puts them [default: 0]
+    #[arg(long, value_name = "N")]
+    obstacle_seed: Option<u64>,
 }
 
 impl ImportFlags {
@@ -86,6 +92,7 @@ impl ImportFlags {
         (options.reverse, options.close, options.path) = (self.reverse, self.close, self.path);
         (options.columns, options.decimal, options.name) =
             (self.columns.clone(), self.decimal, self.name.clone());
+        (options.obstacles, options.obstacle_seed) = (self.obstacles, self.obstacle_seed);
         options
     }
 }

@@ -12,7 +12,7 @@ use botyard_core::replay::{Playback, Player};
 use botyard_core::tag::venue::TagPlayback;
 
 pub use self::folder::Folder;
-pub use self::writer::Writer;
+pub use self::writer::{EndedFiles, Writer};
 use crate::cli::ReplayCommand;
 use crate::{files, terminal};
 

@@ -9,6 +9,7 @@ mod origins;
 mod records;
 mod relaying;
 mod replays;
+mod scripts;
 mod site;
 mod support;
 mod tracks;

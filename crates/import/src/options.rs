@@ -76,7 +76,9 @@ impl Options {
             Flag::Decimal => self.decimal = Some(Decimal::read(typed)?),
             Flag::Name => self.name = Some(typed.into()),
             Flag::Obstacles => self.obstacles = Some(typed.parse().map_err(|_| not_a("whole number"))?),
-            Flag::ObstacleSeed => self.obstacle_seed = Some(typed.parse().map_err(|_| not_a("whole number"))?),
+            Flag::ObstacleSeed => {
+                self.obstacle_seed = Some(typed.parse().map_err(|_| not_a("whole number"))?)
+            }
         }
         Ok(())
     }
@@ -95,7 +97,12 @@ impl Options {
             return Err(message![Flag::Scale, " and ", Flag::Length, " both set the size: give one of them"]);
         }
         if self.obstacle_seed.is_some() && self.obstacles.is_none() {
-            return Err(message![Flag::ObstacleSeed, " needs ", Flag::Obstacles, ", which says how many to scatter"]);
+            return Err(message![
+                Flag::ObstacleSeed,
+                " needs ",
+                Flag::Obstacles,
+                ", which says how many to scatter"
+            ]);
         }
         let limits = [
             (Flag::Scale, self.scale, 1e-6..=1e6),

@@ -52,7 +52,8 @@ impl Layout {
         };
         let leg = |cell: usize| {
             let step = at(points, cell, 1) - points[cell];
-            let (direction, length) = (step / step.length(), if cells[cell].is_plain() { step.length() } else { 0.0 });
+            let (direction, length) =
+                (step / step.length(), if cells[cell].is_plain() { step.length() } else { 0.0 });
             Leg { direction, start: seen_from(direction, points[cell] - centre), length }
         };
         Self {

@@ -48,7 +48,8 @@ pub struct BatchScanner {
 
 impl Directions {
     pub fn new(units: Vec<Vec2>) -> Self {
-        let padded = (0..units.len().next_multiple_of(MOST_LANES)).map(|index| units[index.min(units.len() - 1)]);
+        let padded =
+            (0..units.len().next_multiple_of(MOST_LANES)).map(|index| units[index.min(units.len() - 1)]);
         let (xs, ys) = padded.map(|unit| (unit.x, unit.y)).unzip();
         Self { units, xs, ys }
     }
@@ -71,7 +72,13 @@ impl BatchScanner {
     /// Gives the metres to the wall along each ray, up to `range`. They are [`Track::ray`]'s to within rounding.
     /// `room` is where it keeps them, and may hold anything.
     #[inline]
-    pub fn scan<'a>(&self, eye: &Eye, directions: &Directions, range: f64, room: &'a mut Vec<f64>) -> &'a mut [f64] {
+    pub fn scan<'a>(
+        &self,
+        eye: &Eye,
+        directions: &Directions,
+        range: f64,
+        room: &'a mut Vec<f64>,
+    ) -> &'a mut [f64] {
         room.resize(directions.xs.len(), 0.0);
         dispatch!(self.level, simd => self.scan_with(simd, eye, directions, range, room));
         &mut room[..directions.units.len()]
@@ -80,7 +87,14 @@ impl BatchScanner {
     /// The walks branch unpredictably, and the distances are long chains of slow instructions. In a loop of their
     /// own, the processor overlaps those chains.
     #[inline(always)]
-    fn scan_with<S: Simd>(&self, simd: S, eye: &Eye, directions: &Directions, range: f64, readings: &mut [f64]) {
+    fn scan_with<S: Simd>(
+        &self,
+        simd: S,
+        eye: &Eye,
+        directions: &Directions,
+        range: f64,
+        readings: &mut [f64],
+    ) {
         let (layout, lanes, half_width) = (&self.layout, S::f64s::LEN, self.track().half_width());
         let (first, origin) = (self.scanner.cell_of(eye.pos, eye.place), eye.pos - layout.centre);
         // No gate is longer than this margin.
@@ -95,13 +109,16 @@ impl BatchScanner {
         }
         let mut all_plain = S::mask64s::splat(simd, true);
         for (readings, local) in readings.chunks_exact_mut(lanes).zip(vectors) {
-            let (metres, is_plain) = Rays::new(simd, origin, eye.forward, local).exits(layout, readings, half_width);
+            let (metres, is_plain) =
+                Rays::new(simd, origin, eye.forward, local).exits(layout, readings, half_width);
             let metres = metres.simd_lt(range).select(metres, S::f64s::splat(simd, range));
             is_plain.select(metres, S::f64s::splat(simd, f64::NAN)).store_slice(readings);
             all_plain &= is_plain;
         }
         if all_plain.any_false() {
-            for (reading, &direction) in readings.iter_mut().zip(&directions.units).filter(|(it, _)| it.is_nan()) {
+            for (reading, &direction) in
+                readings.iter_mut().zip(&directions.units).filter(|(it, _)| it.is_nan())
+            {
                 *reading = self.track().ray(eye.pos, eye.place, eye.forward.rotate(direction), range);
             }
         }
@@ -141,9 +158,11 @@ impl<S: Simd> Rays<S> {
         let (mut passed, mut going) = (S::i64s::splat(self.simd, 0), S::mask64s::splat(self.simd, true));
         let (count, own_side) = (gates.len() - GATES_AT_ONCE, self.side_of(self.origin));
         loop {
-            let block: &[Gate; GATES_AT_ONCE] = gates[next..].first_chunk().expect("the first gates come again at the end");
+            let block: &[Gate; GATES_AT_ONCE] =
+                gates[next..].first_chunk().expect("the first gates come again at the end");
             for gate in block {
-                going &= self.side_of(gate.left).simd_gt(own_side) & self.side_of(gate.right).simd_lt(own_side);
+                going &=
+                    self.side_of(gate.left).simd_gt(own_side) & self.side_of(gate.right).simd_lt(own_side);
                 passed -= going.to_vector();
             }
             if !going.any_true() || block[GATES_AT_ONCE - 1].left.distance_squared(self.origin) > horizon {

@@ -34,14 +34,21 @@ fn look(track: &Track, n: u64) -> (Eye, Directions) {
     let place = track.place_at(slot.place.s, slot.place.d);
     let count: i32 = [19, -36, 1, 7, 150, -150, 0][n as usize % 7];
     let directions = (0..count.abs()).map(|n| unit_vector(TAU * f64::from(n) / f64::from(count)));
-    (Eye { pos: slot.body.pos, place, forward: unit_vector(TAU * turn) }, Directions::new(directions.collect()))
+    (
+        Eye { pos: slot.body.pos, place, forward: unit_vector(TAU * turn) },
+        Directions::new(directions.collect()),
+    )
 }
 
 /// Those that this processor has.
 fn instruction_sets() -> Vec<Level> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
-    let lesser = [best.as_sse2().map(Level::Sse2), best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)];
+    let lesser = [
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx2().map(Level::Avx2),
+    ];
     #[cfg(not(target_arch = "x86_64"))]
     let lesser = [Some(Level::baseline())];
     lesser.into_iter().flatten().chain([best]).collect()
@@ -57,7 +64,11 @@ fn a_scan_agrees_with_the_exact_rays() {
             assert_eq!(readings.len(), directions.units().len());
             for (&direction, metres) in directions.units().iter().zip(&*readings) {
                 let exact = track.ray(eye.pos, eye.place, eye.forward.rotate(direction), RANGE_M);
-                assert!((metres - exact).abs() < 1e-5, "{}: {metres}, not {exact}, from {eye:?}", track.name());
+                assert!(
+                    (metres - exact).abs() < 1e-5,
+                    "{}: {metres}, not {exact}, from {eye:?}",
+                    track.name()
+                );
             }
         }
     }
@@ -71,7 +82,9 @@ fn every_instruction_set_gives_the_same_bits() {
             let scanner = BatchScanner { level, ..BatchScanner::new(track.clone()) };
             for (eye, directions) in (0..places).map(|n| look(&track, n)) {
                 let readings = scanner.scan(&eye, &directions, RANGE_M, &mut room);
-                sum = readings.iter().fold(sum, |sum, metres| sum.rotate_left(1).wrapping_add(metres.to_bits()));
+                sum = readings
+                    .iter()
+                    .fold(sum, |sum, metres| sum.rotate_left(1).wrapping_add(metres.to_bits()));
             }
         }
         sum

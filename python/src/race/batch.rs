@@ -55,7 +55,11 @@ impl Slot {
 
 impl Races {
     /// Gives `change` each race with its index, and reports on those for which it returns true.
-    fn update<'py>(&mut self, py: Python<'py>, change: impl Fn(&Options, usize, &mut Slot) -> bool + Sync) -> PyResult<Arrays<'py>> {
+    fn update<'py>(
+        &mut self,
+        py: Python<'py>,
+        change: impl Fn(&Options, usize, &mut Slot) -> bool + Sync,
+    ) -> PyResult<Arrays<'py>> {
         let Self { options, slots, workers } = self;
         let (cars, races) = (options.names.len(), slots.len().div_ceil(PARTS_PER_THREAD * workers.threads()));
         let mut tables = Tables::new(options, slots.len() * cars);
@@ -76,7 +80,9 @@ impl Races {
 
     fn read_actions(&self, actions: &Bound<PyAny>) -> PyResult<Vec<Controls>> {
         let count = self.slots.len() * self.options.names.len();
-        let wrong = |found: String| PyValueError::new_err(format!("actions must be numbers of shape ({count}, 3), not {found}"));
+        let wrong = |found: String| {
+            PyValueError::new_err(format!("actions must be numbers of shape ({count}, 3), not {found}"))
+        };
         let shape = || actions.getattr("shape").map_or(actions.get_type().to_string(), |it| it.to_string());
         let array = actions.extract::<PyArrayLike2<f64, AllowTypeChange>>().map_err(|_| wrong(shape()))?;
         // A column of a packed record array does not lie on whole numbers' boundaries.
@@ -93,7 +99,9 @@ impl Races {
         let rows = numbers.as_chunks().0;
         // Without an early exit, this test is vectorised.
         if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
-            rows.iter().enumerate().try_for_each(|(index, &row)| finite(row, ACTION, || format!("actions[{index}]")).map(drop))?;
+            rows.iter().enumerate().try_for_each(|(index, &row)| {
+                finite(row, ACTION, || format!("actions[{index}]")).map(drop)
+            })?;
         }
         Ok(rows.iter().copied().map(controls_of).collect())
     }
@@ -114,7 +122,9 @@ impl Races {
         let count = whole(sizes, "num_envs", 1..=MAX_RACES)? as usize;
         if !count.is_multiple_of(agents) {
             let why = "each car of each race counts as one environment";
-            return Err(PyValueError::new_err(format!("num_envs must be a multiple of cars, {agents}, not {count}: {why}")));
+            return Err(PyValueError::new_err(format!(
+                "num_envs must be a multiple of cars, {agents}, not {count}: {why}"
+            )));
         }
         let threads = match sizes.getattr("threads")?.is_none() {
             true => std::thread::available_parallelism()?.get().min(count / MIN_RACES_PER_THREAD).max(1),
@@ -131,11 +141,18 @@ impl Races {
     #[getter]
     fn names<'py>(&self, py: Python<'py>) -> [Vec<Bound<'py, PyString>>; 3] {
         let layout = &self.options.layout;
-        [&layout.floats, &layout.wholes, &layout.flags].map(|used| used.iter().map(|(_, name)| name.bind(py).clone()).collect())
+        [&layout.floats, &layout.wholes, &layout.flags]
+            .map(|used| used.iter().map(|(_, name)| name.bind(py).clone()).collect())
     }
 
     /// `seeds` and `mask` have one entry for each race.
-    fn reset<'py>(&mut self, py: Python<'py>, seeds: Vec<Option<u64>>, mask: Vec<bool>, start: Option<&Bound<PyAny>>) -> PyResult<Arrays<'py>> {
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        seeds: Vec<Option<u64>>,
+        mask: Vec<bool>,
+        start: Option<&Bound<PyAny>>,
+    ) -> PyResult<Arrays<'py>> {
         let start = start.map(read_start).transpose()?;
         self.update(py, |options, index, slot| {
             if mask[index] || slot.episode.is_none() {
@@ -147,7 +164,9 @@ impl Races {
 
     /// It reports only on the races that it restarts.
     fn restart_ended<'py>(&mut self, py: Python<'py>) -> PyResult<Arrays<'py>> {
-        self.update(py, |options, _, slot| slot.is_over().then(|| slot.restart(options, None, None)).is_some())
+        self.update(py, |options, _, slot| {
+            slot.is_over().then(|| slot.restart(options, None, None)).is_some()
+        })
     }
 
     /// A race that has ended restarts if `restarts` says so, and is otherwise an error.
@@ -155,12 +174,16 @@ impl Races {
         self.episode(0)?;
         if !restarts && self.slots.iter().any(Slot::is_over) {
             let reset = r#"reset(options={"reset_mask": terminated | truncated})"#;
-            return Err(PyRuntimeError::new_err(format!("a race has ended, and autoreset is disabled: call {reset}")));
+            return Err(PyRuntimeError::new_err(format!(
+                "a race has ended, and autoreset is disabled: call {reset}"
+            )));
         }
         let (controls, cars) = (self.read_actions(actions)?, self.options.names.len());
         self.update(actions.py(), |options, index, slot| {
             match &mut slot.episode {
-                Some(running) if !running.is_over() => running.step(options, &controls[index * cars..][..cars]),
+                Some(running) if !running.is_over() => {
+                    running.step(options, &controls[index * cars..][..cars])
+                }
                 _ => slot.restart(options, None, None),
             }
             true

@@ -86,7 +86,13 @@ impl Driver {
 
 impl Episode {
     /// Starts the episode that follows the one in `slot`, or the first of `seed`. `start` outranks the options' own.
-    pub fn start(slot: &mut Option<Self>, options: &Options, seed: Option<u64>, start: Option<Start>, is_recorded: bool) {
+    pub fn start(
+        slot: &mut Option<Self>,
+        options: &Options,
+        seed: Option<u64>,
+        start: Option<Start>,
+        is_recorded: bool,
+    ) {
         let key = slot.as_ref().map_or(Key::default(), |episode| episode.key).next(seed);
         let (track, mut settings) = (options.tracks.pick(key), Settings::clone(&options.settings));
         (settings.setup.track, settings.seed) = (track.geometry().clone(), key.choose(2, u32::MAX.into()));
@@ -125,7 +131,8 @@ impl Episode {
         }
         for _ in 0..options.observer.action_repeat {
             let drivers = &self.drivers;
-            self.game.step(drivers.len(), |index| if drivers[index].is_done() { PARKED } else { actions[index] });
+            self.game
+                .step(drivers.len(), |index| if drivers[index].is_done() { PARKED } else { actions[index] });
             self.count_crashes();
             self.judge(options);
             if self.is_over {
@@ -153,7 +160,8 @@ impl Episode {
 
     #[inline]
     pub fn report(&self, options: &Options, index: usize) -> Report {
-        let (driver, Car { body, laps, .. }, drawn) = (&self.drivers[index], self.car(index), self.game.conditions());
+        let (driver, Car { body, laps, .. }, drawn) =
+            (&self.drivers[index], self.car(index), self.game.conditions());
         let (position, finished) = standing(&self.game, driver.car);
         let time = seconds(self.game.world().tick() - self.game.race().green_at());
         let [progress, contact, walls, places, steering] = options.weights.parts(&driver.last_step);
@@ -161,8 +169,26 @@ impl Episode {
         let (mu, ray_noise) = (drawn.mu.unwrap_or_default(), drawn.ray_noise.unwrap_or_default());
         let is_told = self.is_over || !options.cars_wait;
         Report {
-            floats: [reward, time, body.pos.x, body.pos.y, driver.distance, progress, contact, walls, places, steering, mu, ray_noise],
-            wholes: [laps.completed().into(), position.into(), driver.crashes.into(), drawn.latency.unwrap_or_default() as i64],
+            floats: [
+                reward,
+                time,
+                body.pos.x,
+                body.pos.y,
+                driver.distance,
+                progress,
+                contact,
+                walls,
+                places,
+                steering,
+                mu,
+                ray_noise,
+            ],
+            wholes: [
+                laps.completed().into(),
+                position.into(),
+                driver.crashes.into(),
+                drawn.latency.unwrap_or_default() as i64,
+            ],
             flags: [driver.terminated && is_told, driver.truncated && is_told, finished, !driver.is_done()],
         }
     }
@@ -185,7 +211,11 @@ impl Episode {
 
     #[inline]
     fn eye(&self, car: &Car) -> Eye {
-        Eye { pos: car.body.pos, place: self.track.geometry().place_as_told(car.place), forward: car.body.forward() }
+        Eye {
+            pos: car.body.pos,
+            place: self.track.geometry().place_as_told(car.place),
+            forward: car.body.forward(),
+        }
     }
 
     #[inline]
@@ -204,7 +234,11 @@ impl Episode {
                 && let Some(driver) = self.drivers.iter_mut().find(|driver| driver.car == car_id)
             {
                 let began = u32::from(!driver.is_done());
-                *if with == Obstacle::Wall { &mut driver.last_step.walls } else { &mut driver.last_step.contacts } += began;
+                *if with == Obstacle::Wall {
+                    &mut driver.last_step.walls
+                } else {
+                    &mut driver.last_step.contacts
+                } += began;
                 driver.crashes += 1;
             }
         }
@@ -216,8 +250,10 @@ impl Episode {
         let out_of_time = world.tick() - self.game.race().green_at() >= options.time_limit;
         self.is_over = true;
         for (index, driver) in self.drivers.iter_mut().enumerate().filter(|(_, driver)| !driver.is_done()) {
-            let (car, (position, finished)) = (&world.cars()[driver.car as usize], standing(&self.game, driver.car));
-            let (distance, is_opponent) = (car.distance(self.track.geometry()), index < options.policy_opponents);
+            let (car, (position, finished)) =
+                (&world.cars()[driver.car as usize], standing(&self.game, driver.car));
+            let (distance, is_opponent) =
+                (car.distance(self.track.geometry()), index < options.policy_opponents);
             driver.last_step.metres += distance - std::mem::replace(&mut driver.distance, distance);
             driver.last_step.places_gained += std::mem::replace(&mut driver.position, position) - position;
             driver.terminated = car.status == Status::Disqualified
@@ -232,6 +268,7 @@ impl Episode {
 /// A car's position from 1, and whether it has taken the flag.
 #[inline]
 fn standing(game: &Game, car: CarId) -> (i32, bool) {
-    let (position, entrant) = (1..).zip(game.race().entrants()).find(|(_, it)| it.car == car).expect("it is in the race");
+    let (position, entrant) =
+        (1..).zip(game.race().entrants()).find(|(_, it)| it.car == car).expect("it is in the race");
     (position, entrant.finished())
 }

@@ -1,12 +1,12 @@
 //! What an episode runs on: a bare race where that is enough, and otherwise the venue that drivers reach over the wire.
 
 use botyard_core::link::ConnId;
+use botyard_core::race::CarId;
 use botyard_core::race::car::Controls;
 use botyard_core::race::conditions::Conditions;
 use botyard_core::race::settings::{Settings, V2v};
 use botyard_core::race::venue::{BareRace, Hello, Race, Request, Venue};
 use botyard_core::race::world::World;
-use botyard_core::race::CarId;
 use botyard_core::replay::Saving;
 
 use super::Track;
@@ -50,7 +50,10 @@ impl Game {
         }
         for (index, name) in names.iter().enumerate() {
             venue.handle_open(conn(index), String::new());
-            venue.handle_request(conn(index), Request::Hello(Hello { name: Some(name.clone()), ..Hello::default() }));
+            venue.handle_request(
+                conn(index),
+                Request::Hello(Hello { name: Some(name.clone()), ..Hello::default() }),
+            );
         }
         venue.recorder().saving = if is_recorded { Saving::Everything } else { Saving::Nothing };
         venue.start_race().expect("there is a car");

@@ -74,7 +74,13 @@ pub struct Observer {
 impl Observer {
     /// The metres along each ray, without noise. `cars` are the other solid ones.
     #[inline]
-    pub fn cast<'a>(&self, track: &Track, eye: &Eye, cars: impl Iterator<Item = Solid>, room: &'a mut Vec<f64>) -> &'a mut [f64] {
+    pub fn cast<'a>(
+        &self,
+        track: &Track,
+        eye: &Eye,
+        cars: impl Iterator<Item = Solid>,
+        room: &'a mut Vec<f64>,
+    ) -> &'a mut [f64] {
         let readings = track.scanner().scan(eye, &self.directions, self.range, room);
         if self.sees_cars || !track.geometry().solids().is_empty() {
             let (&Eye { pos: origin, place, forward }, directions) = (eye, self.directions.units());
@@ -86,11 +92,20 @@ impl Observer {
 
     /// `rivals` gives the other solid cars that the driver hears.
     #[inline]
-    pub fn write<Rivals: Iterator<Item = Rival>>(&self, track: &Track, you: &Telemetry, rays: &[f64], rivals: impl FnOnce() -> Rivals, out: &mut [f32]) {
+    pub fn write<Rivals: Iterator<Item = Rival>>(
+        &self,
+        track: &Track,
+        you: &Telemetry,
+        rays: &[f64],
+        rivals: impl FnOnce() -> Rivals,
+        out: &mut [f32],
+    ) {
         let (road, Eye { place, forward, .. }) = (track.geometry(), you.eye);
         let heading_error = angle_of(seen_from(road.direction(place), forward));
         let (own, rest) = out.split_at_mut(OWN_VALUES);
-        own.copy_from_slice(&[you.speed / CAR.v_max, place.d / road.half_width(), heading_error / PI].map(unit));
+        own.copy_from_slice(
+            &[you.speed / CAR.v_max, place.d / road.half_width(), heading_error / PI].map(unit),
+        );
 
         let ((shares, rest), per_metre) = (rest.split_at_mut(self.angles.len()), 1.0 / self.range);
         shares.iter_mut().zip(rays).for_each(|(share, metres)| *share = (metres * per_metre) as f32);
@@ -101,7 +116,10 @@ impl Observer {
         let (turning, rest) = rest.split_at_mut(2 * usize::from(self.has_grip));
         fill(turning, [you.turning.slip / TURNING_SCALES[0], you.turning.yaw_rate / TURNING_SCALES[1]]);
         let (curvatures, state) = rest.split_at_mut(self.curvature_at.len());
-        fill(curvatures, self.curvature_at.iter().map(|ahead| track.curvature(place.s + ahead) / CURVATURE_SCALE));
+        fill(
+            curvatures,
+            self.curvature_at.iter().map(|ahead| track.curvature(place.s + ahead) / CURVATURE_SCALE),
+        );
         if self.has_car_state {
             write_car_state(you, state);
         }
@@ -114,7 +132,8 @@ impl Observer {
     }
 
     fn write_rivals(&self, you: &Telemetry, rivals: impl Iterator<Item = Rival>, out: &mut [f32]) {
-        let (own_vel, Eye { pos, forward, .. }) = (unit_vector(you.heading + you.turning.slip) * you.speed, you.eye);
+        let (own_vel, Eye { pos, forward, .. }) =
+            (unit_vector(you.heading + you.turning.slip) * you.speed, you.eye);
         let relative = rivals.map(|rival| Rival {
             pos: seen_from(forward, rival.pos - pos) / self.range,
             vel: seen_from(forward, rival.vel - own_vel) / (2.0 * CAR.v_max),

@@ -45,7 +45,8 @@ impl Options {
         setup.laps = whole(options, "laps", LAPS)?;
         setup.car = read_car(&options.getattr("car")?)?;
         let policy_opponents = read_opponents(options, MAX_CAPACITY - names.len(), setup)?;
-        let names = Vec::from_iter((1..=policy_opponents).map(|number| format!("Opponent {number}")).chain(names));
+        let names =
+            Vec::from_iter((1..=policy_opponents).map(|number| format!("Opponent {number}")).chain(names));
         settings.rules.capacity = settings.rules.capacity.max(setup.house_cars + names.len());
 
         let v2v = &mut setup.sensors.v2v;
@@ -53,14 +54,16 @@ impl Options {
         v2v.rate_hz = number(options, "beacon_rate", 0.1..=TICK_RATE_HZ as f64)?;
         let [pos, vel] = option(options, "beacon_noise", "two numbers, in m and m/s")?;
         let deviation = |value| within("each of beacon_noise", value, 0.0..=1000.0);
-        v2v.noise = Some(Noise { pos: deviation(pos)?, vel: deviation(vel)? }).filter(|it| *it != Noise::default());
+        v2v.noise =
+            Some(Noise { pos: deviation(pos)?, vel: deviation(vel)? }).filter(|it| *it != Noise::default());
 
         let in_python = |field: &str| field.replace("rayNoise", "ray_noise");
         let ranges = Ranges::read(&as_json("ranges", &options.getattr("ranges")?)?, in_python);
         let ranges = ranges.map_err(|cause| PyValueError::new_err(in_python(&cause)))?;
         let latency = whole(options, "latency", LATENCY[0] as u32..=LATENCY[1] as u32)?.into();
         setup.ranges.latency = Some(Span::new(latency, latency)).filter(|_| latency > 1.0);
-        (setup.start, setup.ranges) = (read_start(&options.getattr("start")?)?, setup.ranges.overridden_by(ranges));
+        (setup.start, setup.ranges) =
+            (read_start(&options.getattr("start")?)?, setup.ranges.overridden_by(ranges));
         setup.check_naming(in_python).map_err(PyValueError::new_err)?;
 
         let weights = Weights::read(options)?;
@@ -94,11 +97,17 @@ fn read_opponents(options: &Bound<PyAny>, room: usize, setup: &mut Setup) -> PyR
     };
     within("the number of opponents", entries.len(), 0..=room)?;
     let name = |entry: &Bound<PyAny>| {
-        let wrong = |_| PyTypeError::new_err(format!("each of opponents must be a house driver's name or a policy, not {entry:?}"));
+        let wrong = |_| {
+            PyTypeError::new_err(format!(
+                "each of opponents must be a house driver's name or a policy, not {entry:?}"
+            ))
+        };
         entry.extract::<String>().map_err(wrong)
     };
-    let names: Vec<String> = entries.iter().filter(|entry| !entry.is_callable()).map(name).collect::<PyResult<_>>()?;
+    let names: Vec<String> =
+        entries.iter().filter(|entry| !entry.is_callable()).map(name).collect::<PyResult<_>>()?;
     setup.house_cars = names.len();
-    setup.field = Field::named(&names).map_err(|cause| PyValueError::new_err(format!("opponents: {cause}")))?;
+    setup.field =
+        Field::named(&names).map_err(|cause| PyValueError::new_err(format!("opponents: {cause}")))?;
     Ok(entries.len() - names.len())
 }

@@ -42,7 +42,13 @@ impl Race {
         let mut observation = vec![0.0; options.observer.size()];
         episode.observe(options, index, &mut self.room, &mut observation);
         let (report, observation) = (episode.report(options, index), PyArray1::from_slice(py, &observation));
-        Ok((observation, report.floats[0], report.flags[0], report.flags[1], options.layout.info(py, &report)?))
+        Ok((
+            observation,
+            report.floats[0],
+            report.flags[0],
+            report.flags[1],
+            options.layout.info(py, &report)?,
+        ))
     }
 
     fn outcomes<'py>(&mut self, py: Python<'py>) -> PyResult<Vec<Outcome<'py>>> {
@@ -58,7 +64,12 @@ impl Race {
     }
 
     #[pyo3(signature = (seed, start = None))]
-    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>, start: Option<&Bound<PyAny>>) -> PyResult<Vec<Outcome<'py>>> {
+    fn reset<'py>(
+        &mut self,
+        py: Python<'py>,
+        seed: Option<u64>,
+        start: Option<&Bound<PyAny>>,
+    ) -> PyResult<Vec<Outcome<'py>>> {
         Episode::start(&mut self.episode, &self.options, seed, start.map(read_start).transpose()?, true);
         self.outcomes(py)
     }
@@ -72,7 +83,8 @@ impl Race {
     fn step_all<'py>(&mut self, py: Python<'py>, actions: Vec<Bound<PyAny>>) -> PyResult<Vec<Outcome<'py>>> {
         self.episode()?;
         let read = |(given, name)| action(given, ACTION, || format!("the action of {name}")).map(controls_of);
-        let actions: Vec<Controls> = actions.iter().zip(&self.options.names).map(read).collect::<PyResult<_>>()?;
+        let actions: Vec<Controls> =
+            actions.iter().zip(&self.options.names).map(read).collect::<PyResult<_>>()?;
         self.advance(&actions)?;
         self.outcomes(py)
     }

@@ -18,8 +18,12 @@ pub struct Tables {
     flags: Array2<bool>,
 }
 
-pub type Arrays<'py> =
-    (Bound<'py, PyArray2<f32>>, Bound<'py, PyArray2<f64>>, Bound<'py, PyArray2<i64>>, Bound<'py, PyArray2<bool>>);
+pub type Arrays<'py> = (
+    Bound<'py, PyArray2<f32>>,
+    Bound<'py, PyArray2<f64>>,
+    Bound<'py, PyArray2<i64>>,
+    Bound<'py, PyArray2<bool>>,
+);
 
 /// The share of some of the cars.
 pub struct Part<'a> {
@@ -48,7 +52,10 @@ impl Tables {
     /// Of `cars` each, but for the last.
     pub fn parts(&mut self, cars: usize) -> impl Iterator<Item = Part<'_>> {
         let observations = self.observations.axis_chunks_iter_mut(Axis(0), cars);
-        let numbers = self.floats.axis_chunks_iter_mut(Axis(1), cars).zip(self.wholes.axis_chunks_iter_mut(Axis(1), cars));
+        let numbers = self
+            .floats
+            .axis_chunks_iter_mut(Axis(1), cars)
+            .zip(self.wholes.axis_chunks_iter_mut(Axis(1), cars));
         let parts = observations.zip(numbers).zip(self.flags.axis_chunks_iter_mut(Axis(1), cars));
         parts.map(|((observations, (floats, wholes)), flags)| Part { observations, floats, wholes, flags })
     }

@@ -27,7 +27,13 @@ pub struct More {
 }
 
 /// `you` is x, y, heading, speed, s and d, and then slip and yaw rate. A rival is x, y and its velocity.
-pub fn observe(observer: &Observer, track: &Track, you: ([f64; 6], (f64, f64)), rivals: &[[f64; 4]], more: More) -> Vec<f32> {
+pub fn observe(
+    observer: &Observer,
+    track: &Track,
+    you: ([f64; 6], (f64, f64)),
+    rivals: &[[f64; 4]],
+    more: More,
+) -> Vec<f32> {
     let (([x, y, heading, speed, s, d], (slip, yaw_rate)), road) = (you, track.geometry());
     let eye = Eye { pos: Vec2::new(x, y), place: road.place_at(s, d), forward: unit_vector(heading) };
     let mut turning = Turning::default();

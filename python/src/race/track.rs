@@ -163,7 +163,10 @@ impl Track {
     fn with_obstacles(&self, obstacles: &Bound<PyAny>, seed: Option<u64>) -> PyResult<Self> {
         let given = as_json("obstacles", obstacles)?;
         let given = seed.map_or(given.clone(), |seed| serde_json::json!({ "count": given, "seed": seed }));
-        track::Track::clone(self.geometry()).with_obstacles_of(&given).map(Self::of).map_err(PyValueError::new_err)
+        track::Track::clone(self.geometry())
+            .with_obstacles_of(&given)
+            .map(Self::of)
+            .map_err(PyValueError::new_err)
     }
 
     #[pyo3(signature = (s, d = 0.0))]

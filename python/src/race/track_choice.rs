@@ -37,7 +37,9 @@ impl TrackChoice {
         let pool = if has_pool { whole(options, "circuit_pool", 1..=MAX_POOL)? } else { 0 };
         let varies = |entry: &Entry| obstacles > 0 || matches!(entry, Entry::Random(_));
         if has_pool && !entries.iter().any(varies) {
-            return Err(PyValueError::new_err(r#"circuit_pool needs tracks that vary: give track="random", or obstacles"#));
+            return Err(PyValueError::new_err(
+                r#"circuit_pool needs tracks that vary: give track="random", or obstacles"#,
+            ));
         }
         for entry in &entries {
             if let Entry::Fixed(track) = entry {
@@ -77,7 +79,9 @@ impl Entry {
     fn read_all(option: &Bound<PyAny>) -> PyResult<Vec<Self>> {
         let is_one = option.is_instance_of::<Track>() || option.extract::<PathBuf>().is_ok();
         match option.extract::<Vec<Bound<PyAny>>>() {
-            Ok(entries) if entries.is_empty() => Err(PyValueError::new_err("track must not be an empty list")),
+            Ok(entries) if entries.is_empty() => {
+                Err(PyValueError::new_err("track must not be an empty list"))
+            }
             Ok(entries) if !is_one => entries.iter().map(Self::read).collect(),
             _ => Ok(vec![Self::read(option)?]),
         }
@@ -88,7 +92,9 @@ impl Entry {
             return Ok(Self::Fixed(track.get().clone()));
         }
         let source: PathBuf = entry.extract().map_err(|_| {
-            PyTypeError::new_err(format!("track must be a name, a path, a Track or a list of them, not {entry:?}"))
+            PyTypeError::new_err(format!(
+                "track must be a name, a path, a Track or a list of them, not {entry:?}"
+            ))
         })?;
         let name = source.to_string_lossy().to_lowercase();
         match name.strip_prefix("random:").map(str::parse) {

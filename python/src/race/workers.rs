@@ -27,11 +27,16 @@ impl Workers {
     }
 
     /// Runs `work` on each task. Each thread gives it scratch space of its own.
-    pub fn share<Task: Send, Scratch: Default>(&mut self, tasks: Vec<Task>, work: impl Fn(Task, &mut Scratch) + Sync) -> PyResult<()> {
+    pub fn share<Task: Send, Scratch: Default>(
+        &mut self,
+        tasks: Vec<Task>,
+        work: impl Fn(Task, &mut Scratch) + Sync,
+    ) -> PyResult<()> {
         let (tasks, busy) = (Mutex::new(tasks.into_iter()), AtomicUsize::new(self.threads - 1));
         // The caller takes from the front and its helpers from the back, so most races stay in one core's cache.
         let work_from = |next: fn(&mut std::vec::IntoIter<Task>) -> Option<Task>| {
-            let (take, mut scratch) = (|| next(&mut tasks.lock().unwrap_or_else(PoisonError::into_inner)), Scratch::default());
+            let (take, mut scratch) =
+                (|| next(&mut tasks.lock().unwrap_or_else(PoisonError::into_inner)), Scratch::default());
             std::iter::from_fn(take).for_each(|task| work(task, &mut scratch));
         };
         let Some(pool) = self.pool()? else {
@@ -45,7 +50,9 @@ impl Workers {
             });
             work_from(Iterator::next);
             // To sleep and be woken takes longer than a helper's last task.
-            (0..LOOKS_BEFORE_SLEEP).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::hint::spin_loop());
+            (0..LOOKS_BEFORE_SLEEP)
+                .take_while(|_| busy.load(Ordering::Relaxed) > 0)
+                .for_each(|_| std::hint::spin_loop());
         });
         Ok(())
     }

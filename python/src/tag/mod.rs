@@ -90,7 +90,8 @@ impl Round {
     }
 
     fn state(&self, sensors: &Sensors, robot: &Reading) -> [f32; STATE_VALUES] {
-        let &Config { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks, .. } = &self.setup.settings.config;
+        let &Config { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks, .. } =
+            &self.setup.settings.config;
         let told = Told {
             x: robot.pos.x,
             z: robot.pos.y,
@@ -101,7 +102,10 @@ impl Round {
             invisibility_ticks_remaining: robot.invisible_for,
             has_utility: robot.item,
         };
-        told.state(Durations { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks }, sensors.time_remaining)
+        told.state(
+            Durations { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks },
+            sensors.time_remaining,
+        )
     }
 }
 
@@ -143,7 +147,8 @@ impl Round {
         let mut commands = vec![Vec::new(); self.setup.teams];
         for (robot, given) in contest.round().robots.iter().zip(&actions).take(self.setup.teams * TEAM_SIZE) {
             let numbers = action(given, ACTION, || format!("the action of robot_{}", robot.id))?;
-            commands[robot.team()].extend(robot.alive().then(|| Ok((robot.id, command(robot.item, numbers)))));
+            commands[robot.team()]
+                .extend(robot.alive().then(|| Ok((robot.id, command(robot.item, numbers)))));
         }
         let venue = self.venue.as_mut().ok_or_else(no_episode)?;
         for (team, commands) in commands.into_iter().enumerate() {

@@ -47,7 +47,8 @@ fn read_item(name: &Bound<PyAny>) -> PyResult<Option<Item>> {
 impl Told {
     pub fn state(&self, durations: Durations, ticks_left: u32) -> [f32; STATE_VALUES] {
         let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
-        let [decoy, smoke, invisibility, laser_track] = Item::ALL.map(|item| f64::from(self.has_utility == Some(item)));
+        let [decoy, smoke, invisibility, laser_track] =
+            Item::ALL.map(|item| f64::from(self.has_utility == Some(item)));
         [
             self.x / f64::from(WORLD_SIZE),
             self.z / f64::from(WORLD_SIZE),
@@ -81,7 +82,10 @@ pub fn robot_state(py: Python, config: Durations, robot: Told, ticks_left: u32) 
 
 /// An entry of a `commands` message.
 #[pyfunction]
-pub fn robot_command<'py>(robot: &Bound<'py, PyAny>, given: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
+pub fn robot_command<'py>(
+    robot: &Bound<'py, PyAny>,
+    given: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyDict>> {
     let (id, fields) = (robot.get_item("robotId")?, PyDict::new(robot.py()));
     let numbers = action(given, ACTION, || format!("the action of robot_{id}"))?;
     let Command { drive, turn, aim, shoot, deploy } = command(robot.extract::<Told>()?.has_utility, numbers);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::math::{Vec2, unit_vector};
+use crate::race::conditions::Conditions;
 use crate::race::event::Phase;
 use crate::race::grip::{Turning, Tyres};
 use crate::race::rectangle::Rectangle;
@@ -28,6 +29,7 @@ pub struct Frame {
     /// Whether the leader has finished.
     pub chequered: bool,
     pub spectators: usize,
+    pub conditions: Conditions,
     /// In the order of the timing tower.
     pub cars: Vec<CarFrame>,
 }
@@ -116,6 +118,7 @@ impl Frame {
             race_ticks: venue.race().map(|race| venue.tick() - race.green_at()),
             chequered: venue.race().is_some_and(|race| race.chequered()),
             spectators: venue.spectators().count(),
+            conditions: venue.conditions(),
             cars,
         }
     }
@@ -137,7 +140,9 @@ impl CarFrame {
             return self.rays.iter().map(|&metres| metres.into()).collect();
         }
         let is_seen = |you: &&You| {
-            setup.ray_options.sees_cars && you.car_id != self.you.car_id && !you.flags.contains(&Flag::Ghosted)
+            setup.ray_options.sees_cars
+                && you.car_id != self.you.car_id
+                && !you.flags.contains(&Flag::Ghosted)
         };
         let solid = |you: &You| Solid {
             outline: Rectangle::of_car(you.pos, unit_vector(you.heading)),

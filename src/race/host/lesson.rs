@@ -143,7 +143,14 @@ impl SetupFile {
         };
         setup.choose_house_cars(&choice).map_err(|cause| format!("houseCars: {cause}"))?;
         setup.check_naming(str::to_owned)?;
-        Ok(Settings { setup, seed: self.seed, min_drivers: 1, start_delay: 0, saves_replays: false, ..Settings::default() })
+        Ok(Settings {
+            setup,
+            seed: self.seed,
+            min_drivers: 1,
+            start_delay: 0,
+            saves_replays: false,
+            ..Settings::default()
+        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Hosts a venue for a bridge, or for a page alone. The page's worker and the headless bridge both run this.
 
 mod lesson;
+mod script;
 mod state;
 
 pub use self::lesson::{RaceLesson, describe};
@@ -33,6 +34,8 @@ pub struct Host {
     framed: (Option<Tick>, f64),
     /// In a lesson, which is run again and again.
     hurries_countdown: bool,
+    /// Before a scripted run's first tick.
+    waits_for_quorum: bool,
 }
 
 impl Hosting for Host {
@@ -51,6 +54,7 @@ impl Hosting for Host {
             kept_speed: journal.pace().speed,
             framed: (Some(0), f64::NEG_INFINITY),
             hurries_countdown: false,
+            waits_for_quorum: false,
             journal,
         })
     }
@@ -75,7 +79,11 @@ impl Hosting for Host {
         if self.is_waiting() && self.remind_at_ms.take_if(|due| game_ms >= *due).is_some() {
             self.journal.run_due(Due::Remind);
         }
-        let stepped = !self.is_waiting() && self.take_tick(now_ms, game_ms);
+        if self.waits_for_quorum {
+            self.timer.restart(game_ms);
+            self.waits_for_quorum = !self.venue().has_quorum();
+        }
+        let stepped = !self.waits_for_quorum && !self.is_waiting() && self.take_tick(now_ms, game_ms);
         if stepped {
             self.journal.run_due(Due::Step);
             (self.stepped_at_ms, self.remind_at_ms) = (game_ms, Some(game_ms + REMINDER_MS));
@@ -88,7 +96,9 @@ impl Hosting for Host {
     }
 
     fn deadline_ms(&self) -> Option<f64> {
-        let step_ms = if self.is_waiting() {
+        let step_ms = if self.waits_for_quorum && !self.venue().has_quorum() {
+            None
+        } else if self.is_waiting() {
             let limit_ms = self.timeout_at_ms().into_iter().chain(self.remind_at_ms).reduce(f64::min);
             limit_ms.and_then(|game_ms| self.clock.wall_ms(game_ms))
         } else if self.pace().paused {

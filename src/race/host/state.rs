@@ -17,6 +17,7 @@ use crate::race::venue::{Entry, Outgoing, Request, Venue};
 use crate::race::wheel::WheelInput;
 use crate::race::{TICK_RATE_HZ, Tick, wire};
 use crate::replay::Saving;
+use crate::script::Outcome;
 
 const LINES_FOR_A_NEW_PAGE: usize = 20;
 /// A page simulates the race again for its timeline, and could not keep up with a faster one.
@@ -51,6 +52,9 @@ pub struct HostedRace {
     board: Vec<Entry>,
     results: Option<Results>,
     lines: VecDeque<Line>,
+    /// Only in a scripted run.
+    #[serde(skip)]
+    pub outcomes: Option<Vec<Outcome>>,
 }
 
 fn can_be_followed(pace: Pace) -> bool {
@@ -212,6 +216,7 @@ impl HostedRace {
             board,
             results,
             lines,
+            outcomes: None,
         })
     }
 
@@ -264,6 +269,9 @@ impl HostedRace {
             }
             Outgoing::Event { event: Event::Finish { results }, .. } => {
                 batch.log.extend(results.iter().map(|result| result.terminal_row()));
+                self.outcomes
+                    .iter_mut()
+                    .for_each(|kept| kept.push(super::script::outcome(&results, &self.venue)));
                 self.results = Results::of(&self.venue);
                 self.results.iter().for_each(|it| show(self.all_pages(), &Feed::Results(it.clone()), batch));
             }

@@ -25,7 +25,8 @@ pub fn round_obstacles(edge: &[f64], side: f64, limits: &[f64], line: &[f64], sp
         allowed[i] = allowed[i].min(at(&allowed, i, neighbour) + SLOPE * spacing);
     }
     let needed = Vec::from_iter((0..count).map(|i| (beyond_line(i, edge[i]) - allowed[i]).max(0.0)));
-    let held = |i: usize| (-HELD_STATIONS..=HELD_STATIONS).map(|near| at(&needed, i, near)).fold(0.0, f64::max);
+    let held =
+        |i: usize| (-HELD_STATIONS..=HELD_STATIONS).map(|near| at(&needed, i, near)).fold(0.0, f64::max);
     let detours = blurred((0..count).map(held).collect(), 14);
     (0..count).map(|i| edge[i] - side * detours[i].min(beyond_line(i, edge[i]).max(0.0))).collect()
 }

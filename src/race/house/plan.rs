@@ -53,7 +53,9 @@ impl Plan {
         let (line, room) = past_obstacles(&track, &room, |room| racing_line(&centre, &left, room));
         let speeds_with = |caution: Caution| {
             let point = |i: usize| match line[i] * caution.line_share {
-                d if (room[i].x..=room[i].y).contains(&d) => centre[i] + left[i] * line[i] * caution.line_share,
+                d if (room[i].x..=room[i].y).contains(&d) => {
+                    centre[i] + left[i] * line[i] * caution.line_share
+                }
                 d => centre[i] + left[i] * d.clamp(room[i].x, room[i].y),
             };
             let path: Vec<Vec2> = (0..count).map(point).collect();
@@ -144,13 +146,19 @@ fn room(curvatures: &[f64], reach: f64) -> Vec<Vec2> {
 }
 
 /// The line that `find_line` gives for what the obstacles leave of `room`, and the room round that line.
-fn past_obstacles(track: &Track, room: &[Vec2], find_line: impl Fn(&[Vec2]) -> Vec<f64>) -> (Vec<f64>, Vec<Vec2>) {
+fn past_obstacles(
+    track: &Track,
+    room: &[Vec2],
+    find_line: impl Fn(&[Vec2]) -> Vec<f64>,
+) -> (Vec<f64>, Vec<Vec2>) {
     let (passages, spacing) = (track.passages(), track.length() / room.len() as f64);
     let limits = |i: usize| passages.room(i as f64 * spacing, OBSTACLE_GAP_M, OBSTACLE_LEAD_M);
-    let narrowed = Vec::from_iter((0..room.len()).map(|i| Vec2::from(within_both(room[i].into(), limits(i)))));
+    let narrowed =
+        Vec::from_iter((0..room.len()).map(|i| Vec2::from(within_both(room[i].into(), limits(i)))));
     let line = find_line(&narrowed);
     let [right, left] = [0, 1].map(|side| {
-        let [edge, limits] = [room, &narrowed].map(|pairs| Vec::from_iter(pairs.iter().map(|pair| pair[side])));
+        let [edge, limits] =
+            [room, &narrowed].map(|pairs| Vec::from_iter(pairs.iter().map(|pair| pair[side])));
         round_obstacles(&edge, [-1.0, 1.0][side], &limits, &line, spacing)
     });
     let room = (0..room.len()).map(|i| Vec2::new(right[i].min(line[i]), left[i].max(line[i]))).collect();

@@ -46,7 +46,8 @@ impl Corridor {
     /// Narrows it to one way past the track's obstacles, `gap` from each. Returns what they alone allow at each station.
     pub fn avoid_obstacles(&mut self, track: &Track, gap: f64) -> Vec<[f64; 2]> {
         let (passages, lead) = (track.passages(), CAR.length / 2.0 + self.spacing);
-        let limits = Vec::from_iter((0..self.len()).map(|i| passages.room(i as f64 * self.spacing, gap, lead)));
+        let limits =
+            Vec::from_iter((0..self.len()).map(|i| passages.room(i as f64 * self.spacing, gap, lead)));
         for (room, &limits) in self.room.iter_mut().zip(&limits) {
             let [least, greatest] = within_both(*room, limits);
             // The optimiser's paths lie strictly inside.

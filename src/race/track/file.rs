@@ -126,7 +126,8 @@ impl TrackFile {
         struct Welcome {
             track: TrackFile,
         }
-        let keys = ["track", "name", "version", "halfWidth", "centerline", "startFinish", "gridSlots", "obstacles"];
+        let keys =
+            ["track", "name", "version", "halfWidth", "centerline", "startFinish", "gridSlots", "obstacles"];
         let object = read_object(text, &keys)?;
         if object["track"].is_object() {
             let obstacles = object["track"]["obstacles"].clone();

@@ -25,7 +25,10 @@ impl Track {
             return self.marked_slot(index);
         }
         let slots = (0..=index + self.slots_in_a_lap()).map(|index| self.marked_slot(index));
-        slots.filter(|slot| self.is_clear(slot, RUN_UP_M)).nth(index).unwrap_or_else(|| self.marked_slot(index))
+        slots
+            .filter(|slot| self.is_clear(slot, RUN_UP_M))
+            .nth(index)
+            .unwrap_or_else(|| self.marked_slot(index))
     }
 
     /// As [`Self::slot_at`], but as far back as it takes to have `run_up` metres without an obstacle ahead. With the
@@ -80,7 +83,8 @@ impl Track {
     pub fn file_with_grid(&self, cars: usize) -> TrackFile {
         let mut file = self.file.clone();
         let in_use = |index: &usize| self.is_clear(&self.marked_slot(*index), RUN_UP_M);
-        file.grid_slots = (0..file.grid_slots.len()).filter(in_use).map(|index| file.grid_slots[index]).collect();
+        file.grid_slots =
+            (0..file.grid_slots.len()).filter(in_use).map(|index| file.grid_slots[index]).collect();
         let added = (file.grid_slots.len()..cars).map(|index| self.grid_slot(index).body);
         file.grid_slots.extend(added.map(|body| [body.pos.x, body.pos.y, body.heading()]));
         file

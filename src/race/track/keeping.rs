@@ -70,6 +70,7 @@ fn unused_id(track: &Track, kept: &[KeptTrack]) -> String {
 
 impl Track {
     pub fn renamed(&self, name: &str) -> Result<Self, String> {
-        Self::try_from(TrackFile { name: name.into(), ..self.file.clone() })?.with_obstacles(self.obstacles.clone())
+        Self::try_from(TrackFile { name: name.into(), ..self.file.clone() })?
+            .with_obstacles(self.obstacles.clone())
     }
 }

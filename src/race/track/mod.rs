@@ -133,7 +133,8 @@ impl Track {
 
     /// Of the centerline round arc length `s`, in 1/m and positive to the left.
     pub fn curvature(&self, s: f64) -> f64 {
-        let [before, here, after] = [-1.0, 0.0, 1.0].map(|side| self.pose(s + side * CURVATURE_REACH_M, 0.0).0);
+        let [before, here, after] =
+            [-1.0, 0.0, 1.0].map(|side| self.pose(s + side * CURVATURE_REACH_M, 0.0).0);
         shape::turn(before, here, after) / CURVATURE_REACH_M
     }
 

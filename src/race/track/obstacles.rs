@@ -11,7 +11,6 @@ use crate::race::rectangle::Rectangle;
 pub const MAX_OBSTACLES: usize = 500;
 /// The side of a cone's square base, and the thickness of a barrier.
 pub const OBSTACLE_WIDTH_M: f64 = 0.6;
-const MAX_BARRIER_M: f64 = 50.0;
 
 /// The shape of an obstacle.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -19,7 +18,10 @@ const MAX_BARRIER_M: f64 = 50.0;
 pub enum ObstacleKind {
     Cone,
     /// `angle_deg` is from the road's direction, so 90 lies across the road.
-    Barrier { length: f64, angle_deg: f64 },
+    Barrier {
+        length: f64,
+        angle_deg: f64,
+    },
 }
 
 /// Something solid on the road, by the place of its centre.
@@ -59,9 +61,12 @@ pub(crate) struct ObstacleFields {
 }
 
 impl ObstacleKind {
+    /// The shortest and the longest.
+    pub const BARRIER_LENGTHS_M: [f64; 2] = [OBSTACLE_WIDTH_M, 50.0];
     const USUAL_LENGTH_M: f64 = 4.0;
     const ACROSS_DEG: f64 = 90.0;
-    pub const USUAL_BARRIER: Self = Self::Barrier { length: Self::USUAL_LENGTH_M, angle_deg: Self::ACROSS_DEG };
+    pub const USUAL_BARRIER: Self =
+        Self::Barrier { length: Self::USUAL_LENGTH_M, angle_deg: Self::ACROSS_DEG };
 
     pub fn name(self) -> &'static str {
         if self == Self::Cone { "cone" } else { "barrier" }
@@ -90,12 +95,18 @@ impl Obstacle {
         let (length, angle_deg) = self.kind.length_and_angle();
         check_range("s", self.s, 0.0, track.length.ceil())?;
         check_range("d", self.d, -track.half_width(), track.half_width())?;
-        check_range("length", length, OBSTACLE_WIDTH_M, MAX_BARRIER_M)?;
+        check_range(
+            "length",
+            length,
+            ObstacleKind::BARRIER_LENGTHS_M[0],
+            ObstacleKind::BARRIER_LENGTHS_M[1],
+        )?;
         check_range("angleDeg", angle_deg, -360.0, 360.0)
     }
 
     fn solid(&self, track: &Track) -> Solid {
-        let ((centre, road), (length, angle_deg)) = (track.pose(self.s, self.d), self.kind.length_and_angle());
+        let ((centre, road), (length, angle_deg)) =
+            (track.pose(self.s, self.d), self.kind.length_and_angle());
         let forward = road.rotate(unit_vector(angle_deg.to_radians()));
         let outline = Rectangle { centre, forward, half: Vec2::new(length, OBSTACLE_WIDTH_M) / 2.0 };
         Solid { outline, place: track.place_at(self.s, self.d) }
@@ -113,7 +124,9 @@ impl ObstacleFields {
     fn obstacle(&self) -> Result<Obstacle, String> {
         let kind = match self.kind.trim().to_lowercase().as_str() {
             "cone" if self.length.is_some_and(|length| length != OBSTACLE_WIDTH_M) => {
-                return Err(format!("length: a cone is {OBSTACLE_WIDTH_M} m long, and only a barrier can be longer"));
+                return Err(format!(
+                    "length: a cone is {OBSTACLE_WIDTH_M} m long, and only a barrier can be longer"
+                ));
             }
             "cone" => ObstacleKind::Cone,
             "barrier" => ObstacleKind::Barrier {

@@ -38,7 +38,8 @@ impl Track {
         for gaps in choices {
             let way_to = |&gap: &Passage| {
                 let cost = |(so_far, way): &(f64, Vec<Passage>)| so_far + gap.cost_after(way.last());
-                let cheapest = ways.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is a way");
+                let cheapest =
+                    ways.iter().min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("there is a way");
                 (cost(cheapest), [&cheapest.1[..], &[gap]].concat())
             };
             ways = gaps.iter().map(way_to).collect();
@@ -65,7 +66,11 @@ impl Track {
         blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
         let (mut gaps, mut free_from) = (Vec::new(), -self.half_width());
         for [right, left] in blocked.into_iter().chain([[self.half_width(); 2]]) {
-            gaps.extend((right - free_from >= MIN_GAP_M).then_some(Passage { s, reach, sides: [free_from, right] }));
+            gaps.extend((right - free_from >= MIN_GAP_M).then_some(Passage {
+                s,
+                reach,
+                sides: [free_from, right],
+            }));
             free_from = free_from.max(left);
         }
         gaps

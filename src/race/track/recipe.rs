@@ -57,7 +57,9 @@ fn unpack(packed: IVec2) -> Vec2 {
 fn pack_obstacle(&(kind, point): &(ObstacleKind, Vec2)) -> PackedObstacle {
     match kind {
         ObstacleKind::Cone => (pack(point), None),
-        ObstacleKind::Barrier { length, angle_deg } => (pack(point), Some(pack(Vec2::new(length, angle_deg)))),
+        ObstacleKind::Barrier { length, angle_deg } => {
+            (pack(point), Some(pack(Vec2::new(length, angle_deg))))
+        }
     }
 }
 
@@ -84,7 +86,9 @@ impl PackedSketch {
             *sum += step.as_dvec2();
             Some(*sum / PER_METRE)
         };
-        let fits = steps.len() <= MAX_POINTS && name.chars().count() <= MAX_NAME_CHARS && obstacles.len() <= MAX_OBSTACLES;
+        let fits = steps.len() <= MAX_POINTS
+            && name.chars().count() <= MAX_NAME_CHARS
+            && obstacles.len() <= MAX_OBSTACLES;
         fits.then(|| Sketch {
             name,
             half_width: f64::from(half_width) / PER_METRE,
@@ -100,7 +104,9 @@ impl Recipe {
         match self {
             Self::Drawn(sketch) => sketch.track(),
             Self::Random(seed) => Ok(seed.track()),
-            Self::RandomWithObstacles(seed, count) => seed.track().with_scattered_obstacles(*count, seed.number),
+            Self::RandomWithObstacles(seed, count) => {
+                seed.track().with_scattered_obstacles(*count, seed.number)
+            }
         }
     }
 
@@ -109,9 +115,10 @@ impl Recipe {
             Self::Random(seed) => Packed::Random(*seed),
             Self::RandomWithObstacles(seed, count) => Packed::RandomWithObstacles(*seed, *count),
             Self::Drawn(sketch) if sketch.obstacles.is_empty() => Packed::Drawn(PackedSketch::of(sketch)),
-            Self::Drawn(sketch) => {
-                Packed::DrawnWithObstacles(PackedSketch::of(sketch), sketch.obstacles.iter().map(pack_obstacle).collect())
-            }
+            Self::Drawn(sketch) => Packed::DrawnWithObstacles(
+                PackedSketch::of(sketch),
+                sketch.obstacles.iter().map(pack_obstacle).collect(),
+            ),
         };
         let version = VERSIONS[usize::from(!matches!(packed, Packed::Drawn(_) | Packed::Random(_)))];
         format!("{version}-{}", URL_SAFE_NO_PAD.encode(link::encode(&packed)))

@@ -25,18 +25,25 @@ impl Track {
     pub fn with_scattered_obstacles(self, count: usize, seed: u64) -> Result<Self, String> {
         let (most, half_width) = (self.room_for_obstacles(), self.half_width());
         if count > most {
-            return Err(format!("a lap of {:.0} m has room for {most} scattered obstacles, not {count}", self.length));
+            return Err(format!(
+                "a lap of {:.0} m has room for {most} scattered obstacles, not {count}",
+                self.length
+            ));
         }
         let stretch = (self.length - 2.0 * self.clear_of_line()) / count as f64;
         let usable = (2.0 * half_width - WAY_PAST_M).max(OBSTACLE_WIDTH_M);
         let obstacle = |n: usize| {
-            let [along, kind, size, across, side] = [0, 1, 2, 3, 4].map(|it| uniform([seed, STREAM, n as u64, it]));
+            let [along, kind, size, across, side] =
+                [0, 1, 2, 3, 4].map(|it| uniform([seed, STREAM, n as u64, it]));
             let length = tenths(BARRIER_M[0] + size * (BARRIER_M[1] - BARRIER_M[0]));
             let (kind, width) = match kind < BARRIER_SHARE && length <= usable {
                 true => (ObstacleKind::Barrier { length, angle_deg: 90.0 }, length),
                 false => (ObstacleKind::Cone, OBSTACLE_WIDTH_M),
             };
-            let s = self.clear_of_line() + n as f64 * stretch + MIN_APART_M / 2.0 + along * (stretch - MIN_APART_M);
+            let s = self.clear_of_line()
+                + n as f64 * stretch
+                + MIN_APART_M / 2.0
+                + along * (stretch - MIN_APART_M);
             let d = half_width - width / 2.0 - across * (usable - width);
             Obstacle { kind, s: tenths(s), d: tenths(if side < 0.5 { d } else { -d }) }
         };

@@ -31,7 +31,13 @@ pub struct Sketch {
 
 impl Default for Sketch {
     fn default() -> Self {
-        Self { name: "My track".into(), half_width: 7.0, points: Vec::new(), line: None, obstacles: Vec::new() }
+        Self {
+            name: "My track".into(),
+            half_width: 7.0,
+            points: Vec::new(),
+            line: None,
+            obstacles: Vec::new(),
+        }
     }
 }
 

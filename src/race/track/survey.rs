@@ -151,7 +151,8 @@ impl Track {
 
 fn obstacle_count(track: &Track) -> Option<String> {
     let cones = track.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Cone).count();
-    let counts = [(cones, "cone"), (track.obstacles.len() - cones, "barrier")].into_iter().filter(|it| it.0 > 0);
+    let counts =
+        [(cones, "cone"), (track.obstacles.len() - cones, "barrier")].into_iter().filter(|it| it.0 > 0);
     let words = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     (!track.obstacles.is_empty()).then(|| format!("The road has {}.", Vec::from_iter(words).join(" and ")))
 }

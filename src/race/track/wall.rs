@@ -32,7 +32,12 @@ impl Track {
 
     /// As [`Self::confine`], and off the obstacles too. `before` is the body and its place at the start of the step.
     #[inline]
-    pub(crate) fn hold_back(&self, before: &(Body, Place), body: &mut Body, place: &mut Place) -> Option<(Body, Vec2)> {
+    pub(crate) fn hold_back(
+        &self,
+        before: &(Body, Place),
+        body: &mut Body,
+        place: &mut Place,
+    ) -> Option<(Body, Vec2)> {
         let touched = self.confine(body, place);
         if self.solids.is_empty() { touched } else { self.hold_off_obstacles(before, body, place, touched) }
     }

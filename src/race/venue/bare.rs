@@ -30,7 +30,8 @@ impl BareRace {
         (0..cars).for_each(|_| _ = world.add_car(Status::Racing));
         let names = std::iter::repeat((Arc::from(""), 0));
         let race = Race::new(&world, names, settings.setup.laps, settings.setup.mode);
-        let mut bare = Self { world, race, conditions: Conditions::default(), delayed: VecDeque::new(), is_over: false };
+        let mut bare =
+            Self { world, race, conditions: Conditions::default(), delayed: VecDeque::new(), is_over: false };
         bare.restart(settings);
         bare
     }

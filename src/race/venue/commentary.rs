@@ -93,9 +93,11 @@ impl Line {
             Event::Lap { car_id, lap, time } => {
                 (Topic::Lap, Some(car_id), format!("{}: lap {lap} in {}", name(car_id)?, lap_time(*time)))
             }
-            Event::Collision { car_id, with: Obstacle::Wall } => {
-                (Topic::Contact, Some(car_id), format!("{} hit {}", name(car_id)?, venue.world().what_stopped(*car_id)))
-            }
+            Event::Collision { car_id, with: Obstacle::Wall } => (
+                Topic::Contact,
+                Some(car_id),
+                format!("{} hit {}", name(car_id)?, venue.world().what_stopped(*car_id)),
+            ),
             Event::Collision { car_id, with: Obstacle::Car(other) } if car_id < other => {
                 (Topic::Contact, Some(car_id), format!("{} and {} collided", name(car_id)?, name(other)?))
             }

@@ -32,7 +32,8 @@ impl Venue {
             return self.apply_controls(index, controls, echo);
         }
         let jitter = uniform([self.settings.seed, tick, seat.car.into(), JITTER_STREAM]);
-        let due = tick + drawn + ticks((f64::from(lab.delay_ms) + jitter * f64::from(lab.jitter_ms)) / 1000.0);
+        let due =
+            tick + drawn + ticks((f64::from(lab.delay_ms) + jitter * f64::from(lab.jitter_ms)) / 1000.0);
         match delayed.back_mut() {
             // As on a socket, nothing overtakes: what arrives in the same tick replaces what came first.
             Some(last) if last.0 >= due => *last = (last.0, controls, echo.or(last.2)),

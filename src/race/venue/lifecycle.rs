@@ -13,6 +13,9 @@ use crate::replay::Saving;
 use crate::replay::file::End;
 
 pub(super) const COUNTDOWN: Tick = 3 * TICK_RATE_HZ;
+/// The ticks at which a scripted run may begin. Their product fits the 32 bits that a bot may keep a tick in.
+const SEEDED_TICKS: u64 = 999_983;
+const SEEDED_TICKS_APART: Tick = 1000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Session {
@@ -59,6 +62,18 @@ impl Venue {
             Session::Racing(_) => None,
             Session::Finished { reopen_at, .. } => Some(reopen_at),
         }
+    }
+
+    /// Whether enough cars are present for a race.
+    pub(crate) fn has_quorum(&self) -> bool {
+        self.seats.iter().filter(|seat| seat.dropped_at().is_none()).count()
+            >= self.settings.min_drivers.max(1)
+    }
+
+    /// For a venue that has not stepped. The house drivers' form depends on the tick, so each seed has its own races.
+    pub(crate) fn open_at_seeded_tick(&mut self) {
+        self.world.skip_to(self.settings.seed % SEEDED_TICKS * SEEDED_TICKS_APART, self.world.next_id());
+        self.world.line_up(Status::Practice);
     }
 
     /// Starts a countdown now, whatever the phase.
@@ -154,9 +169,8 @@ impl Venue {
         match self.session {
             Session::Open { quorum_since } => {
                 self.seat_house_cars();
-                let present = self.seats.iter().filter(|seat| seat.dropped_at().is_none()).count();
-                let quorum = present >= self.settings.min_drivers.max(1);
-                self.session = Session::Open { quorum_since: quorum.then(|| quorum_since.unwrap_or(tick)) };
+                let quorum_since = self.has_quorum().then(|| quorum_since.unwrap_or(tick));
+                self.session = Session::Open { quorum_since };
                 if self.phase_ends_at().is_some_and(|start| tick >= start) {
                     self.begin_countdown();
                 }

@@ -136,11 +136,24 @@ impl Playback for RacePlayback {
     type Line = Line;
 
     fn open(opening: &str) -> Result<Self, String> {
-        let Opening { rules_version, tick, laps, mode, rules, sensors, seed, car, start, cars, next_car_id, track } =
-            serde_json::from_str(opening).map_err(|error| error.to_string())?;
+        let Opening {
+            rules_version,
+            tick,
+            laps,
+            mode,
+            rules,
+            sensors,
+            seed,
+            car,
+            start,
+            cars,
+            next_car_id,
+            track,
+        } = serde_json::from_str(opening).map_err(|error| error.to_string())?;
         let ((sensors, ray_options), start) = (sensors.split(), start.map(Into::into).unwrap_or_default());
         let (field, ranges) = Default::default();
-        let setup = Setup { track, laps, mode, house_cars: 0, sensors, car, field, ray_options, start, ranges };
+        let setup =
+            Setup { track, laps, mode, house_cars: 0, sensors, car, field, ray_options, start, ranges };
         let mut playback =
             Self(Venue::empty(Settings { setup, rules, seed, ..Settings::default() }, Purpose::Playback)?);
         check_range("rulesVersion", rules_version.0.into(), 1.0, Self::RULES_VERSION.into())?;

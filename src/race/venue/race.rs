@@ -74,8 +74,14 @@ pub enum Gap {
 
 impl Race {
     /// `drivers` has the name and the livery of each of the world's cars.
-    pub(super) fn new(world: &World, drivers: impl Iterator<Item = (Arc<str>, usize)>, laps: u32, mode: Mode) -> Self {
-        let entrants = drivers.zip(world.cars()).map(|((name, livery), car)| Entrant::new(car, name, livery, world));
+    pub(super) fn new(
+        world: &World,
+        drivers: impl Iterator<Item = (Arc<str>, usize)>,
+        laps: u32,
+        mode: Mode,
+    ) -> Self {
+        let entrants =
+            drivers.zip(world.cars()).map(|((name, livery), car)| Entrant::new(car, name, livery, world));
         let starts =
             |entrant: &Entrant| world.car(entrant.car).is_some_and(|car| car.status == Status::Racing);
         let (entrants, non_starters) = entrants.partition(starts);

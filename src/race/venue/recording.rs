@@ -63,7 +63,10 @@ impl Venue {
             laps: setup.laps,
             mode: setup.mode,
             rules: self.settings.rules,
-            sensors: SensorFields::of(&setup.sensors, RayOptions { noise: self.ray_noise(), ..setup.ray_options }),
+            sensors: SensorFields::of(
+                &setup.sensors,
+                RayOptions { noise: self.ray_noise(), ..setup.ray_options },
+            ),
             seed: self.settings.seed,
             car: *self.world.model(),
             start,

@@ -88,15 +88,23 @@ impl Venue {
 
     /// Only for drivers that are sent them. A page casts the rays of the car that it shows.
     pub(super) fn cast_rays(&mut self, first: usize) {
-        let (deviation, Settings { setup, seed, .. }, world) = (self.ray_noise(), &self.settings, &self.world);
+        let (deviation, Settings { setup, seed, .. }, world) =
+            (self.ray_noise(), &self.settings, &self.world);
         for (seat, car) in self.seats.iter_mut().zip(world.cars()).skip(first) {
             seat.rays.clear();
             if let Some(raycast) = &setup.sensors.raycast
                 && seat.kind() == DriverKind::Connected
             {
-                let cars = setup.ray_options.sees_cars.then(|| world.solid_cars_but(car.id)).into_iter().flatten();
-                raycast.cast_among(world.track(), (car.body.pos, car.body.heading(), car.place), cars, &mut seat.rays);
-                let noise = RayNoise { deviation, seed: *seed, ticks: world.ticks_since_line_up(), car: car.id };
+                let cars =
+                    setup.ray_options.sees_cars.then(|| world.solid_cars_but(car.id)).into_iter().flatten();
+                raycast.cast_among(
+                    world.track(),
+                    (car.body.pos, car.body.heading(), car.place),
+                    cars,
+                    &mut seat.rays,
+                );
+                let noise =
+                    RayNoise { deviation, seed: *seed, ticks: world.ticks_since_line_up(), car: car.id };
                 noise.disturb(&mut seat.rays, raycast.range);
             }
         }

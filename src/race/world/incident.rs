@@ -22,11 +22,7 @@ pub enum Incident {
         excused: [bool; 2],
     },
     /// An obstacle counts as a wall.
-    Wall {
-        car: CarId,
-        body: Body,
-        outward: Vec2,
-    },
+    Wall { car: CarId, body: Body, outward: Vec2 },
 }
 
 impl World {

@@ -110,7 +110,9 @@ impl World {
     fn confine_to_road(&mut self) {
         let tick = self.tick;
         for car in &mut self.cars {
-            if let Some((body, outward)) = self.track.hold_back(&car.before_step, &mut car.body, &mut car.place) {
+            if let Some((body, outward)) =
+                self.track.hold_back(&car.before_step, &mut car.body, &mut car.place)
+            {
                 if !car.in_excursion(tick, &self.rules) {
                     self.incidents.push(Incident::Wall { car: car.id, body, outward });
                     self.events.push(Event::Collision { car_id: car.id, with: Obstacle::Wall });
@@ -249,7 +251,8 @@ impl World {
     pub fn rescue(&mut self, id: CarId) {
         let Some(index) = self.index_of(id) else { return };
         let car = &mut self.cars[index];
-        let (from_s, (slot, moved_back)) = (car.place.s, self.track.clear_slot_at(car.place.s, 0.0, RUN_UP_M));
+        let (from_s, (slot, moved_back)) =
+            (car.place.s, self.track.clear_slot_at(car.place.s, 0.0, RUN_UP_M));
         Slot { body: car.body, place: car.place } = slot;
         if moved_back > from_s {
             car.laps.advance(from_s, car.place.s, self.track.length(), self.tick);

@@ -57,7 +57,8 @@ impl LessonHost for Host {
     fn start_lesson(lesson: &LessonSetup, now_ms: f64) -> Result<(Self, Option<Grader<Self>>), String> {
         let TagLesson { config, map, goal } = TagLesson::read(lesson)?;
         let maps = map.map_or_else(Map::built_in, |map| vec![map]);
-        let settings = Settings { config, maps, house: lesson.bots.len() == 1, saves_replays: false };
+        let settings =
+            Settings { config, maps, house: lesson.bots.len() == 1, saves_replays: false, seed: 0 };
         let mut host = Self::resume(&Self::opening(settings, lesson.pace(true))?, false, now_ms)?;
         lesson.seat_bots(&mut host, "register");
         let seat_of =

@@ -1,6 +1,7 @@
 //! Hosts a venue for a bridge, or for a page alone. Each room has its own clock, so none waits for another.
 
 mod lesson;
+mod script;
 mod state;
 mod viewers;
 
@@ -110,7 +111,7 @@ impl Host {
         let saving = Saving::of_contests(settings.saves_replays);
         let mut venue = Venue::new(settings)?;
         venue.saving = saving;
-        Ok(Journal::opening(HostedRooms { venue, viewers: Default::default() }, pace))
+        Ok(Journal::opening(HostedRooms { venue, viewers: Default::default(), outcomes: None }, pace))
     }
 
     pub fn venue(&self) -> &Venue {

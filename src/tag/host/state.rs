@@ -6,6 +6,7 @@ use super::viewers::Viewers;
 use crate::console::{ConsoleCommand, MessageLog, Note};
 use crate::hosting::{HostedGame, show};
 use crate::link::{Batch, Class, ConnId, RoomChoice, close_code};
+use crate::script::Outcome;
 use crate::tag::feed::{Command, Feed, Summary};
 use crate::tag::venue::{Outgoing, Request, Room, RoomNumber, Topic, Venue};
 use crate::tag::wire;
@@ -26,6 +27,9 @@ pub enum Due {
 pub struct HostedRooms {
     pub venue: Venue,
     pub viewers: Viewers,
+    /// Only in a scripted run.
+    #[serde(skip)]
+    pub outcomes: Option<Vec<Outcome>>,
 }
 
 impl HostedGame for HostedRooms {
@@ -147,6 +151,11 @@ impl HostedRooms {
             }
             Outgoing::Note(conn, note) => log.note(conn, note),
             Outgoing::Replay(part) => batch.replays.push(part),
+            Outgoing::Ended(ending) => {
+                if let Some(outcomes) = &mut self.outcomes {
+                    outcomes.push(super::script::outcome(*ending));
+                }
+            }
             Outgoing::Line(number, line) => {
                 let demonstration = number
                     .and_then(|number| self.venue.room(number))

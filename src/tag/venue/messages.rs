@@ -66,6 +66,20 @@ pub enum Outgoing {
     /// For the wire inspector, about the last request of this socket.
     Note(ConnId, Note),
     Replay(FilePart),
+    /// For the host, of a match with an agent in it.
+    Ended(Box<Ending>),
+}
+
+/// How a match ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Ending {
+    pub room: RoomNumber,
+    pub map: String,
+    pub names: [String; 2],
+    pub tally: Tally,
+    /// The reason, if it was aborted.
+    pub abort: Option<String>,
 }
 
 /// One line of commentary.

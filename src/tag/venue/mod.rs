@@ -20,7 +20,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::branch::Branch;
-pub use self::messages::{Line, Message, Outgoing, Request, Topic};
+pub use self::messages::{Ending, Line, Message, Outgoing, Request, Topic};
 pub use self::playback::TagPlayback;
 pub use self::reservations::Side;
 pub use self::room::{Room, Wait};
@@ -49,11 +49,14 @@ pub struct Settings {
     pub house: bool,
     /// Whether its host writes a replay of each match.
     pub saves_replays: bool,
+    /// Varies the house team's routes.
+    #[serde(default)]
+    pub seed: u64,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { config: Config::default(), maps: Map::built_in(), house: false, saves_replays: true }
+        Self { config: Config::default(), maps: Map::built_in(), house: false, saves_replays: true, seed: 0 }
     }
 }
 
@@ -94,6 +97,10 @@ impl Venue {
     /// Oldest first.
     pub fn rooms(&self) -> impl DoubleEndedIterator<Item = &Room> {
         self.rooms.values()
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
     }
 
     pub fn room(&self, number: RoomNumber) -> Option<&Room> {
@@ -209,7 +216,7 @@ impl Venue {
             let wanted = match &outgoing {
                 Outgoing::Send(conn, _) => self.peers.contains_key(conn),
                 Outgoing::Close(conn, _) => self.peers.remove(conn).is_some(),
-                Outgoing::Line(..) | Outgoing::Note(..) | Outgoing::Replay(_) => true,
+                Outgoing::Line(..) | Outgoing::Note(..) | Outgoing::Replay(_) | Outgoing::Ended(_) => true,
             };
             self.outbox.extend(wanted.then_some(outgoing));
         }

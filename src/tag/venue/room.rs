@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::entries::Entry;
 use super::seat::{Player, Seat, SteeredRobot};
-use super::{Line, Message, Outgoing, RoomNumber, Topic};
+use super::{Ending, Line, Message, Outgoing, RoomNumber, Topic};
 use crate::draw::{Drawing, DrawingLayers};
 use crate::link::ConnId;
 use crate::replay::file::End;
@@ -228,6 +228,13 @@ impl Room {
         self.outbox.extend(
             self.seats.iter().filter_map(Seat::conn).map(|conn| Outgoing::Close(conn, ending.clone())),
         );
+        if self.seats.len() == 2 && !self.is_demonstration() {
+            let (map, tally) = (self.contest.arena().map.id().into(), self.contest.tally().clone());
+            let abort = (topic == Topic::Fault).then(|| ending.clone());
+            self.outbox.push_back(Outgoing::Ended(
+                Ending { room: self.number, map, names: self.names(), tally, abort }.into(),
+            ));
+        }
         self.steering.clear();
         self.say(topic, None, ending.clone());
         (self.ending, self.wait_number) = (Some(ending), self.wait_number + 1);

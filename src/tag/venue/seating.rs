@@ -43,7 +43,7 @@ impl Venue {
 
     /// Seats the house team opposite an agent that is waiting.
     pub fn seat_house(&mut self, number: RoomNumber) {
-        self.seat_seeded_house(number, number.into());
+        self.seat_seeded_house(number, self.settings.seed.rotate_left(u32::BITS) ^ u64::from(number));
     }
 
     /// `seed` varies the house team's routes.

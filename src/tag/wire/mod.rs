@@ -7,4 +7,5 @@ mod write;
 
 pub use self::notes::command_notes;
 pub use self::read::{binary_request, read_request};
+pub(crate) use self::write::match_result;
 pub use self::write::{class_of, write_message};

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::json::{write_error, write_json, write_open_object};
 use crate::link::Class;
+use crate::tag::contest::Tally;
 use crate::tag::sensors::{GRID_CELLS, Reading, Sensors};
 use crate::tag::shop::Item;
 use crate::tag::venue::Message;
@@ -89,18 +90,20 @@ pub fn write_message(out: &mut Vec<u8>, message: &Message) {
                 json!({"round": round, "winner": winner, "score": tally.score(), "money": tally.money[*slot]}),
             )
         }
-        Message::MatchEnd { names: [first, second], tally } => {
-            let result = json!({
-                "team0Strategy": first,
-                "team1Strategy": second,
-                "score": tally.score(),
-                "roundWins": tally.round_wins,
-                "roundDraws": tally.round_draws,
-            });
-            ("match_end", json!({ "result": result }))
-        }
+        Message::MatchEnd { names, tally } => ("match_end", json!({ "result": match_result(names, tally) })),
     };
     write_json(out, &Tagged { r#type, fields });
+}
+
+/// `match_end.result`.
+pub(crate) fn match_result([first, second]: &[String; 2], tally: &Tally) -> serde_json::Value {
+    json!({
+        "team0Strategy": first,
+        "team1Strategy": second,
+        "score": tally.score(),
+        "roundWins": tally.round_wins,
+        "roundDraws": tally.round_draws,
+    })
 }
 
 fn write_tick(out: &mut Vec<u8>, sensors: &Sensors) {

@@ -158,7 +158,12 @@ impl RaceView {
             explanation: self.incident.explanation_at(Some(to.tick)),
         };
         self.picture.draw(frames, setup, &overlay, &mut self.camera_control, rem, now_ms);
-        self.plots.draw(debugger.history(), chosen, setup, rem);
+        self.plots.draw(
+            debugger.history(),
+            chosen,
+            (setup.track.half_width(), to.conditions.car(setup.car)),
+            rem,
+        );
     }
 
     #[wasm_bindgen(unchecked_return_type = "RacePanels | undefined")]

@@ -2,7 +2,7 @@
 
 use botyard_core::math::Vec2;
 use botyard_core::race::car::CAR;
-use botyard_core::race::settings::Setup;
+use botyard_core::race::model::CarModel;
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::race::{CarId, Tick};
 use web_sys::HtmlCanvasElement;
@@ -32,8 +32,13 @@ impl Plots {
         Self { surfaces: canvases.into_iter().map(Surface::new).collect(), drawn: None }
     }
 
-    pub fn draw(&mut self, history: &History<RacePlayback>, car: Option<CarId>, setup: &Setup, rem: f64) {
-        let half_width = setup.track.half_width();
+    pub fn draw(
+        &mut self,
+        history: &History<RacePlayback>,
+        car: Option<CarId>,
+        (half_width, model): (f64, CarModel),
+        rem: f64,
+    ) {
         // A plot moves by less than a pixel a tick.
         let shown = car.zip(history.of(car).next_back().map(|newest| newest.tick / 2));
         let resized = self.surfaces.iter_mut().map(Surface::fit).filter(|&wiped| wiped).count() > 0;
@@ -59,7 +64,7 @@ impl Plots {
                 |&(read, colour): &Series| (history.series(car, |it| Some(read(&it.reading))), colour.get());
             Chart::new(surface, range, rem).draw(&Vec::from_iter(series.iter().map(points)));
         }
-        if let (Some(grip_car), [tyre_use, circle]) = (setup.car.grip_car(), &self.surfaces[4..]) {
+        if let (Some(grip_car), [tyre_use, circle]) = (model.grip_car(), &self.surfaces[4..]) {
             let axle = |axle: usize| {
                 (history.series(car, |it| Some(100.0 * it.reading.tyres?.usage[axle])), AXLES[axle].get())
             };

@@ -24,7 +24,7 @@ export async function openSetup(race, workshop) {
   const given = remembered("race/setup")?.track;
   const raced = given && keptTrack(given);
   for (const track of choices.tracks) if (track.contentId === raced?.contentId) track.json = raced.json;
-  const [picked, { track: currentTrack, houseDrivers, aids, ...values }] = [showPicker(choices, tracks), current];
+  const [picked, { track: currentTrack, houseDrivers, aids, raysSeeCars, ...values }] = [showPicker(choices, tracks), current];
   // A kept copy may lack the grid of the track in use, and that is no change.
   const chosenTrack = () => (picked()?.contentId === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
   find("#setup-workshop").onclick = () => workshop.open();
@@ -33,7 +33,7 @@ export async function openSetup(race, workshop) {
   field("houseCars").max = String(choices.maxHouseCars);
   for (const [name, value] of Object.entries(values))
     field(/** @type {keyof SetupForm} */ (name)).value = String(value ?? "");
-  field("aids").checked = aids;
+  [field("aids").checked, field("raysSeeCars").checked] = [aids, raysSeeCars];
   const tick = (/** @type {string} */ value) =>
     Object.assign(create("input", { type: "checkbox", value }), { checked: houseDrivers.includes(value) });
   const ticks = choices.houseDrivers.map((name) => create("label", { className: "tick" }, tick(name), name));
@@ -56,6 +56,10 @@ export async function openSetup(race, workshop) {
       say(causeOf(error));
     }
   };
+  // A setting that changes every race must not be out of sight.
+  find("#variety", HTMLDetailsElement).open ||= [...form.querySelectorAll("#variety input")].some(
+    (it) => /** @type {HTMLInputElement} */ (it).value,
+  );
   say(faults.join(" "));
   dialog.showModal();
   find("#tracks :checked").focus();
@@ -85,6 +89,14 @@ function read(track) {
     velocityNoise: number("velocityNoise"),
     rayAngles: field("rayAngles").value,
     rayRange: number("rayRange"),
+    raysSeeCars: field("raysSeeCars").checked,
+    rayNoise: number("rayNoise"),
+    startDistance: field("startDistance").value,
+    startOffset: field("startOffset").value,
+    startSpeed: field("startSpeed").value,
+    muRange: field("muRange").value,
+    latencyRange: field("latencyRange").value,
+    rayNoiseRange: field("rayNoiseRange").value,
   };
 }
 

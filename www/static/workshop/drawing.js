@@ -26,6 +26,10 @@ export function startDrawing(dialog) {
   const [width, length, chooser] = ["#draw-width", "#draw-length", "#picture-chooser"].map((id) =>
     find(id, HTMLInputElement),
   );
+  const [barrierShape, scattering] = [
+    ["#barrier-length", "#barrier-angle"],
+    ["#scatter-count", "#scatter-seed"],
+  ].map((ids) => ids.map((id) => find(id, HTMLInputElement)));
   const tools = buttons("#draw-tools button");
   /** A draft that does not open must not be written over. */
   let mayStore = false;
@@ -91,6 +95,11 @@ export function startDrawing(dialog) {
   width.oninput = () => edit({ width: width.valueAsNumber });
   width.onchange = () => edit("commit");
   length.onchange = () => edit({ length: length.valueAsNumber });
+  find("#barrier-fields").onchange = () => edit({ barrier: [barrierShape[0].valueAsNumber, barrierShape[1].valueAsNumber] });
+  find("#scatter").onsubmit = (event) => {
+    event.preventDefault();
+    edit({ scatter: [scattering[0].value, scattering[1].value] });
+  };
   find("#picture-add").onclick = () => chooser.click();
   find("#picture-remove").onclick = () => {
     dialog.show(() => workshop.tracePicture(false));
@@ -161,6 +170,11 @@ export function startDrawing(dialog) {
       Object.assign(length, { value: track?.length ?? "", disabled: !track });
       const allowed = { undo: editor.canUndo, redo: editor.canRedo, removePoint: editor.hasSelection, reverse: track };
       for (const [name, may] of Object.entries(allowed)) buttons(`#workshop .edit[value=${name}]`)[0].disabled = !may;
+      const placesObstacles = editor.tool === "cones" || editor.tool === "barriers";
+      setText(find("#workshop .edit[value=removePoint]"), placesObstacles ? "Remove obstacle" : "Remove point");
+      find("#scatter").hidden = !placesObstacles || !track;
+      find("#barrier-fields").hidden = !editor.barrier;
+      editor.barrier?.forEach((value, index) => (barrierShape[index].value = String(value)));
       find("#picture-remove").hidden = !editor.picture;
       if (editor.picture && editor.picture !== pictureKey) loadPicture(editor.picture);
     },

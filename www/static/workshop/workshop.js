@@ -19,7 +19,7 @@ import { startFromFile } from "./from-file.js";
 const MAX_ROLLED_SEED = 100_000;
 const dialog = find("#workshop", HTMLDialogElement);
 const canvas = find("#board", HTMLCanvasElement);
-const [name, seed] = ["#workshop-name", "#random-seed"].map((id) => find(id, HTMLInputElement));
+const [name, seed, obstacles] = ["#workshop-name", "#random-seed", "#random-obstacles"].map((id) => find(id, HTMLInputElement));
 const difficulty = find("#random-difficulty", HTMLSelectElement);
 
 export class WorkshopDialog {
@@ -56,7 +56,7 @@ export class WorkshopDialog {
     };
     difficulty.replaceChildren(...difficulties.map((level) => create("option", {}, level)));
     difficulty.selectedIndex = difficulties.length >> 1;
-    seed.oninput = difficulty.onchange = () => this.#showRandom();
+    seed.oninput = obstacles.oninput = difficulty.onchange = () => this.#showRandom();
     find("#random-roll").onclick = () => this.#showRandom(true);
     for (const button of buttons("#workshop-tabs button")) {
       button.onclick = () => this.open(/** @type {Tab} */ (button.value));
@@ -234,7 +234,7 @@ export class WorkshopDialog {
 
   #showRandom(roll = false) {
     if (roll) seed.value = String(Math.floor(Math.random() * MAX_ROLLED_SEED));
-    this.show((workshop) => workshop.showRandom(seed.value, difficulty.value), "No circuit: ");
+    this.show((workshop) => workshop.showRandom(seed.value, difficulty.value, obstacles.value), "No circuit: ");
   }
 
   #watchBoard() {

@@ -20,7 +20,11 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content,
     notes.read(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
     let mut track = adjust(file.clone(), options, notes)?;
     if !obstacles.is_null() {
-        track = with_obstacles_from(&Track::try_from(file)?.with_obstacles_of(&obstacles)?, track, options.reverse)?;
+        track = with_obstacles_from(
+            &Track::try_from(file)?.with_obstacles_of(&obstacles)?,
+            track,
+            options.reverse,
+        )?;
     }
     let recipe = Recipe::in_file(text, &track);
     Ok(Content::Own(track, recipe))

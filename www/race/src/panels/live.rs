@@ -99,7 +99,7 @@ impl RacePanels {
             phase: frame.phase,
             live: live.is_some(),
             track: setup.track.name().into(),
-            car: setup.car.describe(),
+            car: frame.conditions.car(setup.car).describe(),
             has_grip: !setup.car.is_kinematic(),
             shows_line: false,
             headline,
@@ -244,7 +244,7 @@ impl Telemetry {
             values.push(format!("{:.1} g", tyres.acceleration.length() / CHASSIS.gravity));
         }
         let rays = car
-            .cast_rays(setup)
+            .read_rays(setup, frame.cars.iter())
             .into_iter()
             .reduce(f64::min)
             .map(|least| format!("Rays: the shortest reads {least:.1} m."));

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use botyard_core::race::conditions::Ranges;
 use botyard_core::race::event::Phase;
 use botyard_core::race::feed::{Frame, VenueSetup};
 use botyard_core::race::grip::GripCar;
 use botyard_core::race::house::{Field, driver_names};
 use botyard_core::race::model::CarModel;
 use botyard_core::race::settings::{LAPS, Mode, Noise, Raycast, Sensors, Setup, V2v};
+use botyard_core::race::start::Start;
 use botyard_core::race::track::Track;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 use tsify::Tsify;
 
 use super::live::{connected, guests};
@@ -39,6 +42,15 @@ pub struct SetupForm {
     velocity_noise: f64,
     ray_angles: String,
     ray_range: f64,
+    rays_see_cars: bool,
+    ray_noise: f64,
+    /// These six are as typed, and empty for none.
+    start_distance: String,
+    start_offset: String,
+    start_speed: String,
+    mu_range: String,
+    latency_range: String,
+    ray_noise_range: String,
 }
 
 /// What the setup dialog offers, and what is chosen now.
@@ -75,6 +87,14 @@ impl SetupForm {
             velocity_noise: noise.vel,
             ray_angles: angles.join(", "),
             ray_range: raycast.as_ref().map_or(SUGGESTED_RAY_RANGE_M, |raycast| raycast.range),
+            rays_see_cars: setup.ray_options.sees_cars,
+            ray_noise: setup.ray_options.noise,
+            start_distance: typed(setup.start.distance),
+            start_offset: typed(setup.start.offset),
+            start_speed: typed(setup.start.speed),
+            mu_range: typed(setup.ranges.mu),
+            latency_range: typed(setup.ranges.latency),
+            ray_noise_range: typed(setup.ranges.ray_noise),
         };
         let (tracks, chosen) = (picker::choices(live_setup), setup.track.id());
         let (max_laps, max_house_cars) = (*LAPS.end(), live_setup.capacity);
@@ -96,7 +116,6 @@ impl SetupForm {
         let mut car = GripCar::default();
         (car.mu, car.balance, car.aids) = (self.mu, self.balance, self.aids);
         setup.car = CarModel::Grip(car).switched_to(&self.car)?;
-        setup.car.grip_car().into_iter().try_for_each(|car| car.check_naming(label_of))?;
         let (noise, old_noise) =
             (Noise { pos: self.position_noise, vel: self.velocity_noise }, setup.sensors.v2v.noise);
         let noise = if noise == old_noise.unwrap_or_default() {
@@ -109,9 +128,24 @@ impl SetupForm {
             v2v: V2v { range: self.beacon_range, rate_hz: self.beacon_rate, noise },
             raycast: (!angles_deg.is_empty()).then_some(Raycast { angles_deg, range: self.ray_range }),
         };
-        setup.sensors.check_naming(label_of)?;
+        (setup.ray_options.sees_cars, setup.ray_options.noise) = (self.rays_see_cars, self.ray_noise);
+        let start = json!({ "distance": self.start_distance, "offset": self.start_offset, "speed": self.start_speed });
+        // The form hides the range of mu with the car that has none.
+        let mu = if setup.car.is_kinematic() { "" } else { &self.mu_range };
+        let ranges = json!({ "mu": mu, "latency": self.latency_range, "rayNoise": self.ray_noise_range });
+        (setup.start, setup.ranges) =
+            (Start::read_parts(&start, label_of)?, Ranges::read(&ranges, label_of)?);
+        setup.check_naming(label_of)?;
+        let has_ray_settings = setup.ray_options != Default::default() || setup.ranges.ray_noise.is_some();
+        if has_ray_settings && setup.sensors.raycast.is_none() {
+            return Err("There are no rays to see cars or to have noise: fill in “Ray angles”".into());
+        }
         setup.check(live_setup.capacity).map(|()| setup)
     }
+}
+
+fn typed(value: Option<impl ToString>) -> String {
+    value.map(|it| it.to_string()).unwrap_or_default()
 }
 
 /// A list as people type or paste it. Where semicolons separate, a comma is a decimal point.
@@ -157,6 +191,13 @@ fn label_of(field: &str) -> String {
         "sensors.v2v.noise.vel" => "Velocity noise",
         "sensors.raycast.anglesDeg" => "Ray angles",
         "sensors.raycast.range" => "Ray range",
+        "sensors.raycast.noise" => "Ray noise",
+        "start.distance" => "Start distance",
+        "start.offset" => "Start offset",
+        "start.speed" => "Start speed",
+        "ranges.mu" => "Range of grip",
+        "ranges.latency" => "Range of latency",
+        "ranges.rayNoise" => "Range of ray noise",
         other => other,
     };
     format!("“{label}”")

@@ -1,4 +1,4 @@
-//! The circuit: asphalt, walls, kerbs, overpasses, the grid and the finish line.
+//! The circuit: asphalt, walls, kerbs, overpasses, the grid, the finish line and obstacles.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -93,6 +93,11 @@ impl Ground {
         surface.trace(&self.decks, "#b4bcc6", width + (2.0 * WALL_M + 0.6).max(3.0 * pixel));
         surface.trace(&self.decks, ASPHALT, width);
         self.draw_markings(surface, shot);
+        self.draw_obstacles(surface, shot);
+    }
+
+    pub fn draw_obstacles(&self, surface: &Surface, shot: Shot) {
+        super::obstacles::draw(self, surface, shot);
     }
 
     pub fn is_under_deck(&self, s: f64) -> bool {

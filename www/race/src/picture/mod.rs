@@ -4,6 +4,7 @@ mod cars;
 mod ground;
 mod layer;
 mod minimap;
+mod obstacles;
 mod overlay;
 mod racing_line;
 mod scenery;

@@ -27,7 +27,9 @@ pub fn draw(
     surface.place(shot.to_screen(surface.size));
     if let Some(raycast) = &sensors.raycast {
         let (rays, hits) = (empty_path(), empty_path());
-        for (angle, metres) in raycast.angles_deg.iter().zip(own.car.cast_rays(setup)) {
+        for (angle, metres) in
+            raycast.angles_deg.iter().zip(own.car.read_rays(setup, all.iter().map(|sprite| sprite.car)))
+        {
             let end = own.pos + unit_vector(own.heading + angle.to_radians()) * metres;
             add_polyline(&rays, [own.pos, end]);
             if metres < raycast.range {

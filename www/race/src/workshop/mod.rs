@@ -4,6 +4,7 @@ mod draft;
 mod editor;
 mod freehand;
 mod keeping;
+mod obstacles;
 mod panel;
 mod preview;
 #[cfg(test)]
@@ -103,8 +104,11 @@ impl Workshop {
     }
 
     #[wasm_bindgen(js_name = showRandom)]
-    pub fn show_random(&mut self, seed: &str, difficulty: &str) -> Result<(), JsError> {
-        self.show_recipe(Seed::typed(seed, Some(difficulty)).map(Recipe::Random))
+    pub fn show_random(&mut self, seed: &str, difficulty: &str, obstacles: &str) -> Result<(), JsError> {
+        self.show_recipe(Seed::typed(seed, Some(difficulty)).and_then(|seed| {
+            let count = obstacles::typed_number("the number of obstacles", obstacles)?;
+            Ok(if count == 0 { Recipe::Random(seed) } else { Recipe::RandomWithObstacles(seed, count) })
+        }))
     }
 
     #[wasm_bindgen(js_name = showDraft)]
@@ -283,7 +287,7 @@ impl Workshop {
             preview.problems(exhibit);
         }
         if self.editing {
-            preview.handles(&self.editor, self.exhibit.is_some());
+            preview.handles(&self.editor, self.exhibit.as_ref().map(|it| &*it.ground.track));
         }
         preview.scale_bar();
     }

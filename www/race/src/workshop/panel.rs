@@ -51,6 +51,8 @@ pub struct EditorPanel {
     can_undo: bool,
     can_redo: bool,
     has_selection: bool,
+    /// The length and the angle of the one that is selected.
+    barrier: Option<[f64; 2]>,
     /// The key of the picture to trace.
     picture: Option<String>,
     kept_as: Option<String>,
@@ -118,6 +120,7 @@ impl EditorPanel {
             can_undo: editor.draft.step_by(-1).is_some(),
             can_redo: editor.draft.step_by(1).is_some(),
             has_selection: editor.selected.is_some(),
+            barrier: editor.selected_barrier(),
             picture: editor.draft.now.picture.as_ref().map(|picture| picture.key.clone()),
             kept_as: editor.draft.now.kept_as.clone(),
         }

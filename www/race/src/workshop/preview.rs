@@ -1,6 +1,7 @@
 //! The workshop's picture: a grid or a picture to trace, the road, its problems and the editor's points.
 
 use botyard_core::math::{Vec2, angle_of};
+use botyard_core::race::track::Track;
 use glam::DAffine2;
 use web_sys::ImageBitmap;
 
@@ -8,7 +9,7 @@ use super::Exhibit;
 use super::editor::{Editor, Tool};
 use crate::picture::GRASS;
 use botyard_web::camera::Shot;
-use botyard_web::surface::{Drawn, Surface, add_polyline, empty_path, pose, svg_path};
+use botyard_web::surface::{Drawn, Surface, add_polyline, circle, empty_path, pose, svg_path};
 
 const ACCENT: &str = "#ffc233";
 const ALERT: &str = "#ff6b4a";
@@ -74,6 +75,7 @@ impl Preview<'_> {
             surface.place(shot.to_screen(surface.size));
             surface.trace(&ground.outline, "#1668dc80", 2.0 * ground.track.half_width());
             surface.trace(&ground.outline, WHITE, 1.5 / shot.scale);
+            ground.draw_obstacles(surface, shot);
         } else {
             ground.draw(surface, shot);
         }
@@ -127,16 +129,22 @@ impl Preview<'_> {
         surface.trace(&flag, WHITE, 0.2);
     }
 
-    pub fn handles(&self, editor: &Editor, has_road: bool) {
+    pub fn handles(&self, editor: &Editor, road: Option<&Track>) {
         let (surface, on_screen) = (self.surface, |point: &Vec2| self.to_screen().transform_point2(*point));
         let points = &editor.sketch().points;
         surface.place(DAffine2::IDENTITY);
-        surface.line(points.iter().filter(|_| !has_road).map(on_screen), WHITE, 2.0);
+        surface.line(points.iter().filter(|_| road.is_none()).map(on_screen), WHITE, 2.0);
         for (index, point) in points.iter().map(on_screen).enumerate().filter(|_| editor.tool == Tool::Points)
         {
             let (colour, radius) = if editor.selected == Some(index) { (ACCENT, 0.45) } else { (WHITE, 0.3) };
             surface.disc(point, (radius + 0.12) * self.rem, INK);
             surface.disc(point, radius * self.rem, colour);
+        }
+        if let Some(solid) = editor.selected_obstacle().and_then(|index| road?.solids().get(index)) {
+            let radius = solid.outline.half.length() * self.shot.scale + 0.6 * self.rem;
+            let ring = circle(on_screen(&solid.outline.centre), radius);
+            surface.trace(&ring, INK, 5.0);
+            surface.trace(&ring, ACCENT, 2.5);
         }
         surface.line(editor.stroke.iter().map(on_screen), INK, 0.45 * self.rem);
         surface.line(editor.stroke.iter().map(on_screen), ACCENT, 0.25 * self.rem);
