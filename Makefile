@@ -34,7 +34,7 @@ lint: tools debug
 test-rust: node
 	$(CARGO) test --locked --workspace
 
-test-python: tools debug
+test-python: tools debug target/sb3/.installed
 	scripts/stage-python debug
 	PYTHONPATH=target/debug/python $(VENV)/pytest --quiet $(ARGS)
 
@@ -103,6 +103,11 @@ $(VENV)/.installed: pyproject.toml
 	python3 -m venv target/venv
 	$(VENV)/pip install --quiet --disable-pip-version-check 'pip>=25.1'
 	$(VENV)/pip install --quiet --disable-pip-version-check --no-compile --group dev
+	touch $@
+
+# Without its dependencies: the adapter's tests need only its base class, and PyTorch is huge.
+target/sb3/.installed: $(VENV)/.installed
+	$(VENV)/pip install --quiet --disable-pip-version-check --no-compile --no-deps --upgrade --target target/sb3 stable-baselines3==2.9.2
 	touch $@
 
 target/bench-venv/.installed: bench/speed/requirements.txt

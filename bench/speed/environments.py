@@ -1,4 +1,4 @@
-"""Botyard's environments and their peers, as workloads. Only `step` is timed: not resets, and not the policy.
+"""Botyard's environments and their peers, as workloads. Only `step` is timed: a vector env restarts its races there.
 
 Like the native workloads, it reads a number of seconds from each line of input, and prints the rate over that time.
 """
@@ -14,9 +14,11 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+import puffer
 
 import botyard
 
+AGENTS = 1024
 Steps = Iterator[tuple[int, float]]
 """For each step, its car-steps or ticks and the seconds that it took."""
 
@@ -50,7 +52,7 @@ def race(**options: Any) -> Steps:
 
 
 def vector() -> Steps:
-    envs = gymnasium.make_vec("botyard/Race-v0", 1024, threads=1)
+    envs = gymnasium.make_vec("botyard/Race-v0", AGENTS, threads=1)
     # Cars that were all in one place would flatter the caches and the branch predictor.
     paces = np.random.default_rng(0).uniform(0.15, 0.5, envs.num_envs)
     observations, _ = envs.reset(seed=0)
@@ -59,6 +61,25 @@ def vector() -> Steps:
     while True:
         (observations, *_), seconds = timed(envs.step, follow_the_road(observations, paces))
         yield envs.num_envs, seconds
+
+
+def replayed(envs: Any, actions: Any) -> Steps:
+    envs.reset(seed=0)
+    for action in cycle(actions):
+        yield AGENTS, timed(envs.step, action)[1]
+
+
+def early_training(threads: int = 1, **options: Any) -> Steps:
+    """The cars wander, and each race restarts when its car reaches a wall."""
+    envs = gymnasium.make_vec("botyard/Race-v0", AGENTS, threads=threads, end_on_crash=True, **options)
+    actions = np.random.default_rng(0).uniform([0.5, 0, -0.3], [1, 0.1, 0.3], (64, AGENTS, 3))
+    return replayed(envs, actions.astype(np.float32))
+
+
+def enduro() -> Steps:
+    with redirect_stderr(StringIO()):
+        envs = puffer.enduro(AGENTS)
+    return replayed(envs, np.random.default_rng(0).integers(9, size=(64, AGENTS)))
 
 
 def parallel_tag() -> Steps:
@@ -114,6 +135,11 @@ WORKLOADS: dict[str, Callable[[], Steps]] = {
     "env": race,
     "env-1080-rays": lambda: race(rays=1080, field_of_view=270),
     "vector": vector,
+    "training": early_training,
+    "training-1-ray": lambda: early_training(rays=1),
+    "training-grip": lambda: early_training(car="grip"),
+    "training-2-cores": lambda: early_training(threads=2),
+    "enduro": enduro,
     "parallel-tag": parallel_tag,
     "highway-env": highway,
     "CarRacing": car_racing,

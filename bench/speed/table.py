@@ -11,6 +11,7 @@ ROUNDS = 15
 TURN_S = 0.2
 FRAME_ROW, FRAME_BUDGET_MS = "Drawing a frame of 32 cars at 1920×1080", 4
 NATIVE = {"bare", "car", "car-20-km", "32-cars", "grip", "tag"}
+CORES = sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else []
 QUIET_AND_SERIAL = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -28,6 +29,7 @@ class Row:
     baseline: str
     most_cost: float | None = None
     least_speed: float = 0
+    cores: int = 1
 
 
 ROWS = [
@@ -39,11 +41,20 @@ ROWS = [
     Row("A step of Race-v0", "env", "highway-env", least_speed=300),
     Row("A step of Race-v0", "env", "CarRacing", least_speed=5),
     Row("The vector env, 1,024 cars, per car", "vector", "CarRacing", least_speed=40),
+    Row("The vector env in early training, with resets", "training", "enduro", most_cost=0.7),
+    Row("The vector env in early training, with one ray", "training-1-ray", "enduro", most_cost=0.35),
+    Row("The vector env in early training, with grip", "training-grip", "enduro", most_cost=1.2),
+    Row("The vector env in early training, on two cores", "training-2-cores", "training", least_speed=1.8, cores=2),
     Row("A step with 1,080 rays", "env-1080-rays", "CarRacing", least_speed=3),
     Row("A laser tag tick with all ten grids", "tag", "Griddly", least_speed=40),
     Row("The same through PettingZoo", "parallel-tag", "Griddly"),
 ]
-BASELINES = {"bare": "the bare equations", "car": "the first row"}
+BASELINES = {
+    "bare": "the bare equations",
+    "car": "the first row",
+    "training": "one core",
+    "enduro": "PufferLib's enduro",
+}
 
 
 class Workload:
@@ -77,6 +88,8 @@ def duration(rate: float) -> str:
 
 def compare(row: Row) -> tuple[list[str], bool]:
     """The two take turns, so that a slow spell of the machine hits both."""
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, CORES[-row.cores :])
     pair = Workload(row.ours), Workload(row.baseline)
     ours, theirs = zip(*([workload.rate() for workload in pair] for _ in range(ROUNDS)), strict=True)
     for workload in pair:
@@ -87,7 +100,7 @@ def compare(row: Row) -> tuple[list[str], bool]:
     if row.most_cost:
         return [*cells, f"{1 / speed:.2f}× the cost", f"at most {row.most_cost}×"], 1 / speed <= row.most_cost
     target = f"at least {row.least_speed}×" if row.least_speed else ""
-    return [*cells, f"{speed:,.{int(speed < 100)}f}× the speed", target], speed >= row.least_speed
+    return [*cells, f"{speed:,.{(speed < 100) + (speed < 2)}f}× the speed", target], speed >= row.least_speed
 
 
 def frame() -> tuple[list[str], bool]:
@@ -102,8 +115,6 @@ def main(words: list[str]) -> bool:
         return not words or any(word in work for word in words)
 
     drawing = [frame()] if wanted(FRAME_ROW) else []
-    if sys.platform == "linux":
-        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     results = [compare(row) for row in ROWS if wanted(row.work)] + drawing
 
     table = [["Work", "Time", "Against", "Ratio", "Target"]]

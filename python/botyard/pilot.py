@@ -58,7 +58,9 @@ class Pilot:
         if not sensor or (sensor["range"], sensor.get("seesCars", False)) != (ours.range, ours.sees_cars):
             return False
         has_noise = "noise" in sensor or "rayNoise" in welcome.get("ranges", {})
-        is_alike = len(sensor["anglesDeg"]) == len(ours.angles) and np.allclose(sensor["anglesDeg"], ours.angles, 0, 0.01)
+        is_alike = len(sensor["anglesDeg"]) == len(ours.angles) and np.allclose(
+            sensor["anglesDeg"], ours.angles, 0, 0.01
+        )
         return bool(is_alike and (has_noise or ours.sees_cars))
 
     def _observe(self, state: Message) -> Observation:

@@ -14,7 +14,9 @@ from botyard.race_vector import RaceVectorEnv
 try:
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv
 except ModuleNotFoundError as missing:
-    raise ModuleNotFoundError(f"botyard.sb3 needs Stable-Baselines3: pip install stable-baselines3 ({missing})") from None
+    raise ModuleNotFoundError(
+        f"botyard.sb3 needs Stable-Baselines3: pip install stable-baselines3 ({missing})"
+    ) from None
 
 Indices = int | Iterable[int] | None
 

@@ -13,10 +13,11 @@ import numpy as np
 import torch
 from matplotlib.figure import Figure
 from stable_baselines3 import PPO
-from stable_baselines3.common.vec_env import VecEnv, VecNormalize
+from stable_baselines3.common.vec_env import VecNormalize
 from tqdm import tqdm
 
 import botyard
+from botyard.sb3 import RaceVecEnv
 
 POLICY_OPTIONS: dict[str, Any] = {"action_repeat": 5}
 """Training, testing and racing must agree on these."""
@@ -25,49 +26,13 @@ EPISODE_S = 30
 UNSEEN_CIRCUITS = ["sweeper", "oval", "switchback", "harbour", "highlands", "figure-eight"]
 
 
-class Races(VecEnv):  # type: ignore[misc]
-    """Botyard's vector environment in Stable-Baselines3's form, which restarts a race in the step that ends it."""
-
-    def __init__(self, seed: int) -> None:
-        tracks = [f"random:{number}:{level}" for number in range(40) for level in ("easy", "medium", "hard")]
-        self.races = botyard.RaceVectorEnv(
-            CARS, track=tracks, laps=9, time_limit=EPISODE_S, end_on_crash=True, **POLICY_OPTIONS
-        )
-        self.first_seed, self.steps = seed * CARS, 0
-        self.episodes: list[tuple[int, float]] = []
-        """When each episode ended, in steps, and how far the car got."""
-        super().__init__(CARS, self.races.single_observation_space, self.races.single_action_space)
-
-    def reset(self) -> Any:
-        return self.races.reset(seed=self.first_seed)[0]
-
-    def step_async(self, actions: Any) -> None:
-        self.actions = actions
-
-    def step_wait(self) -> tuple[Any, Any, Any, list[dict[str, Any]]]:
-        observations, rewards, terminated, truncated, info = self.races.step(self.actions)
-        self.steps += CARS
-        ended = terminated | truncated
-        infos: list[dict[str, Any]] = [{} for _ in range(CARS)]
-        for car in np.flatnonzero(ended):
-            infos[car] = {"terminal_observation": observations[car], "TimeLimit.truncated": truncated[car]}
-            self.episodes.append((self.steps, info["distance"][car]))
-        if ended.any():
-            observations, _ = self.races.reset(options={"reset_mask": ended})
-        return observations, rewards, ended, infos
-
-    def get_attr(self, name: str, _indices: Any = None) -> list[Any]:
-        return [getattr(self.races, name)] * CARS
-
-    def _unused(self, *_args: Any, **_options: Any) -> Any:
-        raise NotImplementedError("PPO does not call this")
-
-    close = env_is_wrapped = env_method = set_attr = _unused
-
-
 def train(steps: int, seed: int, folder: Path) -> Any:
     torch.set_num_threads(1)  # The network is too small to gain from more.
-    races = Races(seed)
+    tracks = [f"random:{level}" for level in ("easy", "medium", "hard")]
+    races = RaceVecEnv(
+        CARS, track=tracks, circuit_pool=40, laps=9, time_limit=EPISODE_S, end_on_crash=True, **POLICY_OPTIONS
+    )
+    episodes: list[tuple[int, float]] = []
     model = PPO(
         "MlpPolicy",
         VecNormalize(races, norm_obs=False),
@@ -81,16 +46,17 @@ def train(steps: int, seed: int, folder: Path) -> Any:
     )
     with tqdm(total=steps, unit="step", unit_scale=True) as bar:
 
-        def show_progress(*_state: Any) -> bool:
-            if races.episodes:
-                recent = np.mean([metres for _, metres in races.episodes[-CARS:]])
+        def show_progress(step: dict[str, Any], _globals: Any) -> bool:
+            episodes.extend((model.num_timesteps, info["distance"]) for info in step["infos"] if info)
+            if episodes:
+                recent = np.mean([metres for _, metres in episodes[-CARS:]])
                 bar.set_postfix_str(f"{recent:.0f} m an episode", refresh=False)
-            bar.update(min(races.steps, steps) - bar.n)
+            bar.update(min(model.num_timesteps, steps) - bar.n)
             return True
 
         model.learn(steps, callback=show_progress)
     model.save(folder / "model.zip")
-    plot(races.episodes, folder / "learning-curve.png")
+    plot(episodes, folder / "learning-curve.png")
     return model
 
 

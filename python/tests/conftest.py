@@ -8,14 +8,15 @@ BOTYARD = Path(__file__).parents[2] / "target/debug/botyard"
 
 @pytest.fixture
 def bridge(tmp_path):
-    """Starts a headless race in lockstep for one driver, and returns the drivers' address."""
+    """Starts a headless race in lockstep, or laser tag, and returns the bots' address."""
     started = []
 
-    def start(flags):
-        fixed = "race --headless --lockstep --speed max --timeout 0 --min-drivers 1 --port 0 --page-port 0 --no-open"
+    def start(flags, drivers=1, game="race"):
+        fixed = f"{game} --headless --speed max --timeout 0 --port 0 --page-port 0 --no-open"
+        fixed += f" --lockstep --min-drivers {drivers}" if game == "race" else ""
         command = [BOTYARD, *fixed.split(), *flags.split(), "--data-dir", tmp_path]
         started.append(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        return next(line for line in started[-1].stdout if line.startswith("Drivers:")).split()[1]
+        return next(line for line in started[-1].stdout if line.startswith(("Drivers:", "Agents:"))).split()[1]
 
     start.processes = started
     yield start

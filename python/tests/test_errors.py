@@ -22,6 +22,15 @@ BAD_RACE_OPTIONS = {
     "rivals": [-1, 64],
     "action_repeat": [0, 0.5, None],
     "render_mode": ["human"],
+    "obstacles": [-1, 400, "some"],
+    "circuit_pool": [0, 5],
+    "start": ["anywhere", {"speed": 61}, {"s": 1}, {"distance": float("nan")}, object()],
+    "ranges": [{"mu": (0.5, 1)}, {"latency": (0, 2)}, {"noise": 1}, 3],
+    "reward": [{"speed": 1}, "progress"],
+    "ray_noise": [-1, (0, 1)],
+    "rays_see_cars": ["yes"],
+    "curvature_at": [10, [float("inf")]],
+    "car_state": [None],
 }
 BAD_TAG_OPTIONS = {"map": ["nowhere", 3, __file__], "house": [2], "round_ticks": [0], "items": ["smoke", ["gun"]]}
 BAD_TRACK_FLAGS = {
@@ -40,7 +49,10 @@ BAD_OPTIONS = {
     lambda num_envs=2, **rest: botyard.RaceVectorEnv(num_envs, **rest): {
         "num_envs": [0, 10**9],
         "threads": [0],
-        "render_mode": ["rgb_array"],
+        "render_mode": ["human"],
+        "cars": [0, 3, "two"],
+        "autoreset_mode": ["sometimes"],
+        "record": [[99], "all"],
     },
     lambda **flags: botyard.Track("oval", **flags): BAD_TRACK_FLAGS,
 }

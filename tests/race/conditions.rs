@@ -84,13 +84,15 @@ fn the_replay_of_a_later_race_has_its_draws_its_obstacles_and_its_rays() {
     session.run(400);
 
     let (file, mut last) = (session.venue.recorder().rest_of_file(), None);
-    if let Ok(path) = std::env::var("FIXTURE") {
-        std::fs::write(path, &file).unwrap();
-    }
     Replay::read(&file).unwrap().walk(|state: &RacePlayback| last = Some(state.clone())).unwrap();
     let rays =
         Vec::from_iter(session.venue.views().next().unwrap().1.rays.iter().map(|&metres| metres as f32));
     assert_eq!(last.unwrap().frame().car(2).unwrap().rays, rays);
+}
+
+#[test]
+fn the_first_replay_with_obstacles_and_draws_still_plays() {
+    verified::<RacePlayback>(include_bytes!("../fixtures/race-obstacles-v1.botyard"));
 }
 
 #[test]

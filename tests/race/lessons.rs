@@ -81,3 +81,22 @@ fn a_described_race_is_staged_as_it_was() {
         assert_eq!(described(&first), first);
     }
 }
+
+#[test]
+fn a_lesson_takes_obstacles_a_start_and_ranges_and_a_race_describes_them_again() {
+    let setup = json!({
+        "track": "oval", "obstacles": [{"kind": "barrier", "s": 40, "length": 22}], "seed": 5,
+        "start": {"distance": 10, "speed": [5, 10]}, "ranges": {"latency": [2, 3]},
+        "sensors": {"raycast": {"anglesDeg": [0], "range": 50, "seesCars": true, "noise": 0.1}},
+        "goal": {"laps": 1, "clean": true},
+    });
+    let grade = graded::<Host>(setup.clone(), &["Ada"], |_, state| {
+        Some(json!({"type": "control", "tick": state["tick"]}))
+    });
+    assert_eq!((&*grade.aims[1].progress, grade.passed), ("hit a barrier", Some(false)));
+
+    let start = |text: &str| Host::start_lesson(&LessonSetup::new(text, &["Ada"]), 0.0).unwrap().0;
+    let first = start(&setup.to_string());
+    let again = start(&describe(&first.venue().settings().setup, &Frame::of(first.venue()), &[]));
+    assert_eq!(again.venue().settings().setup, first.venue().settings().setup);
+}

@@ -28,7 +28,7 @@ fn a_file_places_them_and_they_survive_every_way_of_passing_a_track_on() {
         [Vec2::new(100.0, -2.5), Vec2::new(297.0, 100.0)]
     );
     assert!(track.solids()[1].outline.forward.abs_diff_eq(Vec2::new(-1.0, 1.0).normalize(), 1e-12));
-    assert_eq!(track.fingerprint(), "PIN1");
+    assert_eq!(track.fingerprint(), "8137bd9eb2b32bbe");
 
     let mut harness = hosted(settings(track.clone().into(), 9), Default::default());
     harness.connect(1, r#"{"type": "hello", "protocol": 0, "role": "driver"}"#);
@@ -79,7 +79,7 @@ fn a_bad_obstacle_is_refused_by_its_place_in_the_list() {
 #[test]
 fn a_seed_always_scatters_the_same_and_leaves_a_way_past() {
     let sweeper = with_obstacles(circuits::ALL[0].track(), json!({"count": 8, "seed": 3}));
-    assert_eq!((sweeper.obstacles().len(), sweeper.fingerprint()), (8, "PIN2".into()));
+    assert_eq!((sweeper.obstacles().len(), sweeper.fingerprint()), (8, "7f5cd883f4820bc4".into()));
     let narrow = track(stadium(&[]).file().centerline.clone(), 2.5, &[]);
     for (seed, road) in circuits::ALL.iter().map(|it| it.track()).chain([narrow]).enumerate() {
         let full = with_obstacles(road.clone(), json!({"count": road.room_for_obstacles(), "seed": seed}));
@@ -92,7 +92,7 @@ fn a_seed_always_scatters_the_same_and_leaves_a_way_past() {
 fn the_survey_names_a_road_that_is_closed() {
     let closed = with_obstacles(
         stadium(&[]),
-        json!([{"kind": "barrier", "s": 100, "d": 3, "length": 14}, {"kind": "cone", "s": 102, "d": -7}]),
+        json!([{"kind": "barrier", "s": 100, "d": 2.5, "length": 15}, {"kind": "cone", "s": 102, "d": -7.5}]),
     );
     let texts = Vec::from_iter(closed.survey().findings().into_iter().map(|it| it.text));
     assert_eq!(

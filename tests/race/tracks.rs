@@ -110,7 +110,7 @@ fn a_version_1_kept_track_opens_with_its_sketch_unless_its_road_was_changed() {
 fn a_link_that_is_cut_short_or_too_new_says_so() {
     let code = LINKS.split(' ').next().unwrap();
     assert!((0..code.len()).all(|end| Recipe::from_code(&code[..end]).unwrap_err().contains("cut short")));
-    assert!(Recipe::from_code(&code.replacen('1', "2", 1)).unwrap_err().contains("newer"));
+    assert!(Recipe::from_code(&code.replacen('1', "3", 1)).unwrap_err().contains("newer"));
 }
 
 /// Built in, random, or a smooth loop with very uneven points and its line anywhere.

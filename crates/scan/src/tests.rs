@@ -91,6 +91,6 @@ fn every_instruction_set_gives_the_same_bits() {
     };
     // Pinned, so that a processor of another kind is held to the same bits too.
     for level in instruction_sets() {
-        assert_eq!(sum_of_bits(level), 0, "{level:?}");
+        assert_eq!(sum_of_bits(level), 10_965_158_971_083_683_454, "{level:?}");
     }
 }

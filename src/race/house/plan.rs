@@ -29,6 +29,8 @@ pub struct Plan {
     left: Vec<Vec2>,
     /// The least and the greatest offset that a car can hold.
     room: Vec<Vec2>,
+    /// Whether an obstacle takes some of that room.
+    is_narrowed: Vec<bool>,
     line: Vec<f64>,
     /// For each of the usual styles, with the kinematic car.
     speeds: [Vec<f64>; USUAL_STYLES],
@@ -49,8 +51,9 @@ impl Plan {
         let centre: Vec<Vec2> = (0..count).map(|i| track.pose(i as f64 * spacing, 0.0).0).collect();
         let left = (0..count).map(|i| (at(&centre, i, 1) - at(&centre, i, -1)).normalize_or(Vec2::X).perp());
         let left: Vec<Vec2> = left.collect();
-        let room = room(&curvatures(&centre), (track.half_width() - WALL_MARGIN_M).max(0.0));
-        let (line, room) = past_obstacles(&track, &room, |room| racing_line(&centre, &left, room));
+        let open = room(&curvatures(&centre), (track.half_width() - WALL_MARGIN_M).max(0.0));
+        let (line, room) = past_obstacles(&track, &open, |room| racing_line(&centre, &left, room));
+        let is_narrowed = room.iter().zip(&open).map(|(room, open)| room != open).collect();
         let speeds_with = |caution: Caution| {
             let point = |i: usize| match line[i] * caution.line_share {
                 d if (room[i].x..=room[i].y).contains(&d) => {
@@ -70,7 +73,19 @@ impl Plan {
         };
         let careful_speeds = speeds_with(if car.is_kinematic() { cautions[0] } else { careful });
         let speeds = cautions.map(speeds_with);
-        Self { track, car, spacing, centre, left, room, line, speeds, careful_speeds, lanes: OnceLock::new() }
+        Self {
+            track,
+            car,
+            spacing,
+            centre,
+            left,
+            room,
+            is_narrowed,
+            line,
+            speeds,
+            careful_speeds,
+            lanes: OnceLock::new(),
+        }
     }
 
     pub fn car(&self) -> &CarModel {
@@ -98,6 +113,12 @@ impl Plan {
     /// The least and the greatest offset that a car can hold.
     pub(crate) fn room(&self, s: f64) -> (f64, f64) {
         self.sample(&self.room, s).into()
+    }
+
+    /// The same, but only where an obstacle takes some of it.
+    pub(super) fn room_beside_obstacle(&self, s: f64) -> Option<(f64, f64)> {
+        let station = (self.track.wrap(s) / self.spacing) as usize % self.room.len();
+        self.is_narrowed[station].then(|| self.room[station].into())
     }
 
     pub(super) fn line(&self, s: f64) -> f64 {

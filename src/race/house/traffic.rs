@@ -15,6 +15,8 @@ const ELBOW_ROOM_M: f64 = 3.2;
 /// The space left behind a car at rest, which is enough to steer round it.
 const STANDING_GAP_M: f64 = 4.0;
 const HORIZON_M: f64 = 170.0;
+/// How far ahead a driver looks for the road to narrow.
+const MERGING_S: [f64; 4] = [0.0, 0.5, 1.0, 1.5];
 /// At full lock, in 1/m.
 const MAX_CURVATURE: f64 = 0.25;
 pub const CREEP_SPEED: f64 = 2.5;
@@ -94,7 +96,7 @@ impl Traffic {
         for rival in rivals().filter(|rival| rival.ahead > 0.0) {
             let apart = (rival.d.min(rival.d_soon) - you.d.max(d_soon))
                 .max(you.d.min(d_soon) - rival.d.max(rival.d_soon));
-            if apart < SAME_LANE_M {
+            if apart < SAME_LANE_M || rival.merges_with(you, plan) {
                 traffic.safe_speed = traffic.safe_speed.min(rival.following_speed(you.speed));
                 traffic.boxed_in |= rival.speed < CREEP_SPEED
                     && (lane - rival.d).abs() < SAME_LANE_M
@@ -132,6 +134,14 @@ impl Rival {
         let left = plan.left(car.s);
         let d_soon = car.d + car.vel.dot(left) * 0.25;
         Some(Self { id: car.car_id, ahead, d: car.d, d_soon, speed: -car.vel.dot(left.perp()) })
+    }
+
+    /// Whether an obstacle is about to press its lane and ours into one.
+    fn merges_with(&self, you: &You, plan: &Plan) -> bool {
+        let mut rooms = MERGING_S
+            .iter()
+            .filter_map(|seconds| plan.room_beside_obstacle(you.s + CAR.length + seconds * you.speed));
+        rooms.any(|(right, left)| (self.d.clamp(right, left) - you.d.clamp(right, left)).abs() < SAME_LANE_M)
     }
 
     /// Whether the car behind could not safely fall in behind the other.

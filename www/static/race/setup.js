@@ -24,7 +24,10 @@ export async function openSetup(race, workshop) {
   const given = remembered("race/setup")?.track;
   const raced = given && keptTrack(given);
   for (const track of choices.tracks) if (track.contentId === raced?.contentId) track.json = raced.json;
-  const [picked, { track: currentTrack, houseDrivers, aids, raysSeeCars, ...values }] = [showPicker(choices, tracks), current];
+  const [picked, { track: currentTrack, houseDrivers, aids, raysSeeCars, ...values }] = [
+    showPicker(choices, tracks),
+    current,
+  ];
   // A kept copy may lack the grid of the track in use, and that is no change.
   const chosenTrack = () => (picked()?.contentId === choices.chosen ? undefined : picked()?.json) ?? currentTrack;
   find("#setup-workshop").onclick = () => workshop.open();

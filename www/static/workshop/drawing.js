@@ -95,7 +95,8 @@ export function startDrawing(dialog) {
   width.oninput = () => edit({ width: width.valueAsNumber });
   width.onchange = () => edit("commit");
   length.onchange = () => edit({ length: length.valueAsNumber });
-  find("#barrier-fields").onchange = () => edit({ barrier: [barrierShape[0].valueAsNumber, barrierShape[1].valueAsNumber] });
+  find("#barrier-fields").onchange = () =>
+    edit({ barrier: [barrierShape[0].valueAsNumber, barrierShape[1].valueAsNumber] });
   find("#scatter").onsubmit = (event) => {
     event.preventDefault();
     edit({ scatter: [scattering[0].value, scattering[1].value] });

@@ -19,7 +19,9 @@ import { startFromFile } from "./from-file.js";
 const MAX_ROLLED_SEED = 100_000;
 const dialog = find("#workshop", HTMLDialogElement);
 const canvas = find("#board", HTMLCanvasElement);
-const [name, seed, obstacles] = ["#workshop-name", "#random-seed", "#random-obstacles"].map((id) => find(id, HTMLInputElement));
+const [name, seed, obstacles] = ["#workshop-name", "#random-seed", "#random-obstacles"].map((id) =>
+  find(id, HTMLInputElement),
+);
 const difficulty = find("#random-difficulty", HTMLSelectElement);
 
 export class WorkshopDialog {

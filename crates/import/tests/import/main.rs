@@ -2,6 +2,7 @@
 
 mod cleaning;
 mod formats;
+mod obstacles;
 mod properties;
 mod support;
 mod tables;

@@ -136,6 +136,8 @@ fn a_games_id_changes_with_the_code_the_task_and_the_isolation_alone() {
         "car = 'grip'",
         "rules = { stallSpeed = 5 }",
         "sensors = { raycast = { anglesDeg = [0], range = 9 } }",
+        "start = 'random'",
+        "ranges = { latency = [1, 3] }",
     ] {
         assert_ne!(
             id(&format!("{OVAL}{more}"), "a/bot.py", "1", true)[usual.len() - 16..],
@@ -214,6 +216,8 @@ fn times_may_be_multiples_of_the_ideal_and_mistakes_have_their_lines() {
         ("lesson = 'p-against-pd'", "it has no goal"),
         ("lesson = 'aiming'", r#"it is for game = "tag""#),
         ("sensors = { raycast = { range = 5 } }", "line 4: sensors.raycast: missing field"),
+        ("start = { speed = 99 }", "line 4: start.speed must be from 0 to 60"),
+        ("ranges = { mu = [0.5, 1] }", "line 4: ranges.mu needs the car with grip"),
     ] {
         let found = read(task).err().unwrap().to_string();
         assert!(found.contains(mistake), "{found}");

@@ -122,7 +122,7 @@ impl Editor {
                 self.selected = None;
             }
             Edit::RemovePoint if on_obstacles => {
-                drop(self.selected.take().map(|index| sketch.obstacles.remove(index)))
+                self.selected.take().into_iter().for_each(|index| _ = sketch.obstacles.remove(index));
             }
             Edit::RemovePoint => drop(self.selected.take().map(|index| sketch.points.remove(index))),
             Edit::Select(offset) => {

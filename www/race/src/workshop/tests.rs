@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use botyard_core::math::{Vec2, uniform, unit_vector};
-use botyard_core::race::track::{circuits, shape};
+use botyard_core::race::track::{ObstacleKind, circuits, shape};
 
 use super::draft::{Draft, Tracing};
 use super::editor::{Edit, Editor, Tool, copy_of};
@@ -126,4 +126,39 @@ fn each_version_of_a_draft_opens_with_the_picture_of_its_kept_track() {
     assert_eq!(second.now.sketch, first.now.sketch);
     assert_eq!(second.tracing_of("a10527ff288f94a1").unwrap().height, 80.0);
     assert_eq!(Vec::from_iter(second.picture_keys()), ["picture/1", "picture/2"]);
+}
+
+#[test]
+fn obstacles_are_placed_moved_shaped_and_removed_in_steps_that_are_stored() {
+    let mut editor = square();
+    let road = editor.sketch().track().unwrap();
+    let press = |editor: &mut Editor, (s, d), to: Option<(f64, f64)>| {
+        let held = editor.grab(road.pose(s, d).0, PIXEL);
+        to.into_iter().for_each(|(s, d)| editor.drag(road.pose(s, d).0));
+        editor.release(PIXEL);
+        held
+    };
+    let places = |editor: &Editor| {
+        Vec::from_iter(
+            editor.sketch().track().unwrap().obstacles().iter().map(|it| [it.s.round(), it.d.round()]),
+        )
+    };
+    editor.apply(Edit::Tool(Tool::Cones), PIXEL).unwrap();
+    assert!(press(&mut editor, (100.0, 2.0), None) && press(&mut editor, (100.0, 2.0), None));
+    assert!(!press(&mut editor, (100.0, 30.0), None), "the grass pans");
+    editor.apply(Edit::Tool(Tool::Barriers), PIXEL).unwrap();
+    press(&mut editor, (200.0, 0.0), None);
+    editor.apply(Edit::Barrier([6.0, 225.0]), PIXEL).unwrap();
+    assert!(editor.apply(Edit::Barrier([99.0, 0.0]), PIXEL).is_err());
+    assert_eq!(editor.sketch().obstacles[1].0, ObstacleKind::Barrier { length: 6.0, angle_deg: 45.0 });
+    press(&mut editor, (100.0, 2.0), Some((150.0, -20.0)));
+    assert_eq!(places(&editor), [[150.0, -7.0], [200.0, 0.0]], "it stays on the road");
+    assert_eq!(Draft::restore(editor.draft.stored()).unwrap(), editor.draft);
+
+    editor.apply(Edit::RemovePoint, PIXEL).unwrap();
+    assert_eq!((places(&editor).len(), editor.sketch().points.len()), (1, 4));
+    editor.apply(Edit::Scatter(["9".into(), String::new()]), PIXEL).unwrap();
+    assert_eq!(copy_of(&editor.sketch().track().unwrap()).obstacles.len(), 9);
+    editor.apply(Edit::Undo, PIXEL).unwrap();
+    assert_eq!((places(&editor), editor.tool), (vec![[200.0, 0.0]], Tool::Barriers));
 }
