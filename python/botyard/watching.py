@@ -23,6 +23,6 @@ def watch(source: "str | PathLike[str] | Any", height: int = 620) -> "ReplayWidg
             env.save_replay(Path(folder, "episode"))
             name, replay = "this episode", Path(folder, "episode").read_bytes()
     else:
-        raise TypeError(f"watch takes a replay's path, or an environment of one game, not {type(source).__name__}")
+        raise TypeError(f"watch takes a replay's path, or an environment, not {type(source).__name__}")
     viewer = Path(__file__).with_name("viewers") / f"{_native.game_of_replay(name, replay)}.html"
     return ReplayWidget(viewer=viewer.read_text("utf-8"), replay=replay, name=name, height=height)

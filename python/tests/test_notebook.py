@@ -30,5 +30,7 @@ def test_watch_picks_the_games_viewer_and_names_what_it_cannot_show():
     assert botyard.watch(env).viewer != botyard.watch(ROOT / "tests/fixtures/race-v1.botyard").viewer
     with pytest.raises(ValueError, match=r"README\.md does not open: it is not a Botyard replay"):
         botyard.watch(ROOT / "README.md")
-    with pytest.raises(TypeError, match="an environment of one game"):
+    with pytest.raises(TypeError, match="path, or an environment"):
+        botyard.watch(2)
+    with pytest.raises(ValueError, match="is not recorded"):
         botyard.watch(botyard.RaceVectorEnv(num_envs=2))

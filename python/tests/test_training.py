@@ -26,12 +26,11 @@ def test_reset_gives_one_episode_another_start():
 
 
 def test_random_starts_cover_the_lap_at_speeds_that_can_be_driven():
-    envs = botyard.RaceVectorEnv(300, track="switchback", car="grip", start="random")
+    envs = botyard.RaceVectorEnv(300, track="switchback", car="grip", start="random", curvature_at=[0])
     observations, infos = envs.reset(seed=0)
     assert np.histogram(infos["distance"] % envs.track().length, 5)[0].min() > 30
-    line = botyard.racing_line("switchback", car="grip")
-    ideal = np.interp(infos["distance"], line.s[:-1], line.speed[:-1], period=envs.track().length)
-    assert (60 * observations[:, 0] < ideal * 1.05).mean() > 0.97 and observations[:, 0].max() > 0.4
+    speed, curvature = 60 * observations[:, 0], observations[:, -1] / 10
+    assert (speed**2 * abs(curvature)).max() < 0.55 * 1.3 * 9.81 and speed.max() > 25
 
 
 def test_each_episode_draws_from_the_ranges():

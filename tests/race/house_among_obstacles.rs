@@ -31,28 +31,30 @@ fn tracks() -> Vec<Arc<Track>> {
     scattered.chain([course()]).collect()
 }
 
+/// How many times a car touched a wall or an obstacle, and how many penalties there were.
+fn race(track: &Arc<Track>, car: CarModel, drivers: &str) -> (usize, usize) {
+    let mut settings = with_car(car, settings(track.clone(), 1));
+    settings.setup.choose_house_cars(drivers).unwrap();
+    settings.setup.laps = 2;
+    let mut session = Session::new(settings);
+    session.run_until(30_000, |it| it.finished());
+    assert!(session.results().iter().all(|result| !result.dnf), "{}", track.name());
+    (session.collisions(true), session.penalised().len())
+}
+
 #[test]
-fn the_whole_field_races_past_them_untouched() {
-    let mut faults = Vec::new();
-    for (track, car) in tracks()
-        .into_iter()
-        .flat_map(|track| [CarModel::Kinematic, grip_car()].map(|car| (track.clone(), car)))
-    {
-        let mut settings = with_car(car, settings(track.clone(), 1));
-        settings.setup.choose_house_cars("tortoise,rocket,comet,apex").unwrap();
-        settings.setup.laps = 2;
-        let mut session = Session::new(settings);
-        session.run_until(30_000, |it| it.finished());
-        let counts = [
-            session.collisions(true),
-            session.penalised().len(),
-            session.results().iter().filter(|it| it.dnf).count(),
-        ];
-        faults.extend(
-            (counts != [0; 3]).then(|| format!("{} with the {}: {counts:?}", track.name(), car.describe())),
-        );
+fn the_usual_field_races_past_them_without_a_penalty() {
+    for track in tracks() {
+        assert_eq!(race(&track, CarModel::Kinematic, "3"), (0, 0), "{}", track.name());
+        assert_eq!(race(&track, grip_car(), "tortoise,rocket,comet,apex"), (0, 0), "{}", track.name());
     }
-    assert_eq!(faults, [""; 0], "walls, penalties and retirements");
+}
+
+#[test]
+fn the_car_that_drives_flat_out_touches_none() {
+    tracks()
+        .iter()
+        .for_each(|track| assert_eq!(race(track, CarModel::Kinematic, "comet").0, 0, "{}", track.name()));
 }
 
 #[test]

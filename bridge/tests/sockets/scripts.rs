@@ -27,9 +27,6 @@ fn house_races(seed: u64) -> Value {
 #[test]
 fn a_seed_always_gives_the_same_file_and_another_seed_other_races() {
     let results = house_races(7);
-    if let Ok(path) = std::env::var("RESULTS_FIXTURE") {
-        fs::write(path, format!("{results:#}\n")).unwrap();
-    }
     assert_eq!(results, serde_json::from_str::<Value>(include_str!("../fixtures/results-v1.json")).unwrap());
     assert_ne!(results["races"][0], results["races"][1]);
     assert_ne!(results["races"][0], house_races(8)["races"][0]);
@@ -97,7 +94,7 @@ fn matches_count_whether_they_finish_or_are_aborted() {
 fn a_run_that_is_stopped_writes_what_it_has_and_fails() {
     let folder = tempfile::tempdir().unwrap();
     let mut bridge = start(&format!("{RACES} --races 3 --bots 0"), folder.path());
-    bridge.signal("INT");
+    bridge.signal("-INT");
     assert!(!bridge.process.wait().unwrap().success());
     let results = results_in(folder.path());
     assert_eq!((&results["complete"], &results["races"]), (&json!(false), &json!([])));
