@@ -37,6 +37,14 @@ await photograph("workshop", "race --track highlands", async (page) => {
   await page.mouse.click(x + 0.42 * width, y + 0.82 * height);
   await page.waitForTimeout(300);
 });
+await photograph("obstacles", "race --track harbour --obstacles 14", async (page) => {
+  await page.locator("#tower").getByText("Rocket").waitFor();
+  for (const name of ["Track and setup", "Edit or export", "Edit", "Barriers"]) {
+    await page.getByRole("button", { name, exact: true }).click();
+  }
+  await page.keyboard.press("PageDown");
+  await page.waitForTimeout(1000);
+});
 await photograph("debugger", "race --track switchback --bots 11 --laps 5", async (page) => {
   await page.locator("#race .feed li.pass").first().waitFor({ timeout: 60_000 });
   await page.waitForTimeout(20_000);

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from botyard.options import RaceOptions
 
+Outcome = tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]
+
 
 class Opponents:
     def __init__(self, options: RaceOptions) -> None:
@@ -15,7 +17,7 @@ class Opponents:
         self.policies = [entry for entry in (given if isinstance(given, Sequence) else [given]) if callable(entry)]
         self._observations: Any = []
 
-    def hide_in_race(self, outcomes: list[Any]) -> list[Any]:
+    def hide_in_race(self, outcomes: list[Outcome]) -> list[Outcome]:
         """Keeps the opponents' observations, and returns the agents' outcomes."""
         self._observations = [outcome[0] for outcome in outcomes[: len(self.policies)]]
         return outcomes[len(self.policies) :]

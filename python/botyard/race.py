@@ -68,7 +68,6 @@ class RaceEnv(gymnasium.Env[Observation, ArrayLike], Copyable):
     def step(self, action: ArrayLike) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         if not self._opponents.policies:
             return self._race.step(action)
-        outcome: tuple[Observation, float, bool, bool, dict[str, Any]]
         [outcome] = self._opponents.hide_in_race(self._race.step_all([*self._opponents.act_in_race(), action]))
         return outcome
 

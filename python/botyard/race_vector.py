@@ -84,8 +84,8 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]], Copyab
             if entries != wanted:
                 raise ValueError(f"{name} must have {wanted} entries, not {entries}")
         seeds = [checks.native_seed(one, self._seeded) for one in given]
-        restarted = mask.reshape(count, self.cars).any(axis=1)
-        observations, columns = self._read(self._races.reset(seeds, restarted.tolist(), checks.start_of(options)))
+        restarted = [any(cars) for cars in mask.reshape(count, self.cars).tolist()]
+        observations, columns = self._read(self._races.reset(seeds, restarted, checks.start_of(options)))
         self._seeded = True
         if seed is not None:
             super().reset(seed=next((int(one) for one in given if one is not None), None))

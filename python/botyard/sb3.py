@@ -24,8 +24,8 @@ Indices = int | Iterable[int] | None
 class RaceVecEnv(VecEnv):  # type: ignore[misc]
     """It takes the arguments of `RaceVectorEnv`, which it keeps as `races`.
 
-    A car's info is empty but for the step that ends its episode, unless `infos_each_step` is set: making a dict for
-    each car takes longer than the step itself. The last one also has "episode", as Stable-Baselines3's Monitor gives it.
+    A car's info is empty but for the step that ends its episode, unless `infos_each_step` is set: filling a dict for
+    each car takes longer than the step itself. The last one also has "episode", as a Monitor gives it.
     """
 
     def __init__(self, num_envs: int, *, infos_each_step: bool = False, **options: Any) -> None:

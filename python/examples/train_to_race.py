@@ -107,11 +107,20 @@ def train(steps: int, seed: int, folder: Path) -> None:
             bar.set_description(name)
             changes[name] = races.venv.steps
             races.venv = Training(opponents, distances, races.venv.steps)
+            forget_unused_inputs(model, races)
             races.seed(seed * CARS + len(changes) * 10**6)
             model.learn(round(share * steps), callback=show_progress)
     model.policy.save(folder / "policy.zip")
     races.save(folder / "scales.pickle")
     plot(distances, changes, folder / "learning-curve.png")
+
+
+def forget_unused_inputs(model: Any, races: Any) -> None:
+    """A network that has never seen a rival still has random weights for one, and would swerve at the first sight."""
+    unused = races.obs_rms.var < 1e-6
+    races.obs_rms.var[unused] = 0.1
+    for network in (model.policy.mlp_extractor.policy_net, model.policy.mlp_extractor.value_net):
+        network[0].weight.data[:, unused] = 0
 
 
 def load(folder: Path) -> Any:

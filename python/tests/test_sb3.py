@@ -14,7 +14,7 @@ OPTIONS = {"track": "oval", "end_on_crash": True, "time_limit": 3, "action_repea
 
 @pytest.fixture(scope="module")
 def adapter():
-    """On Stable-Baselines3's own base class. Its packages' __init__ files would import PyTorch, so they are left out."""
+    """On Stable-Baselines3's own base class, without the __init__ files that would import PyTorch."""
     with pytest.MonkeyPatch.context() as patch:
         for name in ["stable_baselines3", "stable_baselines3.common", "stable_baselines3.common.vec_env"]:
             package = ModuleType(name)

@@ -92,6 +92,7 @@ fn command() -> impl Strategy<Value = Command> {
 }
 
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant)]
 enum Act {
     Connect(String),
     Text(u64, String),

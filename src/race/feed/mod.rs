@@ -25,6 +25,7 @@ use crate::link::ConnId;
 /// A message from the host to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a released variant keeps its shape")]
 pub enum Feed {
     /// Comes first, and again after each change.
     Stage(VenueSetup),
@@ -62,6 +63,7 @@ pub struct Results {
 /// A message from a page to the host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a released variant keeps its shape")]
 pub enum Command {
     ChangeSetup(Setup),
     /// Starts a countdown, whatever the phase.

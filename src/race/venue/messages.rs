@@ -80,6 +80,7 @@ pub struct Entry {
 /// A message for connections, or news for the host.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a released variant keeps its shape")]
 pub enum Outgoing {
     Welcome {
         conn: ConnId,
