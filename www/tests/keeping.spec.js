@@ -39,7 +39,7 @@ for (const host of ["the bridge", "the browser"]) {
       ["SUZUKA", "SUZUKA 2"],
       ["suzuka 2", "suzuka 3"],
     ]) {
-      await page.getByLabel("Seed").fill(String(kept.length + kept.charCodeAt(0)));
+      await page.getByRole("textbox", { name: "Seed" }).fill(String(kept.length + kept.charCodeAt(0)));
       await rename(page, typed);
       await expect(message(page)).toContainText(`Kept as “${kept}”`);
     }

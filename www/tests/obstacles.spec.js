@@ -9,7 +9,7 @@ test("obstacles are placed in the editor, survive a reload, and reach a driver b
   await stroke(page, ELLIPSE);
   await button(page, "Cones").click();
   await button(page, "Scatter").click();
-  await expect(facts(page)).toContainText(/The road has \d cones and \d barriers/);
+  await expect(facts(page)).toContainText(/The road has \d cones? and \d barriers?/);
   await page.locator("#scatter-count").fill("0");
   await button(page, "Scatter").click();
   await stroke(page, [ELLIPSE[10]]);

@@ -146,9 +146,9 @@ test("a random circuit is the same in wasm, and without a bridge the browser kee
   await visit(page, venue.page);
   await button(page, "New track").click();
   await button(page, "Random").click();
-  await page.getByLabel("Seed").fill("seven");
+  await page.getByRole("textbox", { name: "Seed" }).fill("seven");
   await expect(page.locator("#workshop-failure")).toContainText("whole number");
-  await page.getByLabel("Seed").fill("7");
+  await page.getByRole("textbox", { name: "Seed" }).fill("7");
   await page.getByLabel("Difficulty").selectOption("hard");
   const driver = new Driver(venue.drivers, {});
   await expect
