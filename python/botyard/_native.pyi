@@ -70,7 +70,7 @@ class Track:
     def centerline(self) -> list[tuple[float, float]]: ...
     @property
     def obstacles(self) -> list[dict[str, Any]]:
-        """The `kind`, `s`, `d` and the four `corners` of each."""
+        """As a `welcome` message has them. `with_obstacles` takes them back."""
     def with_obstacles(self, obstacles: int | Sequence[Mapping[str, Any]], seed: int | None = None) -> Track:
         """The same road with so many obstacles from a seed, or with those of a list as a track file has it."""
     def point(self, s: float, d: float = 0.0) -> tuple[float, float]:

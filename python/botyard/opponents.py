@@ -49,7 +49,10 @@ class Opponents:
 
 
 def _actions(whose: str, given: ArrayLike, rows: int) -> NDArray[np.float64]:
-    actions = np.asarray(given, np.float64)
+    try:
+        actions = np.asarray(given, np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(f"{whose} must be numbers of shape ({rows}, 3), not a {type(given).__name__}") from None
     if actions.shape != (rows, 3):
         raise ValueError(f"{whose} must be numbers of shape ({rows}, 3), not {actions.shape}")
     if not np.isfinite(actions).all():

@@ -14,7 +14,7 @@ OVERSAMPLING = 2  # Pillow draws without antialiasing.
 RACE_VIEW_M = 120
 GRASS, WALL, ASPHALT, DARK = "#2f6b3f", "#eef0f2", "#383c44", "#0d1117"
 HOUSE_PAINT, PAINTS = "#8b949e", ["#ffd23f", "#3ec1ff", "#ff5c8a", "#3ddc97", "#ff8c42", "#b28dff"]
-OBSTACLE_PAINTS = {"cone": "#ff7a1a", "barrier": "#ff4b3e"}
+OBSTACLE_PAINTS = {"cone": "#ff7a1a", "barrier": "#ffe01a"}
 CAR = [2.25 + 0.6j, 1.2 + 1j, -2.25 + 1j, -2.25 - 1j, 1.2 - 1j, 2.25 - 0.6j]
 COCKPIT = [1 + 0.5j, -0.2 + 0.7j, -0.2 - 0.7j, 1 - 0.5j]
 TERRAIN, TEAMS = ["#1b212b", "#66718a", "#39445a"], ["#3ea6ff", "#ff8c42"]
@@ -68,7 +68,9 @@ def race(
     canvas.line(left, right, WALL, 1)
 
     for obstacle in track.obstacles:
-        corners = [complex(*corner) for corner in obstacle["corners"]]
+        centre, facing = complex(*obstacle["pos"]), cmath.rect(0.5, obstacle["heading"])
+        diagonal = complex(obstacle["length"], obstacle["width"])
+        corners = [centre + facing * way for way in (diagonal, -diagonal.conjugate(), -diagonal, diagonal.conjugate())]
         canvas.polygon(corners, OBSTACLE_PAINTS[obstacle["kind"]])
     for x, y in ray_ends:
         canvas.line(middle, complex(x, y), "#7ee0ff70", 0.25)

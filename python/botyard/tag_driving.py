@@ -10,7 +10,7 @@ from websockets import CloseCode, ConnectionClosed
 from websockets.sync.client import ClientConnection
 
 from botyard import _native
-from botyard.connecting import WAIT_S, check_arguments, connect_by, connect_once_up
+from botyard.connecting import WAIT_S, check_arguments, connect_by, connect_once_up, log
 from botyard.options import TagOptions, read_options
 from botyard.pilot import Message
 from botyard.race import NAME
@@ -58,6 +58,11 @@ def drive_tag(
                 if results or (closed.rcvd and closed.rcvd.code == CloseCode.GOING_AWAY):
                     return results
                 raise ConnectionError(f"{server} closed before the match had ended: {closed}") from None
+            except ConnectionError as error:
+                if not results:
+                    raise
+                log.warning("Stopping after %d matches: %s", len(results), error)
+                return results
     return results
 
 

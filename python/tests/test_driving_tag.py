@@ -52,3 +52,18 @@ def test_mistakes_are_named(bridge):
         botyard.drive_tag(policy, items=["sword"])
     with pytest.raises(ValueError, match="the action of robot_0 must be 7 numbers"):
         botyard.drive_tag(lambda _observation: [1, 0], bridge("--house", game="tag"))
+
+
+def test_a_match_that_is_aborted_does_not_lose_the_earlier_results(bridge, caplog):
+    server = bridge("--rounds 1 --round-ticks 5", game="tag")
+
+    def play_one_and_leave():
+        botyard.drive_tag(policy, server)
+        with pytest.raises(ZeroDivisionError):
+            botyard.drive_tag(lambda _observation: 1 / 0, server)
+
+    other = threading.Thread(target=play_one_and_leave)
+    other.start()
+    assert len(botyard.drive_tag(policy, server, matches=3)) == 1
+    other.join()
+    assert "agent disconnected" in caplog.text

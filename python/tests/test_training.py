@@ -67,7 +67,9 @@ def test_the_cars_state_has_its_controls_its_penalty_and_its_tyres():
 
 def test_rays_see_obstacles_always_and_cars_if_asked():
     track = botyard.Track("oval").with_obstacles([{"kind": "barrier", "s": 30}])
-    assert [(it["kind"], len(it["corners"])) for it in track.obstacles] == [("barrier", 4)]
+    assert [(it["kind"], it["length"], *it["pos"]) for it in track.obstacles] == [("barrier", 4, *track.point(30))]
+    scattered = track.with_obstacles(9, seed=1)
+    assert track.with_obstacles(scattered.obstacles).to_json() == scattered.to_json()
     assert botyard.RaceEnv(track=track, rays=1, start={"distance": 10}).reset()[0][3] == pytest.approx(0.197, abs=1e-3)
     for sees, nearest in [(False, 11), (True, 4)]:
         env = botyard.RaceEnv(track="oval", rays=181, opponents=1, rays_see_cars=sees, start={"distance": 10})
@@ -137,3 +139,7 @@ def test_a_policy_is_an_opponent_as_it_would_be_an_agent(verify):
     assert np.array_equal(copy.deepcopy(env).step(FLAT_OUT)[0], env.step(FLAT_OUT)[0])
     with pytest.raises(ValueError, match="the action of Opponent 1 must be 3 numbers"):
         play(botyard.RaceEnv(opponents=lambda _observation: 0))
+    envs = botyard.RaceVectorEnv(2, opponents=lambda _observations: (np.zeros((2, 3)), None))
+    envs.reset()
+    with pytest.raises(ValueError, match=r"Opponent 1's actions.* shape \(2, 3\), not a tuple"):
+        envs.step([FLAT_OUT] * 2)

@@ -33,12 +33,6 @@ impl Rectangle {
         self.half.x * self.forward.dot(axis).abs() + self.half.y * self.forward.perp_dot(axis).abs()
     }
 
-    /// In turn round it.
-    pub fn corners(&self) -> [Vec2; 4] {
-        [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)]
-            .map(|signs| self.centre + self.forward.rotate(self.half * Vec2::from(signs)))
-    }
-
     /// The clear space to `other` along a unit axis that points that way; negative where they overlap.
     pub(crate) fn gap(&self, other: &Self, axis: Vec2) -> f64 {
         (other.centre - self.centre).dot(axis) - self.extent(axis) - other.extent(axis)

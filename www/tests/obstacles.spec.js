@@ -16,7 +16,7 @@ test("obstacles are placed in the editor, survive a reload, and reach a driver b
   await button(page, "Barriers").click();
   await stroke(page, [ELLIPSE[30]]);
   await page.getByLabel("Barrier length").fill("6");
-  await page.getByLabel("Barrier length").blur();
+  await stroke(page, [ELLIPSE[10]]);
 
   await page.reload();
   await expect(facts(page)).toContainText("The road has 1 cone and 1 barrier.");

@@ -89,11 +89,18 @@ pub fn run(command: &TrackCommand, kept: Option<&KeptTracks>) -> Result<()> {
     let (mut lines, file) = match command {
         Check(_) => (describe(&import, is_file), None),
         Import { output, .. } => {
-            let text = match output.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) {
+            let is_table = output.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv"));
+            let text = match is_table {
                 true => import.track.to_tumftm_csv(),
                 false => import.track.to_json(import.recipe.as_ref()),
             };
-            (describe(&import, is_file), Some((output, text)))
+            let mut lines = describe(&import, is_file);
+            if is_table && !import.track.obstacles().is_empty() {
+                lines.push(
+                    "A table has no place for obstacles, so it has the road alone. JSON keeps them.".into(),
+                );
+            }
+            (lines, Some((output, text)))
         }
         Line { car, venue, output, .. } => {
             let usual = venue.is_none().then_some("grip");

@@ -97,12 +97,7 @@ impl Options {
             return Err(message![Flag::Scale, " and ", Flag::Length, " both set the size: give one of them"]);
         }
         if self.obstacle_seed.is_some() && self.obstacles.is_none() {
-            return Err(message![
-                Flag::ObstacleSeed,
-                " needs ",
-                Flag::Obstacles,
-                ", which says how many to scatter"
-            ]);
+            return Err(message![Flag::ObstacleSeed, " needs ", Flag::Obstacles]);
         }
         let limits = [
             (Flag::Scale, self.scale, 1e-6..=1e6),

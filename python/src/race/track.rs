@@ -147,16 +147,8 @@ impl Track {
     }
 
     #[getter]
-    fn obstacles<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let describe = |(obstacle, solid): (&track::Obstacle, &track::Solid)| {
-            let fields = PyDict::new(py);
-            fields.set_item("kind", obstacle.kind.name())?;
-            fields.set_item("s", obstacle.s)?;
-            fields.set_item("d", obstacle.d)?;
-            fields.set_item("corners", solid.outline.corners().map(<(f64, f64)>::from))?;
-            Ok(fields)
-        };
-        self.geometry().obstacles().iter().zip(self.geometry().solids()).map(describe).collect()
+    fn obstacles<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        py.import("json")?.call_method1("loads", (self.geometry().obstacles_as_json().to_string(),))
     }
 
     #[pyo3(signature = (obstacles, seed = None))]

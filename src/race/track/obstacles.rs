@@ -192,8 +192,12 @@ impl Track {
         }
     }
 
-    /// `welcome.track.obstacles`.
-    pub(crate) fn declared_obstacles(&self) -> Vec<ObstacleFields> {
+    /// `welcome.track.obstacles`, which [`Self::with_obstacles_of`] reads too.
+    pub fn obstacles_as_json(&self) -> Value {
+        json!(self.declared_obstacles())
+    }
+
+    pub(super) fn declared_obstacles(&self) -> Vec<ObstacleFields> {
         let declare = |(obstacle, Solid { outline, .. }): (&Obstacle, &Solid)| ObstacleFields {
             length: Some(2.0 * outline.half.x),
             width: Some(OBSTACLE_WIDTH_M),

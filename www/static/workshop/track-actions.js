@@ -118,7 +118,12 @@ export function startTrackActions(dialog, parts) {
 
   for (const button of buttons("#workshop .export")) {
     const text = () => (button.value === "csv" ? workshop.csv() : workshop.json());
-    button.onclick = whenSettled(() => download(`${workshop.panel().track?.fileStem}.${button.value}`, text()));
+    button.onclick = whenSettled(() => {
+      const { track } = workshop.panel();
+      download(`${track?.fileStem}.${button.value}`, text());
+      if (button.value === "csv" && track?.hasObstacles)
+        dialog.say("A table has no place for obstacles. Export JSON keeps them.");
+    });
   }
 
   find("#workshop-share").onclick = whenSettled(() => {

@@ -243,6 +243,8 @@ export class WorkshopDialog {
     const { workshop } = this;
     const look = (/** @type {() => void} */ move) => (move(), this.redraw());
     const edit = (/** @type {() => unknown} */ change) => this.tab === "draw" && this.show(change);
+    // A field that is being typed in must be applied before a press changes what the panel shows.
+    canvas.addEventListener("pointerdown", () => canvas.focus({ preventScroll: true }));
     watchGestures(canvas, {
       pan: (dx, dy) => look(() => workshop.pan(dx, dy)),
       zoom: (factor, x, y) => look(() => workshop.zoom(factor, x, y)),

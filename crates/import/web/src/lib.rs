@@ -30,6 +30,8 @@ fn in_forms_words(message: &Message) -> String {
         Flag::Scale => "Scale".into(),
         Flag::Length => "Length".into(),
         Flag::HalfWidth => "Half width".into(),
+        Flag::Obstacles => "“Obstacles to scatter”".into(),
+        Flag::ObstacleSeed => "“Their seed”".into(),
         _ => flag.to_string(),
     })
 }

@@ -50,7 +50,7 @@ pub fn choices(live_setup: &VenueSetup) -> Vec<TrackChoice> {
 pub fn kept_track(json: String) -> Result<JsValue, JsError> {
     let track = Track::from_json(&json).map_err(|cause| JsError::new(&cause))?;
     let character = match Recipe::in_file(&json, &track) {
-        Some(Recipe::Random(_)) => "Random",
+        Some(Recipe::Random(_) | Recipe::RandomWithObstacles(..)) => "Random",
         Some(_) => "Drawn",
         None => "Imported",
     };
@@ -65,12 +65,17 @@ impl TrackChoice {
             Shot::fitting(Bounds::around(points.iter().copied(), 1.0), THUMBNAIL - 10.0).to_screen(THUMBNAIL);
         let points = points.iter().map(|&point| to_box.transform_point2(point));
         let width = (track.half_width() * 20.0).round() / 10.0;
+        let obstacles = match track.obstacles().len() {
+            0 => String::new(),
+            1 => ", 1 obstacle".into(),
+            count => format!(", {count} obstacles"),
+        };
         Self {
             content_id: track.id(),
             fingerprint: track.fingerprint(),
             name: track.name().into(),
             character,
-            size: format!("{:.1} km long, {width} m wide", track.length() / 1000.0),
+            size: format!("{:.1} km long, {width} m wide{obstacles}", track.length() / 1000.0),
             outline: format!("M{}Z", String::from_iter(points.map(|at| format!("{:.1} {:.1} ", at.x, at.y)))),
             json,
         }

@@ -9,10 +9,11 @@ use super::Ground;
 
 const INK: &str = "#11141a";
 const ORANGE: &str = "#ff7a1a";
-const RED: &str = "#e5382f";
+/// Red and white would pass for a kerb.
+const YELLOW: &str = "#ffe01a";
 const WHITE: &str = "#f4f6f8";
 /// From afar they are drawn larger than life. A cone and a barrier are at least this thick.
-const MIN_PIXELS: [f64; 2] = [7.0, 4.0];
+const MIN_PIXELS: [f64; 2] = [8.0, 6.0];
 const STRIPE_M: f64 = 0.8;
 
 pub fn draw(ground: &Ground, surface: &Surface, shot: Shot) {
@@ -32,12 +33,12 @@ pub fn draw(ground: &Ground, surface: &Surface, shot: Shot) {
             surface.disc(Vec2::ZERO, 0.3 * half.x, ORANGE);
         } else {
             surface.block(-half - pixel, 2.0 * (half + pixel), INK);
-            surface.block(-half, 2.0 * half, RED);
-            // An odd number, so that both ends are red.
-            let stripes = 2.0 * (half.x / STRIPE_M.max(3.0 * pixel)).floor() + 1.0;
+            surface.block(-half, 2.0 * half, YELLOW);
+            // An odd number, so that both ends are yellow.
+            let stripes = 2.0 * (half.x / STRIPE_M.max(4.0 * pixel)).floor() + 1.0;
             let stripe = Vec2::new(2.0 * half.x / stripes, 2.0 * half.y);
             for n in (1..stripes as u32).step_by(2) {
-                surface.block(Vec2::X * stripe.x * f64::from(n) - half, stripe, WHITE);
+                surface.block(Vec2::X * stripe.x * f64::from(n) - half, stripe, INK);
             }
         }
     }

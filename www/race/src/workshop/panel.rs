@@ -33,6 +33,7 @@ pub struct ShownTrack {
     name: String,
     file_stem: String,
     length: f64,
+    has_obstacles: bool,
     facts: Vec<String>,
     problems: Vec<String>,
     /// For a link.
@@ -102,6 +103,7 @@ impl ShownTrack {
             name: ground.track.name().into(),
             file_stem: ground.track.file_stem(),
             length: ground.track.length().round(),
+            has_obstacles: !ground.track.obstacles().is_empty(),
             facts: texts(false),
             problems: texts(true),
             code: recipe.as_ref().map(|recipe| recipe.code()),
