@@ -15,6 +15,7 @@ pub mod race;
 pub mod replay;
 pub mod script;
 pub mod sheet;
+pub mod sorting;
 pub mod tag;
 
 #[allow(deprecated)]

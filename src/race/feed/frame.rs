@@ -15,6 +15,7 @@ use crate::race::venue::{DriverKind, Gap, Lab, RacePlayback, Seat, Venue};
 use crate::race::view::{Flag, You};
 use crate::race::world::Car;
 use crate::race::{CarId, Tick};
+use crate::sorting::SharedSort;
 
 /// The session and all its cars at one tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,7 +87,7 @@ impl Frame {
         if let Some(race) = venue.race() {
             let entry =
                 |car: &CarFrame| race.entrants().iter().enumerate().find(|(_, it)| it.car == car.you.car_id);
-            cars.sort_by_key(|car| entry(car).map_or(usize::MAX, |(pos, _)| pos));
+            cars.shared_sort_by_key(|car| entry(car).map_or(usize::MAX, |(pos, _)| pos));
             for car in &mut cars {
                 (car.standing, car.gap) = match entry(car) {
                     Some((_, entrant)) if entrant.finished() => (Standing::Finished, entrant.gap),
@@ -102,7 +103,7 @@ impl Frame {
                 car.gap = ahead;
             }
         } else if venue.phase() == Phase::Open {
-            cars.sort_by_key(|car| best_lap(car).unwrap_or(Tick::MAX));
+            cars.shared_sort_by_key(|car| best_lap(car).unwrap_or(Tick::MAX));
         }
         if venue.phase() == Phase::Open || venue.settings().setup.mode == Mode::Sprint {
             let fastest = cars.first().and_then(best_lap);

@@ -4,6 +4,7 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Line};
 
 use super::{Segment, Track};
+use crate::sorting::SharedSort;
 
 const MAX_CROSSINGS: usize = 1000;
 
@@ -44,7 +45,7 @@ impl Track {
                 found.push(crossing);
             }
         }
-        found.sort_by(|a, b| a.lower_s.total_cmp(&b.lower_s));
+        found.shared_sort_by(|a, b| a.lower_s.total_cmp(&b.lower_s));
         found
     }
 }

@@ -30,6 +30,7 @@ pub use self::obstacles::{MAX_OBSTACLES, OBSTACLE_WIDTH_M, Obstacle, ObstacleKin
 pub use self::projection::Place;
 pub use self::scan::{Cell, Scanner};
 use crate::math::Vec2;
+use crate::sorting::SharedSort;
 
 /// How far each way along the road [`Track::curvature`] looks, which smooths a polygon's corners.
 const CURVATURE_REACH_M: f64 = 5.0;
@@ -149,7 +150,7 @@ impl Track {
         let (before_line, after_line) = self.file.centerline.split_at(self.file.start_finish);
         let road = after_line.iter().chain(before_line).flat_map(Vec2::to_array).chain([self.half_width()]);
         let mut obstacles = Vec::from_iter(self.obstacles.iter().map(Obstacle::numbers));
-        obstacles.sort_by(|a, b| a.partial_cmp(b).expect("they have been checked"));
+        obstacles.shared_sort_by(|a, b| a.partial_cmp(b).expect("they have been checked"));
         let numbers = road.chain(obstacles.into_iter().flatten());
         // Adding zero turns -0 into 0.
         let bytes: Vec<u8> = numbers.flat_map(|number| (number + 0.0).to_le_bytes()).collect();

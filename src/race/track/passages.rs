@@ -2,6 +2,7 @@
 
 use super::{Solid, Track};
 use crate::race::car::CAR;
+use crate::sorting::SharedSort;
 
 /// A gap that is narrower than this is no way past.
 const MIN_GAP_M: f64 = CAR.width + 0.6;
@@ -31,7 +32,7 @@ impl Track {
     pub(crate) fn passages(&self) -> Passages<'_> {
         let mut choices = Vec::from_iter(self.solids.iter().map(|solid| self.gaps_beside(solid)));
         choices.retain(|gaps| !gaps.is_empty());
-        choices.sort_by(|a, b| a[0].s.total_cmp(&b[0].s));
+        choices.shared_sort_by(|a, b| a[0].s.total_cmp(&b[0].s));
 
         // For each gap of the latest obstacle, the cheapest way to it and its cost.
         let mut ways: Vec<(f64, Vec<Passage>)> = vec![(0.0, Vec::new())];
@@ -63,7 +64,7 @@ impl Track {
             [other.place.d - across, other.place.d + across]
         };
         let mut blocked = Vec::from_iter(self.solids.iter().filter(abreast).map(blocked));
-        blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
+        blocked.shared_sort_by(|a, b| a[0].total_cmp(&b[0]));
         let (mut gaps, mut free_from) = (Vec::new(), -self.half_width());
         for [right, left] in blocked.into_iter().chain([[self.half_width(); 2]]) {
             gaps.extend((right - free_from >= MIN_GAP_M).then_some(Passage {

@@ -7,6 +7,7 @@ use super::shape::{self, Cubic, HALF_WIDTH_M};
 use super::{MAX_LENGTH_M, Obstacle, ObstacleKind, Track, TrackFile};
 use crate::json::check_range;
 use crate::math::Vec2;
+use crate::sorting::SharedSort;
 
 pub const MAX_POINTS: usize = 1000;
 /// Points and widths are whole multiples of one over this, in metres.
@@ -96,14 +97,14 @@ impl Sketch {
             };
             let mut misses: Vec<_> =
                 picks.iter().zip(ends).zip(curves(&self.points)).filter_map(worst).collect();
-            misses.sort_by(|a, b| b.0.total_cmp(&a.0));
+            misses.shared_sort_by(|a, b| b.0.total_cmp(&a.0));
             // A new point often brings its neighbours' legs in as well.
             misses.truncate(misses.len().div_ceil(3).min(MAX_POINTS - picks.len()));
             if misses.is_empty() {
                 return;
             }
             picks.extend(misses.iter().map(|(_, index)| index));
-            picks.sort_unstable();
+            picks.shared_sort_by(usize::cmp);
         }
     }
 }

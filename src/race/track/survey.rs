@@ -7,6 +7,7 @@ use super::shape::{self, SPACING_M};
 use super::{Crossing, ObstacleKind, Track};
 use crate::math::Vec2;
 use crate::race::car::{CAR, STEER_MAX_RAD};
+use crate::sorting::SharedSort;
 
 /// Road that is this many times farther to drive to than to fly to is another stretch. A hairpin's legs are.
 const DETOUR: f64 = 1.5;
@@ -133,7 +134,7 @@ impl Track {
 
     /// Each overlap is seen from both of its sides.
     fn pair_up(&self, mut sides: Vec<Overlap>) -> Vec<Overlap> {
-        sides.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        sides.shared_sort_by(|a, b| a.gap.total_cmp(&b.gap));
         let mut overlaps: Vec<Overlap> = Vec::new();
         for side in sides {
             match overlaps.iter_mut().find(|known| self.covers(&side.stretches[0], known.other_s)) {
@@ -205,7 +206,7 @@ impl Survey<'_> {
         findings.extend(absent.map(|text| fact(text.into())));
         findings.extend(obstacle_count(track).map(fact));
         let mut closures = Vec::from_iter(track.closures());
-        closures.sort_by(f64::total_cmp);
+        closures.shared_sort_by(f64::total_cmp);
         closures.dedup_by(|next, first| *next - *first < CLOSURE_M);
         findings.extend(closures.into_iter().map(|s| Finding {
             text: format!("The obstacles at {} leave no gap that a car fits through.", place(s)),

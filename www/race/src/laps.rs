@@ -10,6 +10,7 @@ use botyard_core::race::track::Track;
 use botyard_core::race::venue::RacePlayback;
 use botyard_core::race::{CarId, Tick, seconds};
 use botyard_core::replay::Timeline;
+use botyard_core::sorting::SharedSort;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -143,7 +144,7 @@ impl Laps {
     pub fn panel(&self, timeline: Option<&Timeline<RacePlayback>>, track: &Arc<Track>) -> LapsPanel {
         let mut laps = Vec::from_iter(timeline.into_iter().flat_map(whole_laps));
         let newest = laps.len().checked_sub(LISTED).map_or(0, |index| laps[index].tick);
-        laps.sort_by_key(|line| line.lap);
+        laps.shared_sort_by_key(|line| line.lap);
         let listed = laps.iter().enumerate().filter(|(rank, line)| *rank < LISTED || line.tick >= newest);
         let mut choices = Vec::from(RULES.map(|(key, name)| (key.to_string(), name.to_string())));
         choices.extend(listed.map(|(_, line)| (key(line), line.text.clone())));
@@ -195,7 +196,7 @@ impl Laps {
 /// A sentence on the three corners in which `lap` loses most to the ghost.
 fn losses(ghost: &LapTrace, lap: &LapTrace) -> Option<String> {
     let mut corners = Vec::from_iter((1..).zip(ghost.losses_of(lap)).filter(|(_, (_, lost))| *lost >= 0.01));
-    corners.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
+    corners.shared_sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
     let told =
         corners.iter().take(3).map(|(n, (at, lost))| format!("{lost:.2} s in corner {n} (at {at:.0} m)"));
     (!corners.is_empty()).then(|| format!("Most time is lost here: {}.", Vec::from_iter(told).join(", ")))

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use botyard_core::replay::Player;
+use botyard_core::sorting::SharedSort;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -83,7 +84,7 @@ impl<G: Debuggable> Debugger<G> {
             None => (Mode::Past, format!("−{}", time(last - tick))),
         };
         let mut speeds = Vec::from_iter(SPEEDS.into_iter().chain(self.odd_speed.filter(|_| self.is_live())));
-        speeds.sort_by(f64::total_cmp);
+        speeds.shared_sort_by(f64::total_cmp);
         let name = |speed: f64| if speed.is_finite() { format!("{speed}×") } else { "Max".into() };
         TimePanel {
             mode,

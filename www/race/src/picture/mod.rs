@@ -20,6 +20,7 @@ use botyard_core::race::feed::Frame;
 use botyard_core::race::settings::Setup;
 use botyard_core::race::track::Track;
 use botyard_core::race::venue::DriverKind;
+use botyard_core::sorting::SharedSort;
 use glam::DAffine2;
 use web_sys::HtmlCanvasElement;
 
@@ -144,7 +145,7 @@ impl Picture {
             .map(|it| it.label(to_screen.transform_point2(it.pos), radius, camera_control.chosen))
             .collect();
         let is_house = |id| frames.1.car(id).is_some_and(|car| car.driver == DriverKind::House);
-        labels.sort_by_key(|label| (!label.chosen, is_house(label.id), label.id));
+        labels.shared_sort_by_key(|label| (!label.chosen, is_house(label.id), label.id));
         // An explanation's arrows need the room.
         labels.retain(|_| overlay.explanation.is_none());
         self.labels.draw(surface, &labels, rem * 0.8, now_ms);
