@@ -41,13 +41,13 @@ pub fn read(bytes: &[u8], file_name: &str, options: &Options) -> Result<Import, 
     }
     let mut notes = Notes::default();
     let stem = file_name.rsplit_once('.').map_or(file_name, |(stem, _)| stem);
-    let (track, recipe, converted) = match formats::read(bytes, options, &mut notes)? {
+    let name = String::from_iter(stem.chars().take(MAX_NAME_CHARS));
+    let (track, recipe, converted) = match formats::read(bytes, &name, options, &mut notes)? {
         Content::Own(track, recipe) => (track, recipe, false),
         Content::Exported(file) => {
-            let name = stem.chars().take(MAX_NAME_CHARS).collect();
             (formats::own::adjust(TrackFile { name, ..file }, options, &mut notes)?, None, true)
         }
-        Content::Foreign(trace) => (clean::road(trace, stem, options, &mut notes)?, None, true),
+        Content::Foreign(trace) => (clean::road(trace, &name, options, &mut notes)?, None, true),
     };
     let (track, recipe) = match options.obstacles {
         Some(count) => (scatter(track, count, options.obstacle_seed.unwrap_or(0), &mut notes)?, None),

@@ -41,7 +41,7 @@ fn first_version() -> u32 {
 impl Track {
     /// Reads a track file. An error names the field at fault.
     pub fn from_json(text: &str) -> Result<Self, String> {
-        let (file, obstacles) = TrackFile::with_obstacles_from_json(text)?;
+        let (file, obstacles) = TrackFile::with_obstacles_from_json(text, None)?;
         Self::try_from(file)?.with_obstacles_of(&obstacles)
     }
 
@@ -117,23 +117,28 @@ impl TryFrom<TrackFile> for Track {
 impl TrackFile {
     /// Reads a track file or a saved `welcome`, whose values are yet to be checked.
     pub fn from_json(text: &str) -> Result<Self, String> {
-        Self::with_obstacles_from_json(text).map(|(file, _)| file)
+        Self::with_obstacles_from_json(text, None).map(|(file, _)| file)
     }
 
-    /// The same, and what the file gives for [`Track::with_obstacles_of`].
-    pub fn with_obstacles_from_json(text: &str) -> Result<(Self, Value), String> {
+    /// The same, and what the file gives for [`Track::with_obstacles_of`]. With a `default_name`, the file
+    /// needs no name of its own.
+    pub fn with_obstacles_from_json(text: &str, default_name: Option<&str>) -> Result<(Self, Value), String> {
         #[derive(Deserialize)]
         struct Welcome {
             track: TrackFile,
         }
         let keys =
             ["track", "name", "version", "halfWidth", "centerline", "startFinish", "gridSlots", "obstacles"];
-        let object = read_object(text, &keys)?;
-        if object["track"].is_object() {
-            let obstacles = object["track"]["obstacles"].clone();
+        let mut object = read_object(text, &keys)?;
+        let is_welcome = object["track"].is_object();
+        let track = if is_welcome { &mut object["track"] } else { &mut object };
+        if let Some(name) = default_name.filter(|_| track["name"].is_null()) {
+            track["name"] = name.into();
+        }
+        let obstacles = track.get("obstacles").cloned().unwrap_or_default();
+        if is_welcome {
             read_fields(object).map(|it: Welcome| (it.track, obstacles))
         } else {
-            let obstacles = object["obstacles"].clone();
             read_fields(object).map(|file| (file, obstacles))
         }
     }

@@ -1,5 +1,7 @@
 //! Smooths a path as much as its noise calls for, and leaves a clean one alone.
 
+use std::f64::consts::FRAC_PI_2;
+
 use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{gap, turn};
 
@@ -21,13 +23,7 @@ const PASSES: usize = 3;
 
 /// Returns the noise's standard deviation, if it was worth smoothing.
 pub fn smooth(path: &mut Vec<Vec2>) -> Option<f64> {
-    let sides: Vec<f64> =
-        path.windows(3).map(|it| turn(it[0], it[1], it[2])).filter(|turn| *turn != 0.0).collect();
-    let changes = sides.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();
-    let ratios = steps(path).zip(steps(path).skip(1)).map(|(a, b)| a.max(b) / a.min(b));
-    let least =
-        if median(ratios)? < EVEN_STEP_RATIO { MIN_ALTERNATION_IN_EVEN_STEPS } else { MIN_ALTERNATION };
-    if path.len() < MIN_POINTS || (changes as f64) < least * sides.len() as f64 {
+    if path.len() < MIN_POINTS {
         return None;
     }
     let sideways = |it: &[Vec2]| {
@@ -36,7 +32,12 @@ pub fn smooth(path: &mut Vec<Vec2>) -> Option<f64> {
     };
     let noise = median(path.windows(5).map(sideways))? / FOURTH_DIFFERENCE;
     let (step, radius) = (true_step(path, noise)?, WIGGLE_RADIUS.min(WIGGLE_RADIUS_SHARE * extent(path)));
-    if 2.45 * noise / (step * step) < 1.5 / radius {
+    let turns: Vec<f64> =
+        path.windows(3).map(|it| turn(it[0], it[1], it[2])).filter(|turn| *turn != 0.0).collect();
+    // A car that stands in the pits leaves a cloud too, but gets nowhere.
+    let travels = step * (path.len() / 40) as f64 > 5.0 * noise;
+    let is_noisy = alternates(path, &turns) || is_cloud(&turns) && travels;
+    if !is_noisy || 2.45 * noise / (step * step) < 1.5 / radius {
         return None;
     }
     // The width, in points, of the bell curve that leaves wiggles of that radius.
@@ -51,6 +52,20 @@ pub fn smooth(path: &mut Vec<Vec2>) -> Option<f64> {
     *path =
         once.iter().zip(taken).map(|(smooth, back)| smooth + back).skip(margin).take(even.len()).collect();
     Some(noise)
+}
+
+/// Noise that is smaller than the steps turns a path left and right in turn.
+fn alternates(path: &[Vec2], turns: &[f64]) -> bool {
+    let changes = turns.windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count();
+    let ratios = steps(path).zip(steps(path).skip(1)).map(|(a, b)| a.max(b) / a.min(b));
+    let is_even = median(ratios).is_some_and(|ratio| ratio < EVEN_STEP_RATIO);
+    let least = if is_even { MIN_ALTERNATION_IN_EVEN_STEPS } else { MIN_ALTERNATION };
+    changes as f64 >= least * turns.len() as f64
+}
+
+/// Noise that is larger than the steps makes a cloud, in which most turns are sharper than a right angle.
+fn is_cloud(turns: &[f64]) -> bool {
+    2 * turns.iter().filter(|turn| turn.abs() > FRAC_PI_2).count() > turns.len()
 }
 
 /// The distance travelled between two points, which noise would inflate if measured from one to the next.

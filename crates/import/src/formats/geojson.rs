@@ -1,13 +1,16 @@
 //! GeoJSON: its lines and outlines, or else its points in order.
 
 use botyard_core::math::Vec2;
-use geojson::{Feature, GeoJson, GeometryValue, JsonObject, Position};
+use geojson::{Feature, GeoJson, GeometryValue, JsonObject, JsonValue, Position};
 
 use crate::clean::earth;
 use crate::message::Message;
 use crate::report::Notes;
 use crate::report::count;
 use crate::trace::{Path, Trace, Unit};
+
+/// EPSG's code for Web Mercator, and the older ones that mean the same.
+const WEB_MERCATOR_CODES: [&str; 4] = ["3857", "3785", "900913", "102100"];
 
 #[derive(Default)]
 struct Found {
@@ -32,8 +35,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
             &collection.foreign_members
         }
     };
-    let web_mercator =
-        extras.iter().filter_map(|it| it.get("crs")).any(|it| it.to_string().contains(":3857"));
+    let web_mercator = extras.iter().filter_map(|it| it.get("crs")).any(is_web_mercator);
     let Found { mut paths, markers } = found;
     if paths.is_empty() {
         paths.push(Path { points: markers, ..Path::default() });
@@ -49,6 +51,11 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
         count(trace.paths.len(), "line")
     ));
     Ok(trace)
+}
+
+/// The code may end a name, a URN or a URI, or stand alone.
+fn is_web_mercator(crs: &JsonValue) -> bool {
+    crs.to_string().split(|it: char| !it.is_ascii_digit()).any(|code| WEB_MERCATOR_CODES.contains(&code))
 }
 
 impl Found {

@@ -38,7 +38,12 @@ pub enum Content {
     Foreign(Trace),
 }
 
-pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Content, Message> {
+pub fn read(
+    bytes: &[u8],
+    default_name: &str,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<Content, Message> {
     if bytes.starts_with(b"\x93NUMPY") {
         return array::read_npy(bytes, options, notes).map(Content::Foreign);
     }
@@ -60,7 +65,7 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Conten
             Err("not valid JSON: there is text before its opening brace".into())
         }
         Some('[') if start[1..].trim_start().starts_with('{') => Err(OTHER_JSON.into()),
-        Some('{') => return own::read(&text, options, notes),
+        Some('{') => return own::read(&text, default_name, options, notes),
         _ => array::read_json(&text, options, notes).unwrap_or_else(|| table::read(&text, options, notes)),
     }?;
     // At another size its points would no longer be evenly spaced, so it is then cleaned up like any other.
@@ -71,10 +76,12 @@ pub fn read(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Conten
 fn is_geojson(text: &str) -> Result<bool, Message> {
     let keys: BTreeMap<String, IgnoredAny> =
         serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
-    let has = |key: &str| keys.keys().any(|it| it.eq_ignore_ascii_case(key));
-    let is_own = ["centerline", "center_line", "halfWidth", "track"].into_iter().any(has);
-    if is_own || ["features", "geometry", "geometries", "coordinates"].into_iter().any(has) {
-        Ok(!is_own)
+    let has = |key: &str| keys.keys().any(|it| it.replace(['_', '-'], "").eq_ignore_ascii_case(key));
+    if ["features", "geometry", "geometries", "coordinates"].into_iter().any(has) {
+        // Both formats allow members of any other name.
+        Ok(!(has("centerline") && has("halfWidth")))
+    } else if ["centerline", "halfWidth", "track"].into_iter().any(has) {
+        Ok(false)
     } else {
         Err(OTHER_JSON.into())
     }

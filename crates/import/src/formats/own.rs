@@ -15,8 +15,13 @@ use crate::{Notes, Options};
 /// Between the points of a track that Botyard has made. A chord is shorter than the bend that it spans.
 const OUR_STEPS_M: RangeInclusive<f64> = 0.92 * SPACING_M..=1.02 * SPACING_M;
 
-pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Content, Message> {
-    let (file, obstacles) = TrackFile::with_obstacles_from_json(text)?;
+pub fn read(
+    text: &str,
+    default_name: &str,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<Content, Message> {
+    let (file, obstacles) = TrackFile::with_obstacles_from_json(text, Some(default_name))?;
     notes.read(format!("A Botyard track of {}.", count(file.centerline.len(), "point")));
     let mut track = adjust(file.clone(), options, notes)?;
     if !obstacles.is_null() {

@@ -1,5 +1,6 @@
 //! Tables with a point in each row: delimited text, and arrays.
 
+mod body;
 mod guess;
 mod header;
 mod layout;
@@ -12,7 +13,7 @@ mod vocabulary;
 use self::layout::Layout;
 use self::sheet::Sheet;
 use crate::message::Message;
-use crate::trace::Trace;
+use crate::trace::{Trace, Unit};
 use crate::{Notes, Options};
 
 const MAX_COLUMNS: usize = 1000;
@@ -22,9 +23,13 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Trace, M
     let own = if options.columns.is_none() { header::find(&sheet, notes)? } else { None };
     let layout = own.map_or_else(|| layout_without_header(&sheet.columns, options, notes), Ok)?;
     layout.used_columns().try_for_each(|column| sheet.check_column(column))?;
-    let (x, y) = layout.coordinate_columns();
-    sheet.check_pairs(x, y)?;
-    layout.trace(&sheet.columns, notes)
+    let trace = layout.trace(&sheet.columns, notes)?;
+    // A receiver may log half a fix. In any other table, it is a slip that would lose a corner.
+    if trace.unit != Unit::Degrees {
+        let (x, y) = layout.coordinate_columns();
+        sheet.check_pairs(x, y)?;
+    }
+    Ok(trace)
 }
 
 /// NaN is a missing value.

@@ -1,5 +1,6 @@
 //! Delimited text as columns of numbers, with whatever stands above them.
 
+use super::body::{self, Body, MAX_HEADER_LINES};
 use super::check_width;
 use super::names::count_names;
 use super::number::{self, is_missing, is_number};
@@ -9,14 +10,12 @@ use crate::report::{count, quote};
 use crate::trace::median;
 use crate::{Decimal, Notes, Options};
 
-const MAX_HEADER_LINES: usize = 100;
 const MAX_HEADER_BYTES: usize = 32 << 10;
-const MIN_ROWS_FROM_A_PROGRAM: usize = 20;
 const MAX_LINES_IN_A_CELL: usize = 8;
 
 /// A table's numbers, by column.
 pub struct Sheet {
-    /// The last lines above the first point, with their numbers.
+    /// The header and the lines around it, or else the last lines above the first point, with their numbers.
     pub preamble: Vec<(usize, String)>,
     pub separator: char,
     /// NaN where a cell holds no number.
@@ -34,9 +33,9 @@ impl Sheet {
             let line = row.line.saturating_sub(row.cells.as_slice().matches('\n').count()).max(1);
             return Err(format!("near line {line}, a quotation mark is never closed").into());
         }
-        let (rows, skipped) = body(all)?;
+        let Body { rows, skipped, header_end } = body::find(all)?;
         let above = Vec::from_iter(
-            (1..rows[0].line)
+            (1..header_end)
                 .zip(text.lines())
                 .filter(|(_, line)| !line.trim().is_empty() && line.len() <= MAX_HEADER_BYTES),
         );
@@ -188,47 +187,4 @@ impl Sheet {
 
 fn ask_for_decimal() -> Message {
     message!["Give ", Flag::Decimal, " point or ", Flag::Decimal, " comma"]
-}
-
-/// The rows from the first point to the last, and the lines of the others, but for a header or title.
-fn body(rows: Vec<Row>) -> Result<(Vec<Row>, Vec<usize>), Message> {
-    let filled: Vec<&Row> = rows.iter().filter(|row| row.numbers() >= 2).collect();
-    let sample: Vec<&Row> = filled.iter().copied().step_by(filled.len() / 100 + 1).collect();
-    let width = median(sample.iter().map(|row| row.cells.len() as f64)).unwrap_or_default() as usize;
-    check_width(width)?;
-    let mostly_numbers =
-        |&column: &usize| 2 * sample.iter().filter(|it| is_number(it.cell(column))).count() > sample.len();
-    let numeric: Vec<usize> = (0..width).filter(mostly_numbers).collect();
-    let numbers = |row: &Row| numeric.iter().filter(|&&column| is_number(row.cell(column))).count();
-    let is_point = |row: &Row| {
-        // A title has words where a damaged point has what is left of its numbers.
-        let is_figure = |cell: &str| is_missing(cell) || cell.len() == 1 || cell.contains(char::is_numeric);
-        let is_sound = |cell: &str| is_missing(cell) || is_number(cell);
-        let cells = || numeric.iter().map(|&column| row.cell(column));
-        numbers(row) >= 2 && cells().all(is_sound)
-            || numbers(row) >= 1 && row.cells.len() == width && cells().all(is_figure)
-    };
-
-    let mut first = rows.iter().position(is_point).ok_or("no row of the table has two numbers")?;
-    let last = rows.iter().rposition(is_point).unwrap_or(first);
-    // pandas numbers the columns that have no names.
-    let labels = rows[first].cells.iter().skip_while(|cell| cell.is_empty());
-    let counts_columns = labels.enumerate().all(|(n, cell)| cell == n.to_string());
-    if counts_columns
-        && first + MIN_ROWS_FROM_A_PROGRAM < last
-        && rows[last].cells.as_slice().contains(['.', ','])
-    {
-        first += 1;
-    }
-    let (mut body, mut skipped) = (Vec::new(), Vec::new());
-    for (index, row) in
-        rows.into_iter().enumerate().filter(|(index, row)| *index >= first || numbers(row) > 0)
-    {
-        if (first..=last).contains(&index) && numbers(&row) > 0 {
-            body.push(row)
-        } else {
-            skipped.push(row.line)
-        }
-    }
-    Ok((body, skipped))
 }

@@ -88,6 +88,18 @@ fn jitter_is_smoothed_without_cutting_the_corners() {
 }
 
 #[test]
+fn a_trace_is_smoothed_however_dense_its_points_are_beside_its_noise() {
+    let truth = line("sweeper", 1.0);
+    for points in [1_000, 2_000, 3_000, 4_000, 6_000, 10_000, 30_000, 200_000] {
+        let dense = line("sweeper", shape::loop_length(&truth) / f64::from(points));
+        let track = read(table(&shaken(&dense, 0.5))).track;
+        let length = track.length() / shape::loop_length(&truth);
+        assert!(miss(&track, &truth) < 1.0, "{points} points: {}", miss(&track, &truth));
+        assert!((length - 1.0).abs() < 0.003, "{points} points: {length}");
+    }
+}
+
+#[test]
 fn a_session_that_waits_in_the_pits_and_drives_three_noisy_laps_gives_one() {
     let lap = line("sweeper", 6.0);
     let paddock = lap[0] - Vec2::new(60.0, 120.0);

@@ -235,3 +235,42 @@ fn a_file_that_holds_no_track_is_refused_with_the_cause() {
         assert_refused(file, "", &[cause]);
     }
 }
+
+#[test]
+fn a_track_file_without_a_name_takes_its_files() {
+    let mut file: Value = serde_json::from_str(OWN).unwrap();
+    file.as_object_mut().unwrap().remove("name").unwrap();
+    for file in [json!({"type": "welcome", "track": file}), file] {
+        let track = read(file.to_string()).track;
+        assert_eq!((track.name(), track.fingerprint()), ("sample", read(OWN).track.fingerprint()));
+    }
+}
+
+#[test]
+fn members_of_other_names_leave_a_json_file_what_it_is() {
+    let geojson = json!({"type": "LineString", "coordinates": places(&line("sweeper", 9.0), 7.0)});
+    let own: Value = serde_json::from_str(OWN).unwrap();
+    for (file, member) in [(&geojson, "track"), (&geojson, "centerline"), (&own, "features")] {
+        let mut with_member = file.clone();
+        with_member[member] = "Sweeper".into();
+        assert!(read(with_member.to_string()).track == read(file.to_string()).track, "{member}");
+    }
+}
+
+#[test]
+fn web_mercator_is_known_by_each_of_its_names() {
+    // At 60 degrees north, its units are half a metre.
+    let points = line("sweeper", 9.0);
+    let projected = Vec::from_iter(points.iter().map(|point| point * 2.0 + Vec2::new(1e6, 8_399_738.0)));
+    for (crs, scale) in [
+        (json!({"name": "urn:ogc:def:crs:EPSG::3857"}), 1.0),
+        (json!({"name": "http://www.opengis.net/def/crs/EPSG/0/3857"}), 1.0),
+        (json!({"name": "EPSG:900913"}), 1.0),
+        (json!({"code": 3857}), 1.0),
+        (json!({"name": "EPSG:25832"}), 2.0),
+    ] {
+        let file = json!({"type": "LineString", "crs": {"properties": crs}, "coordinates": projected});
+        let length = read(file.to_string()).track.length();
+        assert!((length / shape::loop_length(&points) - scale).abs() < 0.01, "{crs}: {length}");
+    }
+}

@@ -232,6 +232,31 @@ fn degrees_in_a_table_are_read_whatever_stands_beside_them() {
 }
 
 #[test]
+fn a_loggers_other_rows_change_nothing() {
+    let log = saved("time,sats,lat,lon,speed,driver", |n, x, y| {
+        let place = on_earth(Vec2::new(x, y), 7.0);
+        format!("{n},9,{:.7},{:.7},20,Red", place.y, place.x)
+    });
+    let (expected, end) = (read(&log).track, points().len() + 2);
+    for (case, table) in [
+        ("half a fix", with_line(&log, 30, "28,3,,7.01,20,Red")),
+        ("a long wait for a fix", with_line(&log, 2, &"0,,,,\n".repeat(300))),
+        ("a wait with every cell", with_line(&log, 2, &"0,0,,,0,Red\n".repeat(300))),
+        ("a total", with_line(&log, end, ",Total:,9001.5,1260.3,3600")),
+        ("a subtotal", with_line(&log, 30, "Subtotal,252,1400.1,196.3,560")),
+        ("lap times", format!("laps_ms\n68010,67240,66730,66120,66480,66310\n\n\n{log}")),
+        ("the start's place", format!("date,car,lat,lon,best,worst\n1,2,48.0,9.0,66.1,68.0\n{log}")),
+        ("a header twice", with_line(&log, 6, "time,sats,lat,lon,speed,driver")),
+    ] {
+        for table in [table.replace(',', ";").to_uppercase(), table.replace('\n', "\r\n"), table] {
+            let import = try_with(table, "").unwrap_or_else(|refusal| panic!("{case}: {refusal}"));
+            assert!(import.track == expected, "{case}");
+        }
+    }
+    assert_noted(&read(with_line(&log, 30, "28,3,,7.01,20,Red")), "Skipped 1 row without coordinates");
+}
+
+#[test]
 fn a_flag_in_the_files_own_text_is_not_taken_for_an_option() {
     let mut options = Options::default();
     options.set_flag(Flag::Columns, "x,--close").unwrap();
