@@ -63,9 +63,15 @@ pub fn write_from(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let same = source.canonicalize().is_ok_and(|source| path.canonicalize().is_ok_and(|path| path == source));
-    ensure!(!same, "{} is the file that was read: give -o another name", path.display());
+    check_not_source(source, path)?;
     write_with(path, fill).with_context(|| format!("{} cannot be written", path.display()))
+}
+
+pub fn check_not_source(source: &Path, output: &Path) -> Result<()> {
+    let same =
+        source.canonicalize().is_ok_and(|source| output.canonicalize().is_ok_and(|path| path == source));
+    ensure!(!same, "{} is the file that was read: give -o another name", output.display());
+    Ok(())
 }
 
 /// Writes all of it or nothing.

@@ -42,6 +42,7 @@ class Track:
     def __new__(
         cls,
         source: str | PathLike[str],
+        second: str | PathLike[str] | None = None,
         *,
         scale: float | None = None,
         length: float | None = None,
@@ -55,7 +56,10 @@ class Track:
         obstacles: int | None = None,
         obstacle_seed: int | None = None,
     ) -> Track:
-        """The keyword arguments are the flags of `botyard track import`."""
+        """`second` is the file of the road's other edge, or a ROS map's picture.
+
+        The keyword arguments are the flags of `botyard track import`. A doubtful result gives a `UserWarning`.
+        """
     @staticmethod
     def from_json(text: str) -> Track: ...
     def to_json(self) -> str:

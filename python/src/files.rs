@@ -9,16 +9,19 @@ use botyard_core::replay::file::Replay;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// Stops just past the size that any reader takes. `names` are what the option also accepts.
-pub fn read<'a>(option: &str, path: &Path, names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>> {
+/// Stops just past the size that any reader takes.
+pub fn read_start(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)).map_err(
-        |error| {
-            let (path, names) = (path.display(), Vec::from_iter(names).join(", "));
-            io::Error::new(error.kind(), format!("{option} {path}: {error}; give a file, or one of {names}"))
-        },
-    )?;
-    Ok(bytes)
+    let read = File::open(path).and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map(|_| bytes).map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}
+
+/// The same, for an option that also accepts some `names`.
+pub fn read<'a>(option: &str, path: &Path, names: impl Iterator<Item = &'a str>) -> io::Result<Vec<u8>> {
+    read_start(path).map_err(|error| {
+        let names = Vec::from_iter(names).join(", ");
+        io::Error::new(error.kind(), format!("{option} {error}; give a file, or one of {names}"))
+    })
 }
 
 /// `race` or `tag`. The error says why the bytes are no replay.

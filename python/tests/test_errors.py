@@ -80,6 +80,15 @@ def test_the_importer_advises_keyword_arguments(tmp_path):
         botyard.Track(tmp_path / "hook.csv")
 
 
+def test_two_edges_make_a_track_and_a_doubtful_import_warns(tmp_path):
+    edges = [[(r * math.cos(n / 16), r * math.sin(n / 16)) for n in range(100)] for r in (95, 105)]
+    for name, points in {"left": edges[0], "right": edges[1], "both": edges[0] + edges[1]}.items():
+        np.savetxt(tmp_path / name, points)
+    assert botyard.Track(tmp_path / "left", tmp_path / "right").half_width == pytest.approx(5, abs=0.1)
+    with pytest.warns(UserWarning, match="twice round"):
+        botyard.Track(tmp_path / "both")
+
+
 @pytest.mark.parametrize(
     ("action", "message"),
     [

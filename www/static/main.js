@@ -87,7 +87,7 @@ async function openMarking(files = []) {
 /** @param {File[]} files */
 function takeDropped(files) {
   if (location.hash !== MARKING_ADDRESS) {
-    if (!files.some(({ name }) => MARKING_FILE.test(name))) return open(files[0], false);
+    if (!files.some(({ name }) => MARKING_FILE.test(name))) return open(files, false);
     coveredAddress = location.hash;
     history.pushState(null, "", MARKING_ADDRESS);
     studio?.closeCatalogue();
@@ -121,15 +121,16 @@ async function followAddress() {
 
 /**
  * Turns to the game that a replay or a track is for.
- * @param {File} file
+ * @param {File[]} files
  * @param {boolean} asReplay
  */
-async function open(file, asReplay) {
+async function open(files, asReplay) {
+  const [file] = files;
   if (!asReplay && STUDIO_FILE.test(file.name)) return inStudio((studio) => studio.openFile(file, shown));
   const game = (await gameOfReplay(file, shown.name)) ?? (asReplay ? shown.name : undefined);
   history.replaceState(null, "", `#/${game ?? "race"}`);
   await followAddress();
-  await (game ? shown.replays.open(file) : shown.workshop?.openFile(file));
+  await (game ? shown.replays.open(file) : shown.workshop?.openFiles(files));
 }
 
 await Promise.all(linked.map(load));
@@ -141,7 +142,7 @@ addEventListener("hashchange", ({ oldURL }) => {
 });
 watchDrops(takeDropped);
 watchPresenting();
-addEventListener("open-replay", (event) => open(/** @type {CustomEvent<File>} */ (event).detail, true));
+addEventListener("open-replay", (event) => open([/** @type {CustomEvent<File>} */ (event).detail], true));
 find("#open-lessons").onclick = () => inStudio((studio) => studio.openCatalogue(shown));
 for (const button of buttons("header .code")) button.onclick = () => inStudio((studio) => studio.toggleCode(shown));
 // A lesson that is still opening is what a click on Share is about.

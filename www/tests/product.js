@@ -178,14 +178,19 @@ export const callWasm = async (page, game, name) =>
   page.evaluate(async ([url, name]) => (await import(url))[name](), [await bindingsUrl(page, game), name]);
 
 /** Drops a file on a page, as a person would from a folder. `bytes` is a string or a Buffer. */
-export async function dropFile(page, name, bytes, type = "") {
+export const dropFile = (page, name, bytes, type = "") => dropFiles(page, [[name, bytes, type]]);
+
+/** Each file is its name, its content and perhaps its type. */
+export async function dropFiles(page, files) {
   const dataTransfer = await page.evaluateHandle(
-    ([name, base64, type]) => {
+    (files) => {
       const transfer = new DataTransfer();
-      transfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
+      for (const [name, base64, type] of files) {
+        transfer.items.add(new File([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))], name, { type }));
+      }
       return transfer;
     },
-    [name, Buffer.from(bytes).toString("base64"), type],
+    files.map(([name, bytes, type = ""]) => [name, Buffer.from(bytes).toString("base64"), type]),
   );
   await page.dispatchEvent("body", "drop", { dataTransfer });
 }

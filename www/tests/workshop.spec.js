@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { button, downloadBy, expect, pixels, question, test } from "./fixtures.js";
 import { ELLIPSE, facts, lapLength, MAGENTA_PIXEL, openEditor, stroke, visit } from "./drawing.js";
-import { Driver, dropFile } from "./product.js";
+import { Driver, dropFile, dropFiles } from "./product.js";
 
 const { centerline } = JSON.parse(readFileSync("tracks/oval.json", "utf8"));
 /** The oval at a tenth of its size, as a German spreadsheet saves it. */
@@ -65,6 +65,59 @@ test("a failed import names its cause and leaves the race alone, and a new track
   expect(driver.socket.readyState).toBe(driver.socket.OPEN);
   await button(page, "Disconnect and switch").click();
   expect((await driver.closed).reason).toContain("the track changed");
+});
+
+test("files that belong together are dropped together or in turn, and a click chooses among loops", async ({
+  page,
+  bridge,
+}) => {
+  await visit(page, (await bridge("race")).page);
+  const greys = Array.from({ length: 10_000 }, (_, n) =>
+    Math.abs(Math.hypot((n % 100) - 50, Math.floor(n / 100) - 50) - 35) < 5 ? 254 : 0,
+  );
+  const picture = [
+    "lab.pgm",
+    Buffer.concat([Buffer.from("P5 100 100 255 "), Buffer.from(greys)]),
+    "image/x-portable-graymap",
+  ];
+  const yaml = ["lab.yaml", "image: lab.pgm\nresolution: 0.1\n"];
+  const [failure, notes] = [page.locator("#workshop-failure"), page.locator("#import-notes")];
+  await dropFiles(page, [picture, yaml]);
+  await expect(notes).toContainText("100 by 100 pixels");
+  for (const [first, second, wanted] of [
+    [yaml, picture, "needs its picture"],
+    [picture, yaml, "its YAML file"],
+  ]) {
+    await dropFiles(page, [first]);
+    await expect(failure).toContainText(wanted);
+    await dropFiles(page, [second]);
+    await expect(notes).toContainText("100 by 100 pixels");
+  }
+
+  const ring = (radius) =>
+    Array.from({ length: 100 }, (_, n) => `${radius * Math.cos(n / 16)},${radius * Math.sin(n / 16)}\n`).join("");
+  await dropFiles(page, [
+    ["ring-left.csv", ring(96)],
+    ["ring-right.csv", ring(104)],
+  ]);
+  await expect(facts(page)).toContainText("628 m long and 8 m wide");
+  await dropFile(page, "both.csv", ring(90) + ring(110));
+  await expect(page.locator("#import-warnings")).toContainText("twice round");
+
+  const stroked = (width, d) => `<path fill="none" stroke="red" stroke-width="${width}" d="${d}Z"/>`;
+  const shapes = stroked(9, `M${centerline.join("L")}`) + stroked(1, "M0 0L0 700L600 350");
+  await dropFile(page, "map.svg", `<svg xmlns="http://www.w3.org/2000/svg">${shapes}</svg>`, "image/svg+xml");
+  const loops = page.locator("#import-loops button");
+  await expect(loops).toHaveText(["Path 1", "Path 2"]);
+  await expect(loops.last()).toHaveAttribute("aria-pressed", "true");
+  const bold = await facts(page).textContent();
+  await loops.first().dblclick();
+  await expect(loops.first()).toHaveAttribute("aria-pressed", "true");
+  await expect(facts(page)).not.toHaveText(bold);
+  await loops.last().click();
+  await expect(facts(page)).toHaveText(bold);
+  await dropFile(page, "ring.csv", ring(100));
+  await expect(loops).toHaveCount(0);
 });
 
 test("a track is drawn, shared, and raced from its link in a clean profile", async ({ page, browser, bridge }) => {

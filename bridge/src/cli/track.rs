@@ -11,7 +11,7 @@ use crate::track_names;
 /// What to do with a track.
 #[derive(Subcommand)]
 pub enum TrackCommand {
-    /// Turn a table, GeoJSON, GPX, SVG or npy file into a track file
+    /// Turn a table, cones, a ROS map, a GPS log, a map or a drawing into a track file
     Import {
         /// The file to write: Botyard's JSON, or TUMFTM's table if it ends in .csv
         #[arg(short, long, value_name = "OUT.json")]
@@ -42,6 +42,9 @@ pub enum TrackCommand {
 pub struct Source {
     #[arg(value_name = "FILE", help = track_names::help())]
     pub track: PathBuf,
+    /// The road's other edge, or a ROS map's picture if that is not beside its YAML file
+    #[arg(value_name = "SECOND_FILE")]
+    pub second: Option<PathBuf>,
     #[command(flatten)]
     pub flags: ImportFlags,
 }

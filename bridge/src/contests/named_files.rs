@@ -14,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::entrants::Launch;
 use crate::tracks::KeptTracks;
-use crate::{bot_file, files, site, tracks};
+use crate::{bot_file, files, site, terminal, tracks};
 
 /// Reads the tracks, maps, lessons, hand-ins and venue files that a file names.
 pub struct NamedFiles<'a> {
@@ -53,7 +53,11 @@ impl Files for NamedFiles<'_> {
     }
 
     fn track(&self, name: &str) -> Result<Track, String> {
-        let opened = tracks::open_in(&self.folder, name.trim().as_ref(), &Options::default(), self.kept);
+        let opened =
+            tracks::open_in(&self.folder, name.trim().as_ref(), None, &Options::default(), self.kept);
+        for warning in opened.iter().flat_map(|(import, _)| &import.report.warnings) {
+            terminal::say(&format!("Warning for the track {name}: {warning}"));
+        }
         opened.map(|(import, _)| import.track).map_err(|error| {
             match error.downcast_ref::<Message>().and_then(|cause| cause.flags().next()) {
                 Some(_) => format!("{error:#}; botyard track import takes such options"),

@@ -2,13 +2,13 @@
 
 mod kept;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use botyard_core::race::line::RacingLine;
 use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::{MAX_FILE_BYTES, circuits};
-use botyard_import::{Import, Message, Options};
+use botyard_import::{File, Import, Message, Options};
 
 pub use self::kept::KeptTracks;
 use crate::cli::{Source, TrackCommand, venue_settings};
@@ -18,13 +18,14 @@ const MAX_LISTED_FINDINGS: usize = 40;
 
 /// A built-in or a random circuit, or else a file, or else a kept track. The second is whether it was a file.
 pub fn open(path: &Path, options: &Options, kept: Option<&KeptTracks>) -> Result<(Import, bool)> {
-    open_in(Path::new(""), path, options, kept)
+    open_in(Path::new(""), path, None, options, kept)
 }
 
-/// The same, with a file's path taken from `folder`.
+/// The same, with a file's path taken from `folder`, and perhaps a second file that belongs with it.
 pub fn open_in(
     folder: &Path,
     given: &Path,
+    second: Option<&Path>,
     options: &Options,
     kept: Option<&KeptTracks>,
 ) -> Result<(Import, bool)> {
@@ -44,7 +45,18 @@ pub fn open_in(
             };
             (files::read_start(path, MAX_FILE_BYTES + 1).map_err(unread)?, true)
         };
-        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file = File { name: &name_of(path), bytes: &bytes };
+        let picture =
+            || file.picture_names().iter().map(|name| path.with_file_name(name)).find(|it| it.is_file());
+        let read_second = |path: PathBuf| -> Result<_> {
+            let bytes =
+                files::read_start(&path, MAX_FILE_BYTES + 1).with_context(|| path.display().to_string())?;
+            Ok((name_of(&path), bytes))
+        };
+        let second = second.map(Path::to_path_buf).or_else(picture).map(read_second).transpose()?;
+        let second = second.as_ref().map(|(name, bytes)| File { name, bytes });
+        let files = Vec::from_iter([file].into_iter().chain(second));
         let with_remedy = |cause: Message| {
             if cause.flags().next().is_some() {
                 anyhow!(cause)
@@ -52,7 +64,7 @@ pub fn open_in(
                 anyhow!("{cause}; correct the file, or give another")
             }
         };
-        Ok((botyard_import::read(&bytes, &file_name, options).map_err(with_remedy)?, is_file))
+        Ok((botyard_import::read_together(&files, options).map_err(with_remedy)?, is_file))
     };
     read().with_context(|| format!("track {}", given.display()))
 }
@@ -84,8 +96,8 @@ pub fn announce(import: &Import, kept: Option<&KeptTracks>) {
 pub fn run(command: &TrackCommand, kept: Option<&KeptTracks>) -> Result<()> {
     use TrackCommand::{Check, Import, Line};
     let (Import { source, .. } | Check(source) | Line { source, .. }) = command;
-    let Source { track, flags } = source;
-    let (import, is_file) = open(track, &flags.options(), kept)?;
+    let Source { track, second, flags } = source;
+    let (import, is_file) = open_in(Path::new(""), track, second.as_deref(), &flags.options(), kept)?;
     let (mut lines, file) = match command {
         Check(_) => (describe(&import, is_file), None),
         Import { output, .. } => {
@@ -114,6 +126,7 @@ pub fn run(command: &TrackCommand, kept: Option<&KeptTracks>) -> Result<()> {
         }
     };
     if let Some((output, text)) = file {
+        second.iter().try_for_each(|second| files::check_not_source(second, output))?;
         files::write_from(track, output, |file| file.write_all(text.as_bytes()))?;
         lines.push(format!("Wrote {}", output.display()));
     }

@@ -43,6 +43,36 @@ fn import_reports_and_writes_json_or_a_table_and_a_failure_leaves_the_output_alo
 }
 
 #[test]
+fn a_ros_map_finds_its_picture_and_two_edges_make_one_track() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    let is_road = |x: i32, y: i32| (900..1600).contains(&((x - 50).pow(2) + (y - 50).pow(2)));
+    let greys = (0..10_000).map(|n| if is_road(n % 100, n / 100) { 254 } else { 0 });
+    fs::create_dir(folder.join("maps")).unwrap();
+    fs::write(folder.join("maps/lab.yaml"), "image: /home/car/ring.pgm\nresolution: 0.1\n").unwrap();
+    assert!(track_command(folder, "check maps/lab.yaml").1.contains("needs its picture “ring.pgm”"));
+    fs::write(folder.join("maps/ring.pgm"), Vec::from_iter(b"P5 100 100 255 ".iter().copied().chain(greys)))
+        .unwrap();
+    let (succeeded, report) = track_command(folder, "check maps/lab.yaml");
+    assert!(succeeded && report.contains("100 by 100 pixels"), "{report}");
+
+    let oval = circuits::named("oval").unwrap().track();
+    for (name, offset) in [("left.csv", 4.0), ("right.csv", -4.0)] {
+        let points = (0..200).map(|n| oval.pose(oval.length() * f64::from(n) / 200.0, offset).0);
+        fs::write(folder.join(name), String::from_iter(points.map(|at| format!("{},{}\n", at.x, at.y))))
+            .unwrap();
+    }
+    assert!(
+        track_command(folder, "import left.csv right.csv -o out.json").1.contains("833 m long and 8 m wide")
+    );
+    assert!(
+        track_command(folder, "import left.csv right.csv -o right.csv")
+            .1
+            .contains("is the file that was read")
+    );
+}
+
+#[test]
 fn check_reports_problems_with_their_places() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("square.json"), SQUARE).unwrap();

@@ -22,7 +22,7 @@ pub struct Options {
     pub reverse: bool,
     /// Joins the ends of a path however far apart they are.
     pub close: bool,
-    /// Which of a file's paths to take, from 1 for the likeliest.
+    /// Which of a file's paths to take, by its number in the report.
     pub path: Option<usize>,
     /// A header for a table, in place of its own.
     pub columns: Option<String>,

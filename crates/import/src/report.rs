@@ -1,6 +1,6 @@
 //! What an import read, assumed and changed, in sentences.
 
-use crate::Message;
+use crate::message::{Flag, Message, message};
 
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -10,12 +10,31 @@ pub struct Notes {
     read: Vec<Message>,
     assumed: Vec<Message>,
     changed: Vec<Message>,
+    warnings: Vec<Message>,
 }
 
 impl Notes {
     /// Every note, with its heading.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Message)> {
-        with_headings([&self.read, &self.assumed, &self.changed])
+        with_headings([&self.warnings, &self.read, &self.assumed, &self.changed])
+    }
+
+    /// The reasons to doubt that the track is the one that the file means.
+    pub fn warnings(&self) -> &[Message] {
+        &self.warnings
+    }
+
+    pub(crate) fn warn(&mut self, note: impl Into<Message>) {
+        self.warnings.push(note.into());
+    }
+
+    /// `way` completes "so it is raced".
+    pub(crate) fn guessed_direction(&mut self, way: &str) {
+        self.assumed(message![
+            format!("The file does not say which way the track runs, so it is raced {way}. "),
+            Flag::Reverse,
+            " turns it round."
+        ]);
     }
 
     pub(crate) fn read(&mut self, note: impl Into<Message>) {
@@ -36,12 +55,17 @@ impl Notes {
 
     pub(crate) fn report(&self) -> Report {
         let worded = |notes: &[Message]| notes.iter().map(Message::to_string).collect();
-        Report { read: worded(&self.read), assumed: worded(&self.assumed), changed: worded(&self.changed) }
+        Report {
+            read: worded(&self.read),
+            assumed: worded(&self.assumed),
+            changed: worded(&self.changed),
+            warnings: worded(&self.warnings),
+        }
     }
 }
 
-fn with_headings<T>(parts: [&[T]; 3]) -> impl Iterator<Item = (&'static str, &T)> {
-    let parts = ["Read", "Assumed", "Changed"].into_iter().zip(parts);
+fn with_headings<T>(parts: [&[T]; 4]) -> impl Iterator<Item = (&'static str, &T)> {
+    let parts = ["Warning", "Read", "Assumed", "Changed"].into_iter().zip(parts);
     parts.flat_map(|(heading, notes)| notes.iter().map(move |note| (heading, note)))
 }
 
@@ -52,12 +76,13 @@ pub struct Report {
     pub read: Vec<String>,
     pub assumed: Vec<String>,
     pub changed: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Report {
     /// Every note, with its heading.
     pub fn notes(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        with_headings([&self.read, &self.assumed, &self.changed])
+        with_headings([&self.warnings, &self.read, &self.assumed, &self.changed])
             .map(|(heading, note)| (heading, note.as_str()))
     }
 }

@@ -7,10 +7,17 @@ use botyard_core::math::Vec2;
 pub struct Trace {
     pub paths: Vec<Path>,
     pub unit: Unit,
-    /// The median, in the paths' unit, or in metres where that is degrees.
-    pub half_width: Option<f64>,
+    /// The size that the kind of file suggests, for an import that is given none.
+    pub likely_scale: Option<LikelyScale>,
     /// Whether the file gives one and the same width, in metres, to the right and to the left of every point.
     pub is_even: bool,
+}
+
+#[derive(Debug)]
+pub struct LikelyScale {
+    pub factor: f64,
+    /// A sentence for the report.
+    pub reason: String,
 }
 
 /// With y up. A closed path repeats its first point.
@@ -20,6 +27,21 @@ pub struct Path {
     pub name: Option<String>,
     /// Whether the file marks it as a road: stroked in a drawing, or a raceway on a map.
     pub is_road: bool,
+    /// How strongly the file marks it as the circuit: its stroke's width in a drawing, and 1 or 0 on a map.
+    pub weight: f64,
+    /// The sets of lines that it is in, each of which may be a circuit of its own.
+    pub groups: Vec<Group>,
+    /// Whether a receiver recorded it next after the path before it.
+    pub continues: bool,
+    /// The median, in the path's unit, or in metres where that is degrees.
+    pub half_width: Option<f64>,
+}
+
+/// Lines that belong together: a relation on a map, or the strokes of one style in a drawing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Group {
+    pub id: String,
+    pub name: Option<String>,
 }
 
 /// What a trace's coordinates measure.
@@ -37,7 +59,7 @@ pub enum Unit {
 impl Trace {
     pub fn new(mut paths: Vec<Path>, unit: Unit) -> Self {
         paths.retain(|path| path.points.len() > 1);
-        Self { paths, unit, half_width: None, is_even: false }
+        Self { paths, unit, likely_scale: None, is_even: false }
     }
 
     pub fn points(&self) -> usize {

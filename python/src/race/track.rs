@@ -1,5 +1,6 @@
 //! A track with what its episodes share.
 
+use std::ffi::CString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -7,9 +8,9 @@ use botyard_core::race::house::Plan;
 use botyard_core::race::model::CarModel;
 use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::{self, circuits};
-use botyard_import::{Flag, Message, Options};
+use botyard_import::{File, Flag, Message, Options};
 use botyard_scan::BatchScanner;
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::{PyTypeError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -92,6 +93,10 @@ impl Track {
     }
 
     pub fn open(source: &Path, options: &Options) -> PyResult<Self> {
+        Self::open_with(source, None, options)
+    }
+
+    fn open_with(source: &Path, second: Option<PathBuf>, options: &Options) -> PyResult<Self> {
         let name = source.to_str().unwrap_or_default();
         let refuse =
             |cause| PyValueError::new_err(format!("track {}: {}", source.display(), with_keywords(cause)));
@@ -103,17 +108,30 @@ impl Track {
             let names = circuits::ALL.iter().map(|circuit| circuit.name);
             files::read("track", source, names.chain(["random", "random:SEED"]))?
         };
-        let file_name = source.file_name().unwrap_or_default().to_string_lossy();
-        Ok(Self::of(botyard_import::read(&bytes, &file_name, options).map_err(refuse)?.track))
+        let name_of = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let file = File { name: &name_of(source), bytes: &bytes };
+        let picture =
+            || file.picture_names().iter().map(|name| source.with_file_name(name)).find(|it| it.is_file());
+        let read_second = |path: PathBuf| files::read_start(&path).map(|bytes| (name_of(&path), bytes));
+        let second = second.or_else(picture).map(read_second).transpose()?;
+        let second = second.as_ref().map(|(name, bytes)| File { name, bytes });
+        let files = Vec::from_iter([file].into_iter().chain(second));
+        let import = botyard_import::read_together(&files, options).map_err(refuse)?;
+        for warning in import.notes.warnings() {
+            let text =
+                CString::new(format!("track {}: {}", source.display(), with_keywords(warning.clone())))?;
+            Python::attach(|py| PyErr::warn(py, &py.get_type::<PyUserWarning>(), &text, 1))?;
+        }
+        Ok(Self::of(import.track))
     }
 }
 
 #[pymethods]
 impl Track {
     #[new]
-    #[pyo3(signature = (source, **flags))]
-    fn new(source: PathBuf, flags: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        Self::open(&source, &flags.map(import_options).transpose()?.unwrap_or_default())
+    #[pyo3(signature = (source, second=None, **flags))]
+    fn new(source: PathBuf, second: Option<PathBuf>, flags: Option<&Bound<PyDict>>) -> PyResult<Self> {
+        Self::open_with(&source, second, &flags.map(import_options).transpose()?.unwrap_or_default())
     }
 
     #[staticmethod]

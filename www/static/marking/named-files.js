@@ -1,5 +1,5 @@
 // Finds the files that an assignment or a tournament names: among those dropped here, or the site's lessons.
-import { importFile } from "../workshop/importer.js";
+import { importFiles } from "../workshop/importer.js";
 import { readPlan } from "./plan-text.js";
 
 /** @typedef {[text: string | undefined, refusal: string]} Reading */
@@ -24,7 +24,9 @@ export async function siteLesson(name) {
 /** @type {(name: string, bytes: Uint8Array<ArrayBuffer>) => Promise<Reading>} */
 async function readTrack(name, bytes) {
   if (!tracks.has(bytes)) {
-    const outcome = await importFile({ bytes: bytes.slice().buffer, name }, []);
+    const outcome = await importFiles([{ bytes: bytes.slice().buffer, name }], []);
+    if (outcome?.incomplete)
+      return [undefined, `${name} is half of a ROS map. Import the map, and name its export here`];
     if (outcome) tracks.set(bytes, [outcome.imported?.json, `${name}: ${outcome.refusal}`]);
   }
   return tracks.get(bytes) ?? [undefined, `${name} is still being read`];

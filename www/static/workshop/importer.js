@@ -27,11 +27,11 @@ export const readStart = (file) => file.slice(0, Workshop.maxFileBytes() + 1).ar
 
 /**
  * Resolves with nothing if a later import takes over.
- * @param {{ bytes: ArrayBuffer, name: string }} file
+ * @param {{ bytes: ArrayBuffer, name: string }[]} files
  * @param {[string, string][]} options
  * @returns {Promise<Outcome | undefined>}
  */
-export function importFile({ bytes, name }, options) {
+export function importFiles(files, options) {
   if (settle) stop();
   settle?.();
   return new Promise((resolve) => {
@@ -49,6 +49,6 @@ export function importFile({ bytes, name }, options) {
       stop();
       done({ refusal: "the importer could not be loaded", fields: [] });
     };
-    running.postMessage({ bytes, name, options });
+    running.postMessage({ files, options });
   });
 }

@@ -6,7 +6,6 @@ import { remember, remembered, wasReloaded } from "../tab-memory.js";
 import { startDrawing } from "./drawing.js";
 import { LINK_PREFIX, startTrackActions } from "./track-actions.js";
 import { followWithLine } from "./racing-line.js";
-import { startFromFile } from "./from-file.js";
 
 /** @typedef {"file" | "draw" | "random" | "view"} Tab */
 /**
@@ -32,7 +31,8 @@ export class WorkshopDialog {
   #kept = {};
   /** @type {Tab} */
   #lastTab = "file";
-  #fromFile = startFromFile(this);
+  /** It loads when it is first wanted. @type {ReturnType<typeof import("./from-file.js").startFromFile> | undefined} */
+  #fromFile;
   #drawing = startDrawing(this);
   #trackActions;
   #followWithLine;
@@ -60,6 +60,13 @@ export class WorkshopDialog {
     difficulty.selectedIndex = difficulties.length >> 1;
     seed.oninput = obstacles.oninput = difficulty.onchange = () => this.#showRandom();
     find("#random-roll").onclick = () => this.#showRandom(true);
+    const chooser = find("#import-chooser", HTMLInputElement);
+    find("#import-choose").onclick = find("#import-another").onclick = () => chooser.click();
+    chooser.onchange = () => {
+      const chosen = [...(chooser.files ?? [])];
+      chooser.value = "";
+      return chosen.length > 0 && this.openFiles(chosen);
+    };
     for (const button of buttons("#workshop-tabs button")) {
       button.onclick = () => this.open(/** @type {Tab} */ (button.value));
     }
@@ -81,23 +88,33 @@ export class WorkshopDialog {
     this.#lastTab = tab;
     if (tab === "draw") this.show((workshop) => workshop.showDraft());
     if (tab === "random") this.#showRandom(!seed.value);
-    if (tab === "file") await this.#fromFile.enter();
+    if (tab === "file") await (await this.#loadFromFile())?.enter();
     if (fault) this.say(fault);
   }
 
   /**
-   * A picture is for tracing over, and any other file for importing.
-   * @param {File} file
+   * A picture by itself is for tracing over, unless a ROS map waits for it. Any other file is for importing.
+   * @param {File[]} files
    */
-  async openFile(file) {
-    if (file.type.startsWith("image/") && !file.type.includes("svg")) {
+  async openFiles(files) {
+    const arePictures = files.every(({ type }) => /^image\/(?!svg|x-portable)/.test(type));
+    if (arePictures && !(this.tab === "file" && this.#fromFile?.waitsForPicture())) {
       await this.open("draw");
-      return this.#drawing.trace(file);
+      return this.#drawing.trace(files[0]);
     }
-    const fault = await this.#fromFile.take(file);
+    const fault = await (await this.#loadFromFile())?.take(files);
     await this.open("file");
     if (fault) this.say(fault);
     else find("#workshop-race").focus();
+  }
+
+  async #loadFromFile() {
+    try {
+      const { startFromFile } = await import("./from-file.js");
+      return (this.#fromFile ??= startFromFile(this));
+    } catch (error) {
+      this.say(`The importer could not be loaded: ${causeOf(error)}`);
+    }
   }
 
   /** @param {string} code */
@@ -176,7 +193,7 @@ export class WorkshopDialog {
   #rename(to) {
     name.value = to;
     this.show((workshop) => workshop.rename(to));
-    if (this.tab === "file") this.#fromFile.noteName(to);
+    if (this.tab === "file") this.#fromFile?.noteName(to);
     this.#drawing.save();
   }
 

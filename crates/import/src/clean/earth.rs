@@ -2,11 +2,14 @@
 
 use botyard_core::math::Vec2;
 
-use crate::trace::median;
+use crate::trace::{Trace, Unit, median};
 
 /// WGS 84.
 const EQUATOR_RADIUS_M: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 0.006_694_379_990_14;
+
+/// What a receiver reports while it has no fix.
+pub const NO_FIX: Vec2 = Vec2::ZERO;
 
 /// Some files count longitude from 0 to 360.
 pub fn is_place(point: Vec2) -> bool {
@@ -22,6 +25,15 @@ pub fn from_web_mercator(point: Vec2) -> Vec2 {
 pub fn middle(places: &[Vec2]) -> Vec2 {
     let [lon, lat] = [0, 1].map(|axis| median(places.iter().map(|place| place[axis])).unwrap_or_default());
     Vec2::new(lon, lat)
+}
+
+/// Turns a trace in degrees into one in metres.
+pub fn project_trace(trace: &mut Trace, centre: Vec2) {
+    for path in &mut trace.paths {
+        path.points.retain(|place| *place != NO_FIX);
+        path.points = project(&path.points, centre);
+    }
+    trace.unit = Unit::Metres;
 }
 
 /// Projects on the plane that touches the ellipsoid at `centre`, which is true to a millimetre a kilometre

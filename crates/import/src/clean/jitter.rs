@@ -45,13 +45,17 @@ pub fn smooth(path: &mut Vec<Vec2>) -> Option<f64> {
         .min(path.len() as f64 / 40.0);
 
     let (even, margin) = (fill_gaps(path, 3.0 * step + 6.0 * noise, step), (8.0 * width) as usize + 2);
-    let padded = pad(&even, margin, gap(path) < 2.0 * step + 5.0 * noise);
+    *path = smoothed(&even, width, margin, gap(path) < 2.0 * step + 5.0 * noise);
+    Some(noise)
+}
+
+/// `width` is that of a bell curve, in points. The path has more points than the `margin` that is added at each end.
+pub fn smoothed(path: &[Vec2], width: f64, margin: usize, closed: bool) -> Vec<Vec2> {
+    let padded = pad(path, margin, closed);
     // Smoothing pulls bends inward. Smoothing what it took, and giving that back, restores them.
     let once = blur(padded.clone(), width);
     let taken = blur(padded.iter().zip(&once).map(|(point, smooth)| point - smooth).collect(), width);
-    *path =
-        once.iter().zip(taken).map(|(smooth, back)| smooth + back).skip(margin).take(even.len()).collect();
-    Some(noise)
+    once.iter().zip(taken).map(|(smooth, back)| smooth + back).skip(margin).take(path.len()).collect()
 }
 
 /// Noise that is smaller than the steps turns a path left and right in turn.

@@ -133,11 +133,17 @@ impl Joiner {
             if *forwards { points.extend(line) } else { points.extend(line.rev()) }
         }
         // Lines with different names are named after their corners.
-        let name = &self.lines[legs[0].line].name;
+        let Path { name, half_width, .. } = &self.lines[legs[0].line];
+        let total = |of: fn(&Path) -> f64| {
+            legs.iter().map(|leg| of(&self.lines[leg.line]) * self.lengths[leg.line]).sum::<f64>()
+        };
         Path {
             points,
             is_road: legs.iter().all(|leg| self.lines[leg.line].is_road),
             name: name.clone().filter(|_| legs.iter().all(|leg| self.lines[leg.line].name == *name)),
+            weight: total(|line| line.weight) / total(|_| 1.0),
+            half_width: *half_width,
+            ..Path::default()
         }
     }
 }

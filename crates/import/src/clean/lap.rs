@@ -5,7 +5,7 @@ use botyard_core::race::track::shape::{self, gap, path_length};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::{extent, jitter, steps, strays};
+use super::{extent, jitter, steps, strays, winding};
 use crate::message::{Flag, Message, message};
 use crate::report::figure;
 use crate::trace::{Unit, median, quantile};
@@ -21,6 +21,14 @@ const SAME_PLACE_SHARES: [f64; 2] = [0.001, 0.01];
 const SAME_WAY: f64 = 0.85;
 /// A path that passes this share of its places again has several laps.
 const REPEATED_SHARE: f64 = 0.25;
+/// A phone's position drifts between laps, so these multiples of that distance are tried too.
+const DRIFTS: [f64; 2] = [2.0, 4.0];
+const DRIFT_PROBES: usize = 100;
+const OUTLINE_POINTS: usize = 100;
+/// Of the usual length. A shorter loop cuts across the circuit.
+const MIN_DRIFTED_SHARE: f64 = 0.85;
+/// A lap with more than this share missing is in doubt.
+const DOUBTFUL_GAP_SHARE: f64 = 0.15;
 const MAX_STATIONS: f64 = 400_000.0;
 const MAX_PROBES: usize = 2000;
 
@@ -55,7 +63,7 @@ pub fn one(
     let ends_meet = is_closed || gap <= (MAX_GAP_SHARE * whole).max(1.5 * longest_step);
     let [least, most] = SAME_PLACE_SHARES.map(|share| share * extent(&path));
     let near = if unit == Unit::Degrees { SAME_PLACE } else { SAME_PLACE.min(most) }.max(least);
-    if let Some(lap) = Stations::along(&path, near).lap(ends_meet) {
+    if let Some(lap) = single_lap(&path, near, ends_meet, unit, notes) {
         notes.changed(match whole / lap.length() {
             1.5.. => format!("Took one lap from a path {} long.", length(whole)),
             _ => format!("Dropped {} that run past the lap.", length(whole - lap.length())),
@@ -75,9 +83,60 @@ pub fn one(
         path.pop();
     } else if gap > 2.0 * median(steps(&path)).unwrap_or_default() {
         notes.changed(format!("Closed a gap of {} between the ends.", length(gap)));
+        if gap > DOUBTFUL_GAP_SHARE * (whole + gap) && !options.close {
+            notes.warn(format!(
+                "The file has no points for {:.0}% of the lap, which is one straight here.",
+                100.0 * gap / (whole + gap)
+            ));
+        }
     }
     strays::drop_steps_back(&mut path, notes);
     if path.len() < 3 { Err(super::width::OUT_AND_BACK.into()) } else { Ok(path) }
+}
+
+/// Whether a receiver's path, in metres, comes round to where it has been.
+pub fn is_within(path: &[Vec2]) -> bool {
+    let whole = path_length(path);
+    whole > 8.0 * SAME_PLACE
+        && (gap(path) <= MAX_GAP_SHARE * whole || Stations::along(path, SAME_PLACE).lap(false).is_some())
+}
+
+/// `None` unless the path holds more than one whole lap.
+fn single_lap(path: &[Vec2], near: f64, ends_meet: bool, unit: Unit, notes: &mut Notes) -> Option<Lap> {
+    let closest = Stations::along(path, near).lap(ends_meet);
+    let cut = |lap: Lap| lap.cut_from(path);
+    if unit != Unit::Degrees || !winding::runs_twice_round(&closest.map_or_else(|| path.to_vec(), cut)) {
+        return closest;
+    }
+    let drifted = drifted_lap(path, near);
+    if drifted.is_some() {
+        notes.assumed(format!(
+            "The laps drift over {} m apart, so the shape is no more exact than that.",
+            figure(near)
+        ));
+    }
+    drifted.or(closest)
+}
+
+/// Of the laps that end farther than `near` from their start, the one that turns least, and so has no visit to the
+/// paddock in it.
+fn drifted_lap(path: &[Vec2], near: f64) -> Option<Lap> {
+    let within = |drift: f64| {
+        let stations = Stations::along(path, drift * near);
+        let probes = (0..stations.points.len()).step_by(stations.points.len() / DRIFT_PROBES + 1);
+        Vec::from_iter(probes.filter_map(|probe| stations.lap_from(probe)))
+    };
+    let outlines = DRIFTS
+        .into_iter()
+        .flat_map(within)
+        .map(|lap| (lap, shape::spread(&lap.cut_from(path), OUTLINE_POINTS)));
+    let once = Vec::from_iter(outlines.filter(|(_, outline)| !winding::runs_twice_round(outline)));
+    let usual = median(once.iter().map(|(lap, _)| lap.length()))?;
+    let turning = |outline: &[Vec2]| shape::turns(outline).into_iter().map(f64::abs).sum::<f64>();
+    let whole = once.iter().filter(|(lap, _)| lap.length() > MIN_DRIFTED_SHARE * usual);
+    // The closer a lap ends to its start, the less it is bent to meet it.
+    let costs = whole.map(|(lap, outline)| (turning(outline) + lap.miss.length() / near, *lap));
+    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, lap)| lap)
 }
 
 /// Evenly spaced points along a path.

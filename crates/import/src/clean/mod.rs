@@ -1,7 +1,9 @@
 //! Makes a road of the lines in a file.
 
+mod attempts;
 mod bends;
 mod choose;
+mod doubts;
 pub mod earth;
 mod edges;
 mod jitter;
@@ -9,18 +11,24 @@ mod join;
 mod lap;
 mod rank;
 mod scale;
+mod segments;
+pub mod sides;
 mod strays;
+pub mod triangles;
+mod two_files;
 mod width;
+mod winding;
 
 use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{self, SPACING_M, loop_length};
 use botyard_core::race::track::{MAX_LENGTH_M, MAX_NAME_CHARS, Track, TrackFile};
 
-use self::choose::Circuit;
+pub use self::choose::{Circuit, Loop, circuit};
+pub use self::two_files::circuit_between;
 use crate::message::{Flag, Message, message};
 use crate::options::MIN_LENGTH_M;
 use crate::report::figure;
-use crate::trace::{Trace, Unit};
+use crate::trace::Unit;
 use crate::{Notes, Options};
 
 /// Larger coordinates would take the longest `welcome` past 1 MiB.
@@ -29,11 +37,16 @@ const MAX_COORDINATE_M: f64 = 30_000.0;
 const MAX_GRID_TURN: f64 = 1.5;
 const GRID_POINTS: isize = 16;
 
-pub fn road(trace: Trace, file_stem: &str, options: &Options, notes: &mut Notes) -> Result<Track, Message> {
-    let unit = trace.unit;
-    let Circuit { mut lap, name, half_width } = choose::circuit(trace, options, notes)?;
-    let mut scale = scale::factor(&lap, half_width, unit, options, notes);
+pub fn road(
+    circuit: Circuit,
+    file_stem: &str,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<Track, Message> {
+    let mut scale = scale::factor(&circuit, options, notes);
+    let Circuit { mut lap, name, half_width, unit, .. } = circuit;
     check_length(loop_length(&lap) * scale)?;
+    doubts::check_shape(&lap, notes);
     if options.reverse {
         lap[1..].reverse();
         notes.changed("Reversed the direction.");
@@ -103,9 +116,20 @@ fn timing_line(centerline: &[Vec2], unit: Unit, notes: &mut Notes) -> usize {
 }
 
 /// The diagonal of a box round the points.
-fn extent(points: &[Vec2]) -> f64 {
+pub fn extent(points: &[Vec2]) -> f64 {
     let (min, max) = shape::corners(points.iter().copied());
     min.distance(max)
+}
+
+/// Of a loop. It is positive if the loop runs anticlockwise.
+pub fn area(lap: &[Vec2]) -> f64 {
+    lap.windows(2).map(|leg| (leg[0] - lap[0]).perp_dot(leg[1] - lap[0]) / 2.0).sum()
+}
+
+/// From a point to a loop.
+fn distance_to(lap: &[Vec2], point: Vec2) -> f64 {
+    let feet = (0..lap.len()).map(|n| shape::foot(point, lap[n], lap[(n + 1) % lap.len()]));
+    feet.map(|foot| foot.distance_squared(point)).fold(f64::MAX, f64::min).sqrt()
 }
 
 fn steps(path: &[Vec2]) -> impl Iterator<Item = f64> {

@@ -1,11 +1,11 @@
 //! How large to make a circuit, so that it suits the car.
 
-use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{self, loop_length};
 
+use super::Circuit;
 use crate::message::{Flag, message};
 use crate::report::figure;
-use crate::trace::Unit;
+use crate::trace::{LikelyScale, Unit};
 use crate::{Notes, Options};
 
 /// A model is narrower than this, or shorter, or fairly short with bends that no car could take.
@@ -23,20 +23,23 @@ const USUAL_SCALE: f64 = 10.0;
 /// A drawing with more bends gets a longer lap.
 const METRES_PER_RADIAN: f64 = 100.0;
 const DRAWN_LENGTH_M: (f64, f64) = (800.0, 6000.0);
+/// The Nürburgring's longest layout is just under this.
+const LONGEST_CIRCUIT_M: f64 = 26_000.0;
 const STATIONS: usize = 200;
 
 /// Metres for each of the lap's units.
-pub fn factor(
-    lap: &[Vec2],
-    half_width: Option<f64>,
-    unit: Unit,
-    options: &Options,
-    notes: &mut Notes,
-) -> f64 {
+pub fn factor(circuit: &Circuit, options: &Options, notes: &mut Notes) -> f64 {
+    let Circuit { ref lap, half_width, unit, .. } = *circuit;
     let length = loop_length(lap);
     if let Some(scale) = options.scale.or(options.length.map(|wanted| wanted / length)) {
         notes.changed(format!("Scaled by {}.", figure(scale)));
         return scale;
+    }
+    let remedy = message![Flag::Scale, " or ", Flag::Length, " sets another size."];
+    if let Some(LikelyScale { factor, reason }) = &circuit.likely_scale {
+        notes.assumed(message![format!("{reason} "), remedy]);
+        notes.changed(format!("Scaled by {}.", figure(*factor)));
+        return *factor;
     }
     let turns: Vec<f64> = shape::turns(&shape::spread(lap, STATIONS)).into_iter().map(f64::abs).collect();
     if unit == Unit::Drawing {
@@ -55,7 +58,6 @@ pub fn factor(
     let sharpest = turns.iter().copied().fold(0.0, f64::max);
     let radius = if is_polygon { f64::INFINITY } else { length / STATIONS as f64 / sharpest };
     let is_tight = unit != Unit::Degrees && length < TIGHT_MODEL_LENGTH_M && radius < TIGHT_MODEL_RADIUS_M;
-    let remedy = message![Flag::Scale, " or ", Flag::Length, " sets another size."];
     let sign = match half_width {
         Some(half_width) if half_width < MODEL_HALF_WIDTH_M && length < TIGHT_MODEL_LENGTH_M => {
             format!("{} m wide", figure(2.0 * half_width))
@@ -67,6 +69,14 @@ pub fn factor(
                 Unit::Unnamed => message!["The numbers are metres, at full size. ", remedy],
                 _ => message!["The circuit is full size. ", remedy],
             });
+            if unit == Unit::Unnamed && length > LONGEST_CIRCUIT_M {
+                notes.warn(message![
+                    format!("A lap of {} km is longer than any permanent circuit. ", figure(length / 1000.0)),
+                    "If the numbers are tenths of a metre, as in Formula 1's telemetry, give ",
+                    Flag::Scale,
+                    " 0.1."
+                ]);
+            }
             return 1.0;
         }
     };

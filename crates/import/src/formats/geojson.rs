@@ -7,10 +7,15 @@ use crate::clean::earth;
 use crate::message::Message;
 use crate::report::Notes;
 use crate::report::count;
-use crate::trace::{Path, Trace, Unit};
+use crate::trace::{Group, Path, Trace, Unit};
 
 /// EPSG's code for Web Mercator, and the older ones that mean the same.
 const WEB_MERCATOR_CODES: [&str; 4] = ["3857", "3785", "900913", "102100"];
+
+/// What marks a relation of any type as a circuit.
+const CIRCUIT_TAGS: [(&str, &str); 3] = [("highway", "raceway"), ("route", "raceway"), ("sport", "motor")];
+/// That one street is a part of.
+const MAX_CIRCUITS: usize = 16;
 
 #[derive(Default)]
 struct Found {
@@ -50,6 +55,7 @@ pub fn read(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
         count(trace.points(), "point"),
         count(trace.paths.len(), "line")
     ));
+    notes.guessed_direction("the way that it was drawn");
     Ok(trace)
 }
 
@@ -61,11 +67,11 @@ fn is_web_mercator(crs: &JsonValue) -> bool {
 impl Found {
     fn add_feature(&mut self, feature: &Feature) {
         let text = |key| feature.properties.as_ref().and_then(|properties| text_in(properties, key));
-        let labels = Path {
-            points: Vec::new(),
-            name: text("name").map(String::from),
-            is_road: text("highway") == Some("raceway"),
-        };
+        let groups = feature.properties.as_ref().map(circuits_of).unwrap_or_default();
+        let is_road = text("highway") == Some("raceway");
+        let weight = f64::from(is_road || !groups.is_empty());
+        let labels =
+            Path { name: text("name").map(String::from), is_road, weight, groups, ..Path::default() };
         feature.geometry.iter().for_each(|geometry| self.add(&geometry.value, &labels));
     }
 
@@ -97,6 +103,30 @@ impl Found {
             }
         }
     }
+}
+
+/// OpenStreetMap gathers a circuit's streets in a relation. An export makes that a feature of its own, or lists it
+/// with each street.
+fn circuits_of(properties: &JsonObject) -> Vec<Group> {
+    let circuit = |tags: &JsonObject, id: Option<&JsonValue>| {
+        let has =
+            |(key, value): (&str, &str)| text_in(tags, key).is_some_and(|it| it.eq_ignore_ascii_case(value));
+        let is_circuit =
+            has(("type", "circuit")) || text_in(tags, "type").is_some() && CIRCUIT_TAGS.into_iter().any(has);
+        let name = text_in(tags, "name").map(String::from);
+        is_circuit.then(|| Group { id: id.map(JsonValue::to_string).unwrap_or_default(), name })
+    };
+    let listed =
+        ["@relations", "relations"].into_iter().filter_map(|key| properties.get(key)?.as_array()).flatten();
+    let member = |relation: &JsonValue| {
+        let is_pit_lane = relation["role"].as_str().is_some_and(|role| role.to_lowercase().contains("pit"));
+        circuit(relation["reltags"].as_object().filter(|_| !is_pit_lane)?, relation.get("rel"))
+    };
+    circuit(properties, properties.get("@id"))
+        .into_iter()
+        .chain(listed.filter_map(member))
+        .take(MAX_CIRCUITS)
+        .collect()
 }
 
 fn text_in<'a>(properties: &'a JsonObject, key: &str) -> Option<&'a str> {

@@ -1,9 +1,12 @@
 //! GPX: its tracks, or else its routes, or else its waypoints. It is read as plain XML, because lap timers
 //! add elements that the schema, and so a GPX parser, refuses.
 
+use std::collections::BTreeMap;
+
 use botyard_core::math::Vec2;
 use roxmltree::{Document, Node};
 
+use super::xml::{is, line_of, name_of};
 use crate::clean::earth;
 use crate::message::Message;
 use crate::report::Notes;
@@ -16,17 +19,20 @@ const KINDS: [(&str, &str, &str); 3] =
 
 pub fn read(document: &Document, notes: &mut Notes) -> Result<Trace, Message> {
     for (path_tag, point_tag, noun) in KINDS {
-        let path = |node: Node| {
+        let path = |node: Node, names: &mut BTreeMap<usize, Option<String>>| {
             let points = node.children().filter(|child| is(child, point_tag)).map(place);
-            let owners = node.ancestors().take(2).filter(|it| is(it, "trk") || is(it, "rte"));
-            let name = owners.flat_map(|it| it.children()).find(|it| is(it, "name")).and_then(|it| it.text());
+            let owner = node.ancestors().take(2).find(|it| is(it, "trk") || is(it, "rte"));
+            let before = node.prev_sibling_element().filter(|it| is(it, "trkseg"));
             Ok(Path {
                 points: points.collect::<Result<_, Message>>()?,
-                name: name.map(String::from),
-                is_road: false,
+                name: owner
+                    .and_then(|it| names.entry(it.id().get_usize()).or_insert_with(|| name_of(it)).clone()),
+                continues: before.is_some(),
+                ..Path::default()
             })
         };
-        let paths = document.descendants().filter(|node| is(node, path_tag)).map(path);
+        let names = &mut BTreeMap::new();
+        let paths = document.descendants().filter(|node| is(node, path_tag)).map(|node| path(node, names));
         let trace = Trace::new(paths.collect::<Result<_, Message>>()?, Unit::Degrees);
         if !trace.paths.is_empty() {
             let labels =
@@ -40,10 +46,6 @@ pub fn read(document: &Document, notes: &mut Notes) -> Result<Trace, Message> {
     Err("the GPX file has no track and no route, and so no loop".into())
 }
 
-fn is(node: &Node, tag: &str) -> bool {
-    node.tag_name().name().eq_ignore_ascii_case(tag)
-}
-
 fn place(node: Node) -> Result<Vec2, Message> {
     let text = |name: &str| {
         node.attributes().find(|it| it.name().eq_ignore_ascii_case(name)).map_or("", |it| it.value())
@@ -51,7 +53,7 @@ fn place(node: Node) -> Result<Vec2, Message> {
     // Some loggers write the decimal mark of their locale.
     let degrees = |name: &str| text(name).trim().replace(',', ".").parse().unwrap_or(f64::NAN);
     Some(Vec2::new(degrees("lon"), degrees("lat"))).filter(|place| earth::is_place(*place)).ok_or_else(|| {
-        let line = node.document().text_pos_at(node.range().start).row;
+        let line = line_of(node);
         format!(
             "line {line}: lat {} and lon {} are no place on Earth",
             quote(text("lat")),

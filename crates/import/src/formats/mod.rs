@@ -3,69 +3,132 @@
 mod array;
 mod geojson;
 mod gpx;
+mod keyed;
+mod kml;
+mod nmea;
+mod occupancy;
 pub mod own;
+mod ros_map;
 mod svg;
+mod vbo;
+mod xml;
+mod yaml;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use botyard_core::race::track::recipe::Recipe;
 use botyard_core::race::track::{Track, TrackFile};
-use roxmltree::{Document, ParsingOptions};
 use serde::de::IgnoredAny;
 
-use crate::message::Message;
+pub use self::ros_map::{is_picture, picture_names};
+use crate::message::{Message, message};
 use crate::report::quote;
+use crate::table::letters;
 use crate::trace::Trace;
-use crate::{Notes, Options, table};
+use crate::{File, Notes, Options, table};
 
-const FORMATS: &str = "Botyard reads its own JSON, tables, GeoJSON, GPX, SVG and npy";
-const OTHER_JSON: &str = "this JSON is not GeoJSON, a track with a centerline, or a bare list of [x, y]";
+pub const FORMATS: &str =
+    "Botyard reads its own JSON, tables, cones, ROS maps, GPX, NMEA, VBO, KML, GeoJSON, SVG and npy";
 const PICTURE: &str = "it is a picture, which you can trace over in the page's editor";
-const FOREIGN_SIGNATURES: [(&[u8], &str); 6] = [
-    (b"PK\x03\x04", "it is a zip archive, such as xlsx, kmz or npz: save the track as CSV, GPX or npy"),
+const FOREIGN_SIGNATURES: [(&[u8], &str); 4] = [
     (b"\x1f\x8b", "it is compressed: unpack it first"),
-    (b"\x89PNG", PICTURE),
     (b"\xff\xd8\xff", PICTURE),
     (b"GIF8", PICTURE),
     (b"%PDF", "it is a PDF: save the drawing as SVG"),
 ];
 
-/// What a file holds: a track of Botyard's own, or lines that still need cleaning up.
+/// What the files hold: a track of Botyard's own, or lines that still need cleaning up.
 pub enum Content {
     Own(Track, Option<Recipe>),
     /// A table that Botyard wrote, which has no name.
     Exported(TrackFile),
     Foreign(Trace),
+    /// Each with the name of its file.
+    Edges([(String, Trace); 2]),
 }
 
-pub fn read(
-    bytes: &[u8],
-    default_name: &str,
+/// With the name for a track that has none of its own.
+pub fn read_together(
+    files: &[File],
     options: &Options,
     notes: &mut Notes,
-) -> Result<Content, Message> {
+) -> Result<(Content, String), Message> {
+    if let Some(map) = files.iter().find(|file| ros_map::is_map(&text_of(file.bytes))) {
+        return Ok((Content::Foreign(ros_map::read(*map, files, notes)?), map.track_name()));
+    }
+    match *files {
+        [file] => Ok((read(file, options, notes)?, file.track_name())),
+        [one, other] => {
+            let mut edge = |file: File| match read(file, options, notes) {
+                Ok(Content::Foreign(trace)) => Ok((file.name.to_string(), trace)),
+                Ok(_) => {
+                    Err(format!("{} is a whole track, and no edge. Import it by itself", quote(file.name))
+                        .into())
+                }
+                Err(cause) => Err(message![format!("in {}, ", quote(file.name)), cause]),
+            };
+            Ok((Content::Edges([edge(one)?, edge(other)?]), shared_name(one, other)))
+        }
+        _ => Err(format!(
+            "a track is one file, a ROS map with its picture, or two files of edges, and these are {} files",
+            files.len()
+        )
+        .into()),
+    }
+}
+
+/// "monza" for "monza_left" and "monza_right".
+fn shared_name(one: File, other: File) -> String {
+    let (name, other_name) = (one.track_name(), other.track_name());
+    let [words, other_words] = [&name, &other_name].map(|it| it.split_inclusive(['_', '-', ' ', '.']));
+    let shared: String = words.zip(other_words).filter(|(a, b)| a == b).map(|(word, _)| word).collect();
+    Some(shared.trim_matches(['_', '-', ' ', '.'])).filter(|it| !it.is_empty()).unwrap_or(&name).into()
+}
+
+/// Stray bytes in a title or a label do no harm to the numbers.
+fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+fn read(file: File, options: &Options, notes: &mut Notes) -> Result<Content, Message> {
+    let bytes = file.bytes;
     if bytes.starts_with(b"\x93NUMPY") {
         return array::read_npy(bytes, options, notes).map(Content::Foreign);
+    }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return xml::read(text_of(&kml::unzip(bytes)?).trim_start(), notes).map(Content::Foreign);
+    }
+    if is_picture(bytes) {
+        return Err(format!("{PICTURE}. If it is a ROS map, give its YAML file with it").into());
     }
     if let Some((_, refusal)) = FOREIGN_SIGNATURES.iter().find(|(start, _)| bytes.starts_with(start)) {
         return Err((*refusal).into());
     }
-    // Stray bytes in a title or a label do no harm to the numbers.
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // A receiver may put binary messages between its sentences.
+    if nmea::is_log(&text) {
+        return nmea::read(&text, notes).map(Content::Foreign);
+    }
     if text.contains('\0') {
         return Err(format!("it is not UTF-8 text. {FORMATS}").into());
     }
     let start = text.trim_start();
     let trace = match start.chars().next() {
         None => Err("it is empty".into()),
-        Some('<') => read_xml(start, notes),
-        Some('{') if is_geojson(&text)? => geojson::read(&text, notes),
-        Some('{') if malformed => Err("it is not Unicode text: save it as UTF-8".into()),
+        Some('<') => xml::read(start, notes),
+        Some('{') => match json_kind(&text)? {
+            Json::Geo => geojson::read(&text, notes),
+            Json::Own if malformed => Err("it is not Unicode text: save it as UTF-8".into()),
+            Json::Own => return own::read(&text, &file.track_name(), options, notes),
+            Json::Other => keyed::read_json(&text, notes),
+        },
         Some('`' | '/') if start.lines().take(8).any(|line| line.starts_with('{')) => {
             Err("not valid JSON: there is text before its opening brace".into())
         }
-        Some('[') if start[1..].trim_start().starts_with('{') => Err(OTHER_JSON.into()),
-        Some('{') => return own::read(&text, default_name, options, notes),
+        Some('[') if start[1..].trim_start().starts_with('{') => Err(keyed::OTHER_JSON.into()),
+        _ if vbo::is_log(&text) => vbo::read(&text, notes),
+        _ if keyed::is_yaml_of_sides(&text) => keyed::read_yaml(&text, notes),
         _ => array::read_json(&text, options, notes).unwrap_or_else(|| table::read(&text, options, notes)),
     }?;
     // At another size its points would no longer be evenly spaced, so it is then cleaned up like any other.
@@ -73,27 +136,31 @@ pub fn read(
     Ok(own::exported(&trace, &text).filter(|_| keeps_size).map_or(Content::Foreign(trace), Content::Exported))
 }
 
-fn is_geojson(text: &str) -> Result<bool, Message> {
-    let keys: BTreeMap<String, IgnoredAny> =
-        serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
-    let has = |key: &str| keys.keys().any(|it| it.replace(['_', '-'], "").eq_ignore_ascii_case(key));
-    if ["features", "geometry", "geometries", "coordinates"].into_iter().any(has) {
-        // Both formats allow members of any other name.
-        Ok(!(has("centerline") && has("halfWidth")))
-    } else if ["centerline", "halfWidth", "track"].into_iter().any(has) {
-        Ok(false)
-    } else {
-        Err(OTHER_JSON.into())
-    }
+enum Json {
+    Own,
+    Geo,
+    Other,
 }
 
-fn read_xml(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let document =
-        Document::parse_with_options(text, options).map_err(|error| format!("not valid XML: {error}"))?;
-    match document.root_element().tag_name().name().to_lowercase().as_str() {
-        "gpx" => gpx::read(&document, notes),
-        "svg" => svg::read(&document, notes),
-        other => Err(format!("it is XML of the kind {}. {FORMATS}", quote(other)).into()),
-    }
+fn json_kind(text: &str) -> Result<Json, Message> {
+    let keys: BTreeMap<String, IgnoredAny> =
+        serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+    let has = |key: &str| keys.keys().any(|it| letters(it) == key);
+    // Both formats allow members of any other name.
+    Ok(if has("centerline") && has("halfwidth") {
+        Json::Own
+    } else if ["features", "geometry", "geometries", "coordinates"].into_iter().any(has) {
+        Json::Geo
+    } else if keyed::has_sides(keys.keys().map(String::as_str)) || has("x") && has("y") {
+        Json::Other
+    } else if ["centerline", "halfwidth", "track"].into_iter().any(has) {
+        Json::Own
+    } else {
+        Json::Other
+    })
+}
+
+/// Of a text, whichever of the three ways they end.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }

@@ -49,9 +49,8 @@ fn with_obstacles_from(given: &Track, road: Track, is_reversed: bool) -> Result<
 
 /// The track that Botyard exported as this table, if it did. A spreadsheet may have saved the table again since.
 pub fn exported(trace: &Trace, text: &str) -> Option<TrackFile> {
-    let ([path], Some(half_width), true) = (&trace.paths[..], trace.half_width, trace.is_even) else {
-        return None;
-    };
+    let ([path], true) = (&trace.paths[..], trace.is_even) else { return None };
+    let half_width = path.half_width?;
     let centerline = path.points.clone();
     let file = TrackFile { centerline, ..TrackFile::through("", &[], half_width, 0) };
     let track = Track::try_from(file.clone()).ok()?;

@@ -4,12 +4,12 @@ use botyard_core::math::Vec2;
 use botyard_core::race::track::shape::{Cubic, path_length};
 use roxmltree::Document;
 use usvg::tiny_skia_path::{PathSegment, Point};
-use usvg::{Group, ImageHrefResolver, Node, Resolvers, Tree};
+use usvg::{Group, ImageHrefResolver, Node, Paint, Resolvers, Stroke, Tree};
 
 use crate::message::Message;
 use crate::report::Notes;
 use crate::report::count;
-use crate::trace::{Path, Trace, Unit};
+use crate::trace::{self, Path, Trace, Unit};
 
 const STEPS_PER_CURVE: f64 = 16.0;
 const MAX_DEPTH: u32 = 64;
@@ -41,12 +41,28 @@ pub fn read(document: &Document, notes: &mut Notes) -> Result<Trace, Message> {
     }
     let paths = shapes.into_iter().flat_map(|shape| {
         let is_road = shape.stroke().is_some() && shape.fill().is_none();
-        lines(shape).into_iter().map(move |points| Path { points, name: None, is_road })
+        let (weight, groups) = shape.stroke().map(|stroke| style(shape, stroke)).unzip();
+        let marks = Path {
+            is_road,
+            weight: weight.unwrap_or(0.0),
+            groups: Vec::from_iter(groups),
+            ..Path::default()
+        };
+        lines(shape).into_iter().map(move |points| Path { points, ..marks.clone() })
     });
     let trace = Trace::new(paths.collect(), Unit::Drawing);
     notes.read(format!("An SVG drawing with {}.", count(trace.paths.len(), "line")));
     notes.changed("Flipped y, which points down in a drawing.");
+    notes.guessed_direction("the way that it was drawn");
     Ok(trace)
+}
+
+/// A stroke's width as it is drawn, and the group of all strokes that look like it.
+fn style(shape: &usvg::Path, stroke: &Stroke) -> (f64, trace::Group) {
+    let (across, down) = shape.abs_transform().get_scale();
+    let width = f64::from(stroke.width().get() * (across * down).sqrt());
+    let colour = if let Paint::Color(colour) = stroke.paint() { Some(colour) } else { None };
+    (width, trace::Group { id: format!("{colour:?} {width:.2e}"), name: None })
 }
 
 fn gather<'a>(group: &'a Group, shapes: &mut Vec<&'a usvg::Path>) {

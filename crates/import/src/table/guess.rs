@@ -1,16 +1,17 @@
 //! Works out a table's columns from their numbers, where no header names them.
 
 use super::layout::{Column, Layout, MINOR_SHARE, Measure, Role, look_like_degrees, span};
+use crate::Notes;
 use crate::message::{Flag, Message, message};
 use crate::trace::{median, quantile};
-use crate::{Notes, Options};
 
 /// With fewer rows, a loop's coordinate can rise or stand still all the way.
 const MIN_ROWS_TO_TELL: usize = 12;
 /// Beyond this many unexplained columns the table is a log, and its columns are not widths.
 const MAX_SPARE_COLUMNS: usize = 2;
 
-pub fn layout(table: &[Vec<f64>], options: &Options, notes: &mut Notes) -> Result<Layout, Message> {
+/// With `has_width`, the road's width is known without these columns, so one that may be a width raises no question.
+pub fn layout(table: &[Vec<f64>], has_width: bool, notes: &mut Notes) -> Result<Layout, Message> {
     let is_filled = |&n: &usize| 2 * table[n].iter().filter(|value| !value.is_nan()).count() > table[n].len();
     let numeric: Vec<usize> = (0..table.len()).filter(is_filled).collect();
     let varying: Vec<usize> = numeric.iter().copied().filter(|&n| span(&table[n]) > 0.0).collect();
@@ -28,7 +29,7 @@ pub fn layout(table: &[Vec<f64>], options: &Options, notes: &mut Notes) -> Resul
     let is_spare = |&n: &usize| roles.iter().all(|(taken, _)| *taken != n) && !counts_up(&table[n]);
     let spare: Vec<usize> = numeric.iter().copied().filter(is_spare).collect();
     if matches!(roles[..], [(_, Role::X), _]) {
-        roles.extend(widths(table, &roles, &spare, options, notes)?);
+        roles.extend(widths(table, &roles, &spare, has_width, notes)?);
     }
     let column = |n: usize| {
         roles.iter().find(|it| it.0 == n).map(|&(_, role)| Column { role, measure: Measure::Unnamed })
@@ -122,7 +123,7 @@ fn widths(
     table: &[Vec<f64>],
     coordinates: &[(usize, Role)],
     spare: &[usize],
-    options: &Options,
+    has_width: bool,
     notes: &mut Notes,
 ) -> Result<Vec<(usize, Role)>, Message> {
     let [x, y] = [coordinates[0].0, coordinates[1].0];
@@ -142,7 +143,7 @@ fn widths(
             ));
             Ok(vec![(a, Role::ToRight), (b, Role::ToLeft)])
         }
-        [n, ..] if spare.len() <= MAX_SPARE_COLUMNS && options.half_width.is_none() => Err(message![
+        [n, ..] if spare.len() <= MAX_SPARE_COLUMNS && !has_width => Err(message![
             format!("no header says whether column {} is the road's width. Give ", n + 1),
             flag(&[(x, "x"), (y, "y"), (n, "width")]),
             ", or half_width or skip in its place"

@@ -6,14 +6,19 @@ use super::number;
 use super::separator::SEPARATORS;
 use super::sheet::Sheet;
 use super::vocabulary::{column, letters, loose_column, measure};
+use crate::Notes;
 use crate::message::{Flag, Message, message};
-use crate::report::Notes;
 use crate::report::quote;
 
 const MAX_LISTED: usize = 8;
 
-/// The layout that the table's own header gives. It may be a comment, with another separator than the rows.
-pub fn find(sheet: &Sheet, notes: &mut Notes) -> Result<Option<Layout>, Message> {
+pub struct Header {
+    pub names: Vec<String>,
+    pub layout: Layout,
+}
+
+/// The table's own header. It may be a comment, with another separator than the rows.
+pub fn find(sheet: &Sheet, notes: &mut Notes) -> Result<Option<Header>, Message> {
     let mut layout = find_by(column, sheet, notes)?;
     if layout.is_none() {
         layout = find_by(loose_column, sheet, notes)?;
@@ -28,7 +33,7 @@ fn find_by(
     column: fn(&str) -> Option<Column>,
     sheet: &Sheet,
     notes: &mut Notes,
-) -> Result<Option<Layout>, Message> {
+) -> Result<Option<Header>, Message> {
     let width = sheet.columns.len();
     for (index, (line, text)) in sheet.preamble.iter().enumerate().rev() {
         // "#" may also name a column of row numbers.
@@ -56,7 +61,10 @@ fn find_by(
             let unused =
                 if unused.is_empty() { String::new() } else { format!(", and not {}", unused.join(", ")) };
             notes.read(format!("The columns {}{unused}.", used.join(", ")));
-            return Ok(Some(layout));
+            return Ok(Some(Header {
+                names: names.into_iter().take(width).map(String::from).collect(),
+                layout,
+            }));
         }
         if let Some(count) = count_names(text).filter(|count| *count != width) {
             return Err(message![

@@ -1,13 +1,13 @@
-//! Which column holds what, and the trace that those columns make.
+//! Which column holds what, and what those columns say of the road.
 
 use botyard_core::json::short_number;
 use botyard_core::math::Vec2;
 
+use super::road::Road;
 use crate::clean::earth;
 use crate::message::{Flag, Message, message};
 use crate::report::Notes;
-use crate::report::count;
-use crate::trace::{Path, Trace, Unit, median, quantile};
+use crate::trace::{Unit, median, quantile};
 
 /// A circuit spans less than this many degrees.
 const MAX_SPAN_DEGREES: f64 = 0.5;
@@ -108,7 +108,7 @@ impl Layout {
         columns.find_map(|(n, column)| column.filter(|it| it.role == role).map(|it| (n, it.measure)))
     }
 
-    pub fn trace(&self, table: &[Vec<f64>], notes: &mut Notes) -> Result<Trace, Message> {
+    pub fn road(&self, table: &[Vec<f64>], notes: &mut Notes) -> Result<Road, Message> {
         let measures = self.axes.into_iter().filter_map(|role| Some(self.find(role)?.1));
         let measure = measures.into_iter().find(|it| *it != Measure::Unnamed).unwrap_or(Measure::Unnamed);
         // A column that names no unit has that of the coordinates.
@@ -131,20 +131,13 @@ impl Layout {
         let mut points = pairs(&x, &y);
 
         let edge = |x, y| Some(pairs(&values(x)?, &values(y)?));
-        let edges = edge(Role::EdgeX, Role::EdgeY).zip(edge(Role::OtherEdgeX, Role::OtherEdgeY));
-        if let Some((one, other)) = edges.as_ref().filter(|_| self.axes[0] == Role::EdgeX) {
-            points = one.iter().zip(other).map(|(one, other)| one.midpoint(*other)).collect();
-        }
-        let across = edges.map(|(one, other)| one.iter().zip(other).map(|(a, b)| a.distance(b)).collect());
+        let mut edges = edge(Role::EdgeX, Role::EdgeY).zip(edge(Role::OtherEdgeX, Role::OtherEdgeY));
         let sides = values(Role::ToRight).zip(values(Role::ToLeft));
         let is_even = measure == Measure::Metres(1.0)
             && sides
                 .as_ref()
                 .is_some_and(|(right, left)| right.iter().chain(left).all(|side| *side == right[0]));
-        let sides =
-            sides.map(|(right, left)| right.iter().zip(left).map(|(a, b)| a.abs() + b.abs()).collect());
-        let widths: Option<Vec<f64>> = sides.or(across).or(values(Role::Width));
-        let halves = widths.map(|widths| widths.iter().map(|width| width / 2.0).collect());
+        let halves = values(Role::Width).map(|widths| widths.iter().map(|width| width / 2.0).collect());
         let halves =
             halves.or_else(|| [Role::HalfWidth, Role::ToRight, Role::ToLeft].into_iter().find_map(values));
 
@@ -153,7 +146,8 @@ impl Layout {
             Measure::Metres(_) => Unit::Metres,
             Measure::Pixels => {
                 notes.changed("Flipped y, which points down in a picture.");
-                points.iter_mut().for_each(|point| point.y = -point.y);
+                let on_edges = edges.iter_mut().flat_map(|(one, other)| one.iter_mut().chain(other));
+                points.iter_mut().chain(on_edges).for_each(|point| point.y = -point.y);
                 Unit::Drawing
             }
             Measure::Unnamed if look_like_degrees(&x, &y) => {
@@ -166,12 +160,9 @@ impl Layout {
             }
             Measure::Unnamed => Unit::Unnamed,
         };
-        let rows = points.len();
-        points.retain(|point| !point.is_nan());
-        if points.len() < rows {
-            notes.changed(format!("Skipped {} without coordinates.", count(rows - points.len(), "row")));
-        }
-        if let Some(point) = points.iter().find(|point| unit == Unit::Degrees && !earth::is_place(**point)) {
+        if let Some(point) =
+            points.iter().find(|point| unit == Unit::Degrees && !point.is_nan() && !earth::is_place(**point))
+        {
             return Err(message![
                 format!(
                     "latitude {} and longitude {} are no place on Earth. ",
@@ -182,8 +173,7 @@ impl Layout {
                 Flag::Columns
             ]);
         }
-        let half_width =
-            halves.and_then(|halves: Vec<f64>| median(halves.into_iter().filter(|half| *half > 0.0)));
-        Ok(Trace { half_width, is_even, ..Trace::new(vec![Path { points, ..Path::default() }], unit) })
+        let has_line = self.axes[0] != Role::EdgeX;
+        Ok(Road { points, unit, has_line, edges, sides, halves, is_even })
     }
 }

@@ -5,6 +5,7 @@ use super::check_width;
 use super::names::count_names;
 use super::number::{self, is_missing, is_number};
 use super::separator::{self, Row};
+use crate::formats::FORMATS;
 use crate::message::{Flag, Message, message};
 use crate::report::{count, quote};
 use crate::trace::median;
@@ -26,8 +27,8 @@ pub struct Sheet {
 impl Sheet {
     pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Self, Message> {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (separator, separators) = separator::find(&text)
-            .ok_or("it has no rows of numbers, and is not Botyard's JSON, GeoJSON, GPX, SVG or npy")?;
+        let (separator, separators) =
+            separator::find(&text).ok_or(format!("it has no rows of numbers. {FORMATS}"))?;
         let all = separator::split(&text, separator);
         if let Some(row) = all.iter().find(|row| row.cells.as_slice().lines().count() > MAX_LINES_IN_A_CELL) {
             let line = row.line.saturating_sub(row.cells.as_slice().matches('\n').count()).max(1);
@@ -82,6 +83,17 @@ impl Sheet {
     /// How many cells most rows have.
     pub fn width(&self) -> usize {
         median(self.rows.iter().map(|row| row.cells.len() as f64)).unwrap_or_default() as usize
+    }
+
+    /// The cells of each column that begins with a word. The other columns are empty.
+    pub fn words(&self) -> Vec<Vec<&str>> {
+        let cells = |column: usize| {
+            self.rows
+                .iter()
+                .filter(move |_| self.columns[column][0].is_nan())
+                .map(move |row| row.cell(column))
+        };
+        (0..self.columns.len()).map(|column| cells(column).collect()).collect()
     }
 
     /// A column that is used may have gaps, but no words.

@@ -16,10 +16,10 @@ const ROLES: [(Role, &[&str]); 13] = [
     (Role::HalfWidth, &["hw", "halfwidth"]),
     (Role::ToRight, &["right", "wr", "wright", "widthright", "rightwidth", "widthr", "dright"]),
     (Role::ToLeft, &["left", "wl", "wleft", "widthleft", "leftwidth", "widthl", "dleft"]),
-    (Role::EdgeX, &["innerx", "xinner", "leftx", "xleft"]),
-    (Role::EdgeY, &["innery", "yinner", "lefty", "yleft"]),
-    (Role::OtherEdgeX, &["outerx", "xouter", "rightx", "xright"]),
-    (Role::OtherEdgeY, &["outery", "youter", "righty", "yright"]),
+    (Role::EdgeX, &["innerx", "xinner", "leftx", "xleft", "xi"]),
+    (Role::EdgeY, &["innery", "yinner", "lefty", "yleft", "yi"]),
+    (Role::OtherEdgeX, &["outerx", "xouter", "rightx", "xright", "xo"]),
+    (Role::OtherEdgeY, &["outery", "youter", "righty", "yright", "yo"]),
 ];
 
 const MEASURES: [(Measure, &[&str]); 10] = [

@@ -18,21 +18,6 @@ fn collection(geometries: &[(&str, &str, Value)]) -> String {
         .to_string()
 }
 
-fn beside(points: &[Vec2], metres: f64) -> Vec<Vec2> {
-    let left = |n| (shape::at(points, n, 1) - shape::at(points, n, -1)).normalize().perp();
-    (0..points.len()).map(|n| points[n] + left(n) * metres).collect()
-}
-
-fn pen(points: &[Vec2]) -> String {
-    format!("M{}", rows(points, |_, at| format!("{:.2} {:.2}", at.x, -at.y)))
-}
-
-fn svg(body: &str) -> String {
-    format!(
-        r#"<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 900">{body}</svg>"#
-    )
-}
-
 fn npy(kind: &str, fortran: &str, shape: &str, data: Vec<u8>) -> Vec<u8> {
     let header = format!(
         "{:<117}\n",
@@ -212,7 +197,16 @@ fn a_file_that_holds_no_track_is_refused_with_the_cause() {
         (b"Dear diary".into(), "no rows of numbers"),
         (b"PK\x03\x04".into(), "zip archive"),
         (b"\x89PNG".into(), "trace over"),
-        (b"<kml/>".into(), "XML of the kind “kml”"),
+        (b"<html/>".into(), "XML of the kind “html”"),
+        (b"<kml/>".into(), "no path"),
+        (br#"<params name="A" type="trackdef"/>"#.into(), "TORCS"),
+        (
+            br#"<!DOCTYPE params [<!ENTITY a SYSTEM "a.xml">]><params type="trackdef">&a;</params>"#.into(),
+            "TORCS",
+        ),
+        (br#"<osm><relation><tag k="type" v="lanelet"/></relation></osm>"#.into(), "Lanelet2"),
+        (b"<osm/>".into(), "as GeoJSON"),
+        (b"<OpenDRIVE/>".into(), "OpenDRIVE"),
         (b"<gpx><trk>".into(), "not valid XML"),
         (b"<gpx/>".into(), "no track"),
         (br#"{"name": "x""#.into(), "not valid JSON"),

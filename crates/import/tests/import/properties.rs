@@ -1,25 +1,13 @@
 //! What holds for any input.
 
 use botyard_core::math::Vec2;
-use botyard_core::race::track::shape::HALF_WIDTH_M;
 use proptest::prelude::*;
-use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed};
+use proptest::sample::select;
 
 use crate::support::*;
 
-/// Whatever a file holds, the outcome is a refusal or a track within the limits.
-fn check(file: &[u8], flags: &str) {
-    match try_with(file, flags) {
-        Ok(import) => {
-            assert!(HALF_WIDTH_M.contains(&import.track.half_width()) && !import.report.read.is_empty())
-        }
-        Err(refusal) => assert!((8..600).contains(&refusal.len()), "{refusal}"),
-    }
-}
-
 proptest! {
-    #![proptest_config(Config { cases: 120, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(120))]
 
     #[test]
     fn no_path_makes_the_importer_panic(
@@ -28,21 +16,16 @@ proptest! {
         flags in select(vec!["", "close", "length=300 reverse"]),
     ) {
         let points = Vec::from_iter(points.iter().map(|&(x, y)| Vec2::new(x.into(), y.into()) * size));
-        check(rows(&points, |_, at| format!("{:e};{:e}", at.x, at.y)).as_bytes(), flags);
+        assert_sound(try_with(rows(&points, |_, at| format!("{:e};{:e}", at.x, at.y)), flags));
         let strokes = rows(&points, |n, at| format!("{}{:e} {:e}", if n % 3 == 0 { "M" } else { "L" }, at.x, at.y));
-        check(format!(r#"<svg xmlns="http://www.w3.org/2000/svg"><path d="{strokes}"/></svg>"#).as_bytes(), flags);
+        assert_sound(try_with(svg(&format!(r#"<path d="{strokes}"/>"#)), flags));
+        let colour = |at: Vec2| if at.length() < 3.0 * size { "blue" } else { "yellow" };
+        assert_sound(try_with(rows(&points, |_, at| format!("{};{:e};{:e}", colour(at), at.x, at.y)), flags));
     }
 
     #[test]
-    fn no_damage_to_a_file_makes_the_importer_panic(
-        is_table: bool,
-        edits in prop::collection::vec((any::<Index>(), select(&b"\n\",;. #-e9<x\xff"[..])), 1..12),
-    ) {
+    fn no_damage_to_a_file_makes_the_importer_panic(is_table: bool, edits in damage()) {
         let points = line("oval", 20.0);
-        let mut file = if is_table { table(&points) } else { gpx(&points) }.into_bytes();
-        for (at, byte) in edits {
-            *at.get_mut(&mut file) = byte;
-        }
-        check(&file, "");
+        assert_sound(try_with(damaged(if is_table { table(&points) } else { gpx(&points) }, &edits), ""));
     }
 }

@@ -3,9 +3,14 @@
 use botyard_core::math::Vec2;
 use botyard_core::race::event::{Event, Obstacle};
 use botyard_core::race::settings::Settings;
+use botyard_core::race::track::random::Seed;
 use botyard_core::race::track::{Track, circuits, shape};
 use botyard_core::race::venue::{Outgoing, Venue};
-use botyard_import::{Import, Options, import};
+use botyard_import::{File, Import, Options, import, read_together};
+use proptest::collection::vec;
+use proptest::prelude::{Strategy, any};
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed};
 
 /// A circuit's centerline, with a point every `step` metres.
 pub fn line(circuit: &str, step: f64) -> Vec<Vec2> {
@@ -111,4 +116,81 @@ pub fn assert_house_laps_cleanly(track: &Track) {
         }
     }
     panic!("the race never ended");
+}
+
+pub fn beside(points: &[Vec2], metres: f64) -> Vec<Vec2> {
+    let left = |n| (shape::at(points, n, 1) - shape::at(points, n, -1)).normalize().perp();
+    (0..points.len()).map(|n| points[n] + left(n) * metres).collect()
+}
+
+pub fn svg(body: &str) -> String {
+    format!(
+        r#"<?xml version="1.0"?><svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 900">{body}</svg>"#
+    )
+}
+
+pub fn pen(points: &[Vec2]) -> String {
+    format!("M{}", rows(points, |_, at| format!("{:.2} {:.2}", at.x, -at.y)))
+}
+
+/// A seeded circuit's centerline, with a point every `step` metres.
+pub fn random_line(seed: u64, step: f64) -> Vec<Vec2> {
+    let track = Seed::typed(&seed.to_string(), Some("medium")).unwrap().track();
+    let count = (track.length() / step).round();
+    (0..count as u32).map(|n| track.pose(track.length() * f64::from(n) / count, 0.0).0).collect()
+}
+
+/// From -1 to 1, and always the same for one `n`.
+pub fn noise(n: usize) -> f64 {
+    (libm::sin(n as f64 * 12.9898) * 43_758.545_3).rem_euclid(1.0) * 2.0 - 1.0
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+pub fn together(files: &[(&str, &[u8])]) -> Result<Import, String> {
+    let files = Vec::from_iter(files.iter().map(|&(name, bytes)| File { name, bytes }));
+    read_together(&files, &Options::default()).map_err(|cause| cause.to_string())
+}
+
+/// The track has the loop's shape to within `metres`, runs its way round, and gets no warning.
+#[track_caller]
+pub fn assert_follows(import: &Import, original: &[Vec2], metres: f64) {
+    let miss = miss_in_shape(&import.track, original);
+    assert!(miss < metres, "{miss} m off: {:#?}", import.report);
+    let turns = (shape::turns(original).iter().sum::<f64>() / std::f64::consts::TAU).round() as i32;
+    assert_eq!((turning(&import.track), &import.report.warnings[..]), (turns, &[][..]));
+}
+
+/// The file gives the same track in upper and lower case, and with each line ending.
+#[track_caller]
+pub fn assert_case_and_line_ends_do_not_matter(file: &str) {
+    let track = read(file).track.fingerprint();
+    for saved in
+        [file.to_uppercase(), file.to_lowercase(), file.replace('\n', "\r\n"), file.replace('\n', "\r")]
+    {
+        assert_eq!(read(&saved).track.fingerprint(), track, "{:.200}", saved);
+    }
+}
+
+/// Whatever a file holds, the outcome is a refusal or a track within the limits.
+pub fn assert_sound(outcome: Result<Import, String>) {
+    match outcome {
+        Ok(import) => assert!(
+            shape::HALF_WIDTH_M.contains(&import.track.half_width()) && !import.report.read.is_empty()
+        ),
+        Err(refusal) => assert!((8..600).contains(&refusal.len()), "{refusal}"),
+    }
+}
+
+/// A few bytes to overwrite.
+pub fn damage() -> impl Strategy<Value = Vec<(Index, u8)>> {
+    vec((any::<Index>(), select(&b"\n\",;:[. #-e9<x$\xff"[..])), 1..12)
+}
+
+pub fn damaged(file: impl Into<Vec<u8>>, edits: &[(Index, u8)]) -> Vec<u8> {
+    let mut file = file.into();
+    edits.iter().for_each(|(at, byte)| *at.get_mut(&mut file) = *byte);
+    file
 }
