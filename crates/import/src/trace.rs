@@ -9,6 +9,8 @@ pub struct Trace {
     pub unit: Unit,
     /// The size that the kind of file suggests, for an import that is given none.
     pub likely_scale: Option<LikelyScale>,
+    /// Where the paths start, in words for the report, if that is not at the file's first point.
+    pub start: Option<&'static str>,
     /// Whether the file gives one and the same width, in metres, to the right and to the left of every point.
     pub is_even: bool,
 }
@@ -59,7 +61,7 @@ pub enum Unit {
 impl Trace {
     pub fn new(mut paths: Vec<Path>, unit: Unit) -> Self {
         paths.retain(|path| path.points.len() > 1);
-        Self { paths, unit, likely_scale: None, is_even: false }
+        Self { paths, unit, likely_scale: None, start: None, is_even: false }
     }
 
     pub fn points(&self) -> usize {

@@ -5,7 +5,7 @@ import { startLoopChooser } from "./loop-chooser.js";
 
 /** A folder of one circuit has fewer. */
 const MAX_FILES = 12;
-const PICTURE = /\.(png|pgm)$/i;
+const [PICTURE, YAML] = [/\.(png|pgm)$/i, /\.ya?ml$/i];
 
 /** @param {import("./workshop.js").WorkshopDialog} dialog */
 export function startFromFile(dialog) {
@@ -73,7 +73,7 @@ export function startFromFile(dialog) {
   const waitsForPicture = () => incomplete && !PICTURE.test(files[0].name);
   /** @param {File[]} chosen */
   const completesMap = (chosen) =>
-    incomplete && chosen.length === 1 && (waitsForPicture() ? PICTURE : /\.ya?ml$/i).test(chosen[0].name);
+    incomplete && chosen.length === 1 && (waitsForPicture() ? PICTURE : YAML).test(chosen[0].name);
 
   return {
     enter() {
@@ -83,8 +83,12 @@ export function startFromFile(dialog) {
     /** @param {string} name */
     noteName: (name) => (typedName = name),
     waitsForPicture,
-    /** @param {File[]} chosen */
-    async take(chosen) {
+    /**
+     * @param {File[]} chosen
+     * @param {File} [lastPicture] The one that was last taken for tracing.
+     * @returns {Promise<string | undefined>} What went wrong.
+     */
+    async take(chosen, lastPicture) {
       if (chosen.length > MAX_FILES) return `These are ${chosen.length} files. Give only those of one track.`;
       warmImporter();
       const taken = completesMap(chosen) ? [...files] : [];
@@ -95,6 +99,8 @@ export function startFromFile(dialog) {
           return `${file.name} cannot be read: ${causeOf(error)}`;
         }
       }
+      const yaml = taken.length === 1 && YAML.test(taken[0].name) ? new TextDecoder().decode(taken[0].bytes) : "";
+      if (lastPicture && yaml.includes(lastPicture.name)) return this.take([...chosen, lastPicture]);
       [files, incomplete, typedName] = [taken, false, undefined];
       form.reset();
       showNotes([]);

@@ -33,6 +33,8 @@ export class WorkshopDialog {
   #lastTab = "file";
   /** It loads when it is first wanted. @type {ReturnType<typeof import("./from-file.js").startFromFile> | undefined} */
   #fromFile;
+  /** A ROS map's YAML file may follow it. @type {File | undefined} */
+  #lastPicture;
   #drawing = startDrawing(this);
   #trackActions;
   #followWithLine;
@@ -99,10 +101,11 @@ export class WorkshopDialog {
   async openFiles(files) {
     const arePictures = files.every(({ type }) => /^image\/(?!svg|x-portable)/.test(type));
     if (arePictures && !(this.tab === "file" && this.#fromFile?.waitsForPicture())) {
+      [this.#lastPicture] = files;
       await this.open("draw");
       return this.#drawing.trace(files[0]);
     }
-    const fault = await (await this.#loadFromFile())?.take(files);
+    const fault = await (await this.#loadFromFile())?.take(files, this.#lastPicture);
     await this.open("file");
     if (fault) this.say(fault);
     else find("#workshop-race").focus();

@@ -1,10 +1,10 @@
 //! Tries to take a lap from each of a file's likelier paths, and finds the likeliest of those laps.
 
 use botyard_core::math::Vec2;
-use botyard_core::race::track::shape::loop_length;
+use botyard_core::race::track::shape::{loop_length, spread};
 
 use super::rank::{Candidate, is_backdrop};
-use super::{earth, lap, steps, winding};
+use super::{distance_to, earth, extent, lap, steps, winding};
 use crate::message::Message;
 use crate::trace::Unit;
 use crate::{Notes, Options};
@@ -14,6 +14,8 @@ const MIN_LEADING_SHARE: f64 = 0.3;
 const MAX_LEADING: usize = 10;
 /// A loop with less than this share of another's length is a detail beside it.
 const MIN_LOOP_SHARE: f64 = 0.15;
+/// A shorter raceway beside a loop of streets is a kart track.
+const MIN_RACEWAY_SHARE: f64 = 0.4;
 const MAX_LOOPS: usize = 40;
 /// A triangle's side. A loop with a longer step is a bent line whose ends were joined.
 const MAX_STEP_SHARE: f64 = 0.45;
@@ -94,8 +96,11 @@ pub fn more_marked<'a>(
         let [own, other] = [it, first].map(|it| &candidates[it.index]);
         // A map's tags are in the weights already.
         let may_be_backdrop = unit == Unit::Drawing || own.path.is_road == other.path.is_road;
+        let may_be_for_karts = unit == Unit::Degrees && own.path.is_road && first.is_loop;
+        let least_share = if may_be_for_karts { MIN_RACEWAY_SHARE } else { MIN_LOOP_SHARE };
         marks(it) > ALIKE * marks(first)
-            && it.length >= MIN_LOOP_SHARE * first.length
+            && it.length >= least_share * first.length
+            && !(first.is_loop && unit == Unit::Drawing && is_variant(it, first))
             && !(first.is_loop && may_be_backdrop && is_backdrop(own, other, unit))
     };
     let most = attempts
@@ -103,6 +108,12 @@ pub fn more_marked<'a>(
         .filter(beats)
         .reduce(|best, it| if marks(it) > ALIKE * marks(best) { it } else { best });
     most.filter(|it| !first.is_some_and(|first| candidates[it.index].is_copy_of(&candidates[first.index])))
+}
+
+/// Whether most of a loop runs along another, as a short layout that a drawing highlights does.
+fn is_variant(short: &Attempt, full: &Attempt) -> bool {
+    let (points, reach) = (spread(&short.lap, 100), 0.005 * extent(&full.lap));
+    2 * points.iter().filter(|&&point| distance_to(&full.lap, point) < reach).count() > points.len()
 }
 
 /// The loops that are worth showing beside the chosen one, with that one, and without copies.

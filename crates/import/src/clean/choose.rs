@@ -22,6 +22,7 @@ pub struct Circuit {
     pub name: Option<String>,
     pub half_width: Option<f64>,
     pub likely_scale: Option<LikelyScale>,
+    pub start: Option<&'static str>,
     /// Empty unless there are several.
     pub loops: Vec<Loop>,
 }
@@ -51,7 +52,7 @@ struct Partner {
 }
 
 pub fn circuit(trace: Trace, options: &Options, notes: &mut Notes) -> Result<Circuit, Message> {
-    let Trace { paths, unit, likely_scale, .. } = trace;
+    let Trace { paths, unit, likely_scale, start, .. } = trace;
     let candidates = candidates(paths, unit, notes)?;
     if options.path.is_some_and(|number| !(1..=candidates.len()).contains(&number)) {
         return Err(message![Flag::Path, format!(" must be from 1 to {} for this file", candidates.len())]);
@@ -97,8 +98,9 @@ pub fn circuit(trace: Trace, options: &Options, notes: &mut Notes) -> Result<Cir
     } else if is_only_pair {
         notes.assumed("The two loops are one, drawn twice.");
     }
+    let why = if marked.is_some() { ", which the file marks most strongly" } else { "" };
     if loops.len() > 1 || candidates.len() > 1 && !is_only_pair && !has_edges {
-        notes.assumed(message![format!("The track is path {}. ", chosen.index + 1), listing, "."]);
+        notes.assumed(message![format!("The track is path {}{why}. ", chosen.index + 1), listing, "."]);
     }
     if options.path.is_none() && !is_only_pair {
         let points = Vec::from_iter(candidates.iter().flat_map(|it| it.path.points.iter().copied()));
@@ -107,7 +109,7 @@ pub fn circuit(trace: Trace, options: &Options, notes: &mut Notes) -> Result<Cir
     let described =
         loops.iter().filter(|_| loops.len() > 1).map(|it| describe(it, chosen, &candidates, unit));
     let name = candidate.path.name.clone();
-    Ok(Circuit { lap, unit, name, half_width, likely_scale, loops: described.collect() })
+    Ok(Circuit { lap, unit, name, half_width, likely_scale, start, loops: described.collect() })
 }
 
 /// The longest other paths, with their indices, in the plane of an attempt.

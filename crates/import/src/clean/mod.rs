@@ -44,7 +44,7 @@ pub fn road(
     notes: &mut Notes,
 ) -> Result<Track, Message> {
     let mut scale = scale::factor(&circuit, options, notes);
-    let Circuit { mut lap, name, half_width, unit, .. } = circuit;
+    let Circuit { mut lap, name, half_width, unit, start, .. } = circuit;
     check_length(loop_length(&lap) * scale)?;
     doubts::check_shape(&lap, notes);
     if options.reverse {
@@ -69,7 +69,7 @@ pub fn road(
     let name =
         options.name.as_deref().or(name.as_deref().map(str::trim).filter(is_name)).unwrap_or(file_stem);
     let name = String::from_iter(name.chars().take(MAX_NAME_CHARS));
-    let file = TrackFile::through(&name, &centerline, 0.0, timing_line(&centerline, unit, notes));
+    let file = TrackFile::through(&name, &centerline, 0.0, timing_line(&centerline, unit, start, notes));
     width::fit(file, half_width.map(|half_width| half_width * scale), options, notes)
 }
 
@@ -104,14 +104,14 @@ fn move_near_origin(centerline: &mut [Vec2], notes: &mut Notes) {
 }
 
 /// A table starts at its timing line, but a drawing or a map starts wherever the pen came down.
-fn timing_line(centerline: &[Vec2], unit: Unit, notes: &mut Notes) -> usize {
+fn timing_line(centerline: &[Vec2], unit: Unit, start: Option<&str>, notes: &mut Notes) -> usize {
     let turns = shape::turns(centerline);
     let grid_turn: f64 = (-GRID_POINTS..=0).map(|offset| shape::at(&turns, 0, offset).abs()).sum();
     if unit == Unit::Drawing || unit == Unit::Degrees && grid_turn > MAX_GRID_TURN {
         notes.assumed("The timing line is on the straightest stretch.");
         return shape::straightest(centerline);
     }
-    notes.assumed("The timing line is at the first point.");
+    notes.assumed(format!("The timing line is {}.", start.unwrap_or("at the first point")));
     0
 }
 

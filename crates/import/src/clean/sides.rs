@@ -18,6 +18,8 @@ const MAX_COORDINATE: f64 = 1e12;
 const MIN_USED_SHARE: f64 = 0.9;
 /// A track's width stays within these multiples of its median.
 const USUAL_WIDTH_RATIOS: RangeInclusive<f64> = 0.4..=2.2;
+/// In half widths. The inner edge of a tighter bend would have next to no radius.
+const MIN_RADIUS: f64 = 1.3;
 /// Cones are scaled by the least whole number that gives this half width, unless they are over the second.
 const SCALED_HALF_WIDTH_M: f64 = 6.0;
 const MAX_NARROW_HALF_WIDTH_M: f64 = 3.0;
@@ -40,7 +42,7 @@ struct Middle {
     is_closed: bool,
     /// Of the points.
     used_share: f64,
-    /// The first place where the road is far wider or narrower than usual.
+    /// The first place where the road is far wider or narrower than usual, or else has a kink.
     odd_place: Option<Vec2>,
 }
 
@@ -106,7 +108,7 @@ impl Sides {
             found.filter(|it| it.used_share > 0.5 * MIN_USED_SHARE)
         else {
             return Err(format!(
-                "its {kind} enclose no loop: the road between them is open, or some {noun}s are on the wrong side"
+                "its {kind} enclose no loop: the road between them is open or crosses itself, as a skidpad does, or some {noun}s are on the wrong side"
             ).into());
         };
         notes.read(format!(
@@ -121,7 +123,7 @@ impl Sides {
             ));
         }
         if let Some(Vec2 { x, y }) = odd_place.filter(|_| self.are_cones) {
-            notes.warn(format!("The road's width leaps near ({x:.0}, {y:.0}) in the file. A cone there may have the wrong colour."));
+            notes.warn(format!("The road has a kink or a leap in width near ({x:.0}, {y:.0}) in the file. A cone there may have the wrong colour."));
         }
         let half_width = path.half_width.unwrap_or_default();
         start_at(&mut path, self.timing_line(half_width));
@@ -132,6 +134,7 @@ impl Sides {
         );
         let is_narrow = self.are_cones && half_width < MAX_NARROW_HALF_WIDTH_M && unit != Unit::Drawing;
         Ok(Trace {
+            start: (!self.start.is_empty()).then_some("where the file marks the start"),
             likely_scale: is_narrow.then_some(LikelyScale { factor, reason }),
             ..Trace::new(vec![path], unit)
         })
@@ -184,5 +187,8 @@ fn middle(runs: &[(bool, Vec<Vec2>)]) -> Option<Middle> {
     let odd_place = odd
         .map(|index| strip.crossings[index].map(|end| points[end]))
         .map(|[left, right]| left.midpoint(right));
+    let is_kink =
+        |it: &&[Vec2]| shape::turn(it[0], it[1], it[2]).abs() * MIN_RADIUS * usual > path_length(it);
+    let odd_place = odd_place.or(path.points.windows(3).find(is_kink).map(|it| it[1]));
     Some(Middle { path, is_closed: strip.is_closed, used_share, odd_place })
 }

@@ -12,8 +12,11 @@ use crate::report::quote;
 use crate::table::{self, Mark, letters};
 use crate::trace::{Trace, Unit};
 
-pub const OTHER_JSON: &str = "this JSON is not GeoJSON, a track with a centerline, a bare list of [x, y], \
+const OVERPASS: &str =
+    "it is Overpass's raw JSON, which Botyard does not read. Export the circuit as GeoJSON";
+const OTHER_JSON: &str = "this JSON is not GeoJSON, a track with a centerline, a bare list of [x, y], \
     lists named x and y, or lists of points named left and right";
+const MAX_KEYS: usize = 100;
 /// What marks the timing line, the best first.
 const START_KEYS: [&str; 4] = ["tkdevice", "timekeeping", "conesorangebig", "bigorange"];
 
@@ -34,7 +37,16 @@ pub fn read_yaml(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
 
 pub fn read_json(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
     let tree: Value = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
-    read_columns(&tree, notes).or_else(|| read_sides(&tree, notes)).unwrap_or(Err(OTHER_JSON.into()))
+    let tree = as_columns(&tree).unwrap_or(tree);
+    let refusal = if member(&tree, "elements").is_some() { OVERPASS } else { OTHER_JSON };
+    read_columns(&tree, notes).or_else(|| read_sides(&tree, notes)).unwrap_or(Err(refusal.into()))
+}
+
+/// A list of records, as OpenF1 gives, with a list for each key of the first.
+fn as_columns(tree: &Value) -> Option<Value> {
+    let records = tree.as_array()?;
+    let keys = records.first()?.as_object()?.keys().take(MAX_KEYS);
+    Some(keys.map(|key| (key, Value::from_iter(records.iter().map(|record| record[key].clone())))).collect())
 }
 
 fn read_columns(tree: &Value, notes: &mut Notes) -> Option<Result<Trace, Message>> {
@@ -54,15 +66,18 @@ fn read_sides(tree: &Value, notes: &mut Notes) -> Option<Result<Trace, Message>>
     }
     let mut sides = Sides::default();
     for (key, list) in lists() {
-        let Some(is_left) = Mark::named(key).and_then(Mark::is_left) else { continue };
         for (place, entry) in (1..).zip(list) {
+            // PacSim may list all its cones as `unknown`, and give their colours.
+            let class = member(entry, "class").and_then(Value::as_str);
+            let side_of = |word: &str| Mark::named(word)?.is_left();
+            let Some(is_left) = side_of(key).or_else(|| side_of(class?)) else { continue };
             let Some(point) = point(entry) else {
                 return Some(Err(
                     format!("entry {place} of {} is no point with an x and a y", quote(key)).into()
                 ));
             };
             sides.add(is_left, point);
-            sides.are_cones |= member(entry, "class").is_some();
+            sides.are_cones |= class.is_some();
         }
         sides.are_cones |= letters(key).contains("cone") || Mark::named(key).is_some_and(Mark::is_cone);
     }

@@ -54,8 +54,10 @@ pub fn read_together(
     options: &Options,
     notes: &mut Notes,
 ) -> Result<(Content, String), Message> {
-    if let Some(map) = files.iter().find(|file| ros_map::is_map(&text_of(file.bytes))) {
-        return Ok((Content::Foreign(ros_map::read(*map, files, notes)?), map.track_name()));
+    match Vec::from_iter(files.iter().copied().filter(|file| ros_map::is_map(*file)))[..] {
+        [] => {}
+        [map] => return Ok((Content::Foreign(ros_map::read(map, files, notes)?), map.track_name())),
+        _ => return Err("these are several ROS maps. Give one, with its picture".into()),
     }
     match *files {
         [file] => Ok((read(file, options, notes)?, file.track_name())),
@@ -126,7 +128,7 @@ fn read(file: File, options: &Options, notes: &mut Notes) -> Result<Content, Mes
         Some('`' | '/') if start.lines().take(8).any(|line| line.starts_with('{')) => {
             Err("not valid JSON: there is text before its opening brace".into())
         }
-        Some('[') if start[1..].trim_start().starts_with('{') => Err(keyed::OTHER_JSON.into()),
+        Some('[') if start[1..].trim_start().starts_with('{') => keyed::read_json(&text, notes),
         _ if vbo::is_log(&text) => vbo::read(&text, notes),
         _ if keyed::is_yaml_of_sides(&text) => keyed::read_yaml(&text, notes),
         _ => array::read_json(&text, options, notes).unwrap_or_else(|| table::read(&text, options, notes)),

@@ -1,7 +1,7 @@
 //! Finds the roads in a grid of free and blocked cells: the loops that run midway between one wall and all others.
 
 use botyard_core::math::Vec2;
-use botyard_core::race::track::shape::path_length;
+use botyard_core::race::track::shape::{corners, path_length};
 use disjoint::DisjointSet;
 
 use crate::Notes;
@@ -56,7 +56,14 @@ impl Grid {
             return Err("the map has no loop of free space between an inner and an outer wall. Look at its negate and \
                 free_thresh, and clear whatever closes the road in the picture".into());
         }
-        if roads.len() > 1 {
+        // A room round the track is a loop too, but the parts of a road that crosses itself lie side by side.
+        let is_outside = |(one, other): (&Path, &Path)| {
+            let [(min, max), (other_min, other_max)] =
+                [one, other].map(|it| corners(it.points.iter().copied()));
+            let shared = (max.min(other_max) - min.max(other_min)).max(Vec2::ZERO).element_product();
+            shared < 0.9 * (max - min).element_product().min((other_max - other_min).element_product())
+        };
+        if roads.iter().flat_map(|one| roads.iter().map(move |other| (one, other))).any(is_outside) {
             notes.warn("The map has several ways round. A road that crosses itself gives only its parts, as a map has no bridges.");
         }
         if left_out > 0 {

@@ -19,6 +19,7 @@ use crate::{File, Notes};
 
 /// A longer file that names an image is a table with a preamble.
 const MAX_LINES: usize = 60;
+const MAX_BYTES: usize = 16_000;
 /// Four times the 4000 by 4000 that mapping tools start with.
 const MAX_PIXELS: u64 = 64_000_000;
 const MAX_UNPACKED_BYTES: u64 = 256_000_000;
@@ -28,9 +29,10 @@ const UNSEEN_GREY: u8 = 205;
 /// The cosine of the angle within which the road at the origin runs along the map's x axis.
 const ALONG_X: f64 = 0.8;
 
-pub fn is_map(text: &str) -> bool {
-    let keys = || yaml::keys(text).map(|(key, _)| key);
-    lines(text).nth(MAX_LINES).is_none()
+pub fn is_map(file: File) -> bool {
+    let text = text_of(if file.bytes.len() <= MAX_BYTES { file.bytes } else { &[] });
+    let keys = || yaml::keys(&text).map(|(key, _)| key);
+    lines(&text).nth(MAX_LINES).is_none()
         && !text.trim_start().starts_with(['{', '<'])
         && keys().any(|key| key == "image")
         && keys().any(|key| key == "resolution" || key == "origin")
@@ -44,11 +46,10 @@ pub fn is_picture(bytes: &[u8]) -> bool {
 /// The name that the file gives, without the folder of the machine that made it, and then the file's own name with
 /// each ending, which is what F1TENTH's simulator looks for.
 pub fn picture_names(map: File) -> Vec<String> {
-    let text = text_of(map.bytes);
-    if !is_map(&text) {
+    if !is_map(map) {
         return Vec::new();
     }
-    let tree = yaml::parse(&text).unwrap_or_default();
+    let tree = yaml::parse(&text_of(map.bytes)).unwrap_or_default();
     let named =
         member(&tree, "image").and_then(Value::as_str).and_then(|path| path.rsplit(['/', '\\', ':']).next());
     named
@@ -98,7 +99,7 @@ pub fn read(map: File, files: &[File], notes: &mut Notes) -> Result<Trace, Messa
         [false] => "anticlockwise",
         _ => "along the x axis where it passes the map's origin, or else anticlockwise",
     });
-    Ok(Trace::new(paths, Unit::Metres))
+    Ok(Trace { start: Some("at the nearest point to the map's origin"), ..Trace::new(paths, Unit::Metres) })
 }
 
 fn find_picture<'a>(map: File, files: &[File<'a>]) -> Result<File<'a>, Message> {

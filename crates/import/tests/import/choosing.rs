@@ -53,6 +53,16 @@ fn a_drawings_boldest_loop_is_the_track_and_the_others_can_be_chosen() {
 }
 
 #[test]
+fn neither_a_kart_track_nor_a_highlighted_short_layout_takes_the_circuits_place() {
+    let road = line("sweeper", 4.0);
+    let karts = Vec::from_iter(closed(&line("oval", 4.0)).iter().map(|at| at * 0.3 + 900.0));
+    let import = read(map(vec![way(&closed(&road), json!({})), way(&karts, json!({"highway": "raceway"}))]));
+    assert!((import.track.length() - loop_length(&road)).abs() < 2.0);
+    let (full, short) = (stroke(&closed(&road), 3), stroke(&closed(&road[..road.len() * 2 / 3]), 14));
+    assert_eq!(read(svg(&(short + &full))).track.fingerprint(), read(svg(&full)).track.fingerprint());
+}
+
+#[test]
 fn the_report_lists_every_loop() {
     let oval = closed(&line("oval", 10.0));
     let copy = |n: u32| {

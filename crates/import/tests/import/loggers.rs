@@ -154,6 +154,9 @@ fn telemetry_in_tenths_of_a_metre_gives_the_circuit_at_its_size() {
             import.track.fingerprint()
         );
     }
+    let record = |at: &Vec2| serde_json::json!({"session_key": 1, "driver_number": 4, "x": at.x * 10.0, "y": at.y * 10.0});
+    let openf1 = read(serde_json::Value::from_iter(road.iter().map(record)).to_string());
+    assert!((openf1.track.length() - in_metres.length()).abs() < 2.0);
     assert!(read(file("Time,Speed", 15.0)).report.warnings[0].contains("--scale 0.1"));
 }
 

@@ -80,6 +80,12 @@ fn every_kind_of_cone_file_gives_the_road_between_the_cones() {
         fsds,
         fssim(&cones, start),
         pacsim(&cones, start),
+        {
+            let file = pacsim(&cones, start);
+            let (left, right) = file.split_once("  right:\n").unwrap();
+            left.replace("unknown", "blue").replace("  left:", "  left: []\n  right: []\n  unknown:")
+                + &right.replacen("unknown", "yellow", cones[1].len())
+        },
     ] {
         assert_eq!(read(&file).track.fingerprint(), import.track.fingerprint(), "{file:.200}");
         assert_case_and_line_ends_do_not_matter(&file);
