@@ -6,7 +6,7 @@ TOOLS := $(VENV)/.installed www/node_modules/.installed
 PLAYWRIGHT := $(NODE)/playwright test --config www
 PRETTIER := $(NODE)/prettier --config www/package.json --log-level warn .github crates examples www
 
-.PHONY: run test lint test-rust test-python test-page site format tools node debug release dist wheel bench bench-latency bench-hidden-tab bench-tag bench-import bench-marking bench-python bench-timeline bench-recording bench-rivals bench-steering bench-tournament soak screenshots
+.PHONY: run test lint test-rust test-python test-page site format tools node debug release dist wheel bench bench-latency bench-hidden-tab bench-tag bench-import bench-marking bench-python bench-timeline bench-ladder bench-recording bench-rivals bench-steering bench-tournament soak screenshots
 
 run: node
 	$(CARGO) run --locked --profile quick --package botyard -- $(ARGS)
@@ -76,8 +76,8 @@ bench-latency bench-tag bench-import bench-marking bench-python bench-timeline: 
 bench-hidden-tab: tools release
 	xvfb-run --auto-servernum node www/bench/hidden-tab.js
 
-bench-recording bench-rivals: bench-%:
-	$(CARGO) bench --locked --package botyard-core --bench $*
+bench-ladder bench-recording bench-rivals: bench-%:
+	$(CARGO) bench --locked --package botyard-core --bench $* -- $(ARGS)
 
 bench-steering: target/bench-venv/.installed debug
 	scripts/stage-python debug

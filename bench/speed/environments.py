@@ -18,7 +18,7 @@ import puffer
 
 import botyard
 
-AGENTS = 1024
+AGENTS, TAG_ROUNDS = 1024, 64
 Steps = Iterator[tuple[int, float]]
 """For each step, its car-steps or ticks and the seconds that it took."""
 
@@ -93,6 +93,17 @@ def parallel_tag() -> Steps:
             yield 1, timed(env.step, action)[1]
 
 
+def vector_tag() -> Steps:
+    """The robots move as in `parallel_tag`, each in its own way."""
+    envs = botyard.TagVectorEnv(10 * TAG_ROUNDS, threads=1, round_ticks=1500)
+    moves = np.random.default_rng(0).uniform(-1, 1, (50, envs.num_envs, 7)) * [1, 1, 1, 0, 0, 0, 0]
+    # At full speed, since a grid is worked out afresh when its robot enters another cell.
+    moves[..., 0] = 1
+    envs.reset(seed=0)
+    for action in cycle(move for move in moves.astype(np.float32) for _ in range(30)):
+        yield TAG_ROUNDS, timed(envs.step, action)[1]
+
+
 def peer(env: Any, action: Any, cars: Callable[[], int]) -> Steps:
     env.reset(seed=0)
     while True:
@@ -141,6 +152,7 @@ WORKLOADS: dict[str, Callable[[], Steps]] = {
     "training-2-cores": lambda: early_training(threads=2),
     "enduro": enduro,
     "parallel-tag": parallel_tag,
+    "vector-tag": vector_tag,
     "highway-env": highway,
     "CarRacing": car_racing,
     "Griddly": griddly_tag,

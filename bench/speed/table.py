@@ -48,11 +48,13 @@ ROWS = [
     Row("A step with 1,080 rays", "env-1080-rays", "CarRacing", least_speed=3),
     Row("A laser tag tick with all ten grids", "tag", "Griddly", least_speed=40),
     Row("The same through PettingZoo", "parallel-tag", "Griddly"),
+    Row("The laser tag vector env, 64 rounds, per round", "vector-tag", "tag", most_cost=1.3),
 ]
 BASELINES = {
     "bare": "the bare equations",
     "car": "the first row",
     "training": "one core",
+    "tag": "the core's own tick",
     "enduro": "PufferLib's enduro",
 }
 

@@ -11,6 +11,7 @@ from botyard.race_parallel import ParallelRaceEnv
 from botyard.race_vector import RaceVectorEnv
 from botyard.tag import ParallelTagEnv
 from botyard.tag_driving import drive_tag
+from botyard.tag_vector import TagVectorEnv
 from botyard.watching import watch
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "RaceVectorEnv",
     "RacingLine",
     "TagOptions",
+    "TagVectorEnv",
     "Track",
     "drive",
     "drive_tag",

@@ -1,10 +1,13 @@
 """The checks of arguments that all environments share."""
 
 import operator
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium.vector import AutoresetMode
+
+Seeds = int | Sequence[int | None] | None
 
 MAX_CARS = 64
 START_PARTS = ("distance", "offset", "speed")
@@ -55,3 +58,33 @@ def one_action_each(actions: Mapping[str, Any], agents: Collection[str], possibl
         raise ValueError(f"there is no agent {unknown[0]!r}")
     if missing := [agent for agent in agents if agent not in actions]:
         raise ValueError(f"there is no action for {', '.join(missing)}")
+
+
+def autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:
+    word = str(getattr(given, "value", given)).replace("_", "").replace("-", "").lower()
+    for mode in AutoresetMode:
+        if mode.value.lower() == word:
+            return mode
+    raise ValueError(f"autoreset_mode must be 'NextStep', 'SameStep' or 'Disabled', not {given!r}")
+
+
+def restarts(
+    seed: Seeds, mask: Any, num_envs: int, per_game: int, seeded_before: bool
+) -> tuple[list[int | None], list[bool]]:
+    """For each game of a vector environment that is reset: its seed, and whether it restarts."""
+    count, mask = num_envs // per_game, np.ravel([True] * num_envs if mask is None else mask).astype(bool)
+    seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
+    if isinstance(seed, Sequence):
+        given = list(seed)
+    else:
+        first = native_seed(seed, seeded_before)
+        given = [None if first is None else first + index for index in range(count)]
+    for name, entries, wanted in [("seed", len(given), count), ("reset_mask", len(mask), num_envs)]:
+        if entries != wanted:
+            raise ValueError(f"{name} must have {wanted} entries, not {entries}")
+    seeds = [native_seed(one, seeded_before) for one in given]
+    return seeds, [any(game) for game in mask.reshape(count, per_game).tolist()]
+
+
+def first_seed(seed: Seeds) -> int | None:
+    return next((int(one) for one in np.ravel(np.array(seed, object)) if one is not None), None)

@@ -74,11 +74,15 @@ class RaceOptions:
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class TagOptions:
-    """The keyword arguments of the laser tag environment."""
+    """The keyword arguments of the laser tag environments, and of `drive_tag`."""
 
     map: str | PathLike[str] = "urban"
-    house: bool = False
-    """Whether the house plays the second team."""
+    house: bool | str = False
+    """Whether the house plays the second team, or which house team does: "rookie", "house" or "veteran"."""
+    objective: str = "elimination"
+    """With "zones", a team also scores for each tick that it holds a zone alone."""
+    zone_target: int | None = None
+    """The zone score that wins the round, if not the usual one."""
     round_ticks: int = 9000
     items: Sequence[str] = ()
     """What each team's first robots carry: "decoy", "smoke", "invisibility" or "laser_track"."""

@@ -90,6 +90,9 @@ def tag(game: _native.Round) -> NDArray[np.uint8]:
         for column, terrain in enumerate(cells):
             if terrain:
                 canvas.polygon((complex(column, row) + corner for corner in (0, 1, 1 + 1j, 1j)), TERRAIN[terrain])
+    for column, row, holder in game.zone_cells():
+        colour = "#ffffff20" if holder is None else f"{TEAMS[holder]}60"
+        canvas.polygon((complex(column, row) + corner for corner in (0, 1, 1 + 1j, 1j)), colour)
     for team, (x, z, to_x, to_z) in game.shots():
         canvas.line(complex(x, z), complex(to_x, to_z), TEAMS[team], 0.12)
     for team, x, z, turret in game.robots():

@@ -41,7 +41,7 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]], Copyab
         **options: Any,
     ) -> None:
         self.render_mode, self.cars = checks.render_mode(render_mode), checks.count_of_cars(cars)
-        self.autoreset_mode = _autoreset_mode(autoreset_mode)
+        self.autoreset_mode = checks.autoreset_mode(autoreset_mode)
         self.options = read_options(RaceOptions, options)
         self.num_envs = int(num_envs) if checks.is_whole(num_envs) else 0
         if isinstance(record, bool):
@@ -72,23 +72,14 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]], Copyab
         The option "reset_mask" says of each environment whether to restart its race. The others give those episodes
         another start.
         """
-        options, count = dict(options or {}), self.num_envs // self.cars
-        mask = np.ravel(options.pop("reset_mask", [True] * self.num_envs)).astype(bool)
-        seed = seed.tolist() if isinstance(seed, np.ndarray) else seed
-        if isinstance(seed, Sequence):
-            given = list(seed)
-        else:
-            first = checks.native_seed(seed, self._seeded)
-            given = [None if first is None else first + index for index in range(count)]
-        for name, entries, wanted in [("seed", len(given), count), ("reset_mask", len(mask), self.num_envs)]:
-            if entries != wanted:
-                raise ValueError(f"{name} must have {wanted} entries, not {entries}")
-        seeds = [checks.native_seed(one, self._seeded) for one in given]
-        restarted = [any(cars) for cars in mask.reshape(count, self.cars).tolist()]
+        options = dict(options or {})
+        seeds, restarted = checks.restarts(
+            seed, options.pop("reset_mask", None), self.num_envs, self.cars, self._seeded
+        )
         observations, columns = self._read(self._races.reset(seeds, restarted, checks.start_of(options)))
         self._seeded = True
         if seed is not None:
-            super().reset(seed=next((int(one) for one in given if one is not None), None))
+            super().reset(seed=checks.first_seed(seed))
         return observations, self._infos(columns)
 
     def step(self, actions: ArrayLike) -> tuple[race.Observation, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
@@ -156,11 +147,3 @@ class RaceVectorEnv(VectorEnv[race.Observation, ArrayLike, NDArray[Any]], Copyab
             infos[name][ended] = first_columns[name][ended]
         masks = {"_final_obs": ended, "_final_info": ended.copy()}
         return {"final_obs": final_observations, "final_info": final_infos, **masks}
-
-
-def _autoreset_mode(given: AutoresetMode | str) -> AutoresetMode:
-    word = str(getattr(given, "value", given)).replace("_", "").replace("-", "").lower()
-    for mode in AutoresetMode:
-        if mode.value.lower() == word:
-            return mode
-    raise ValueError(f"autoreset_mode must be 'NextStep', 'SameStep' or 'Disabled', not {given!r}")

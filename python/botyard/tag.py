@@ -13,6 +13,19 @@ from botyard.parallel import ByAgent, Parallel
 TEAM_SIZE = 5
 
 
+def action_space() -> Box:
+    lowest = np.array([-1, -1, -1, 0, 0, 0, 0], np.float32)
+    return Box(lowest, np.ones_like(lowest))
+
+
+def observation_space(zones: int | None) -> Dict:
+    """`zones` is their number, where they are played for."""
+    spaces = Dict(grid=Box(0, 5, (41, 41), np.uint8), state=Box(-1, 1, (12,), np.float32))
+    if zones is not None:
+        spaces["zones"], spaces["zone_score"] = Box(-1, 1, (zones, 3), np.float32), Box(0, 1, (2,), np.float32)
+    return spaces
+
+
 class ParallelTagEnv(Parallel):
     """Agents robot_0 to robot_4 play robot_5 to robot_9. The keyword arguments are those of `TagOptions`.
 
@@ -30,17 +43,13 @@ class ParallelTagEnv(Parallel):
         self._seeded = False
         self.possible_agents = [f"robot_{number}" for number in range(TEAM_SIZE * (1 if self.options.house else 2))]
         self.agents = []
-        lowest = np.array([-1, -1, -1, 0, 0, 0, 0], np.float32)
-        self.action_spaces = {agent: Box(lowest, np.ones_like(lowest)) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: Dict(grid=Box(0, 5, (41, 41), np.uint8), state=Box(-1, 1, (12,), np.float32))
-            for agent in self.possible_agents
-        }
+        self.action_spaces = {agent: action_space() for agent in self.possible_agents}
+        self.observation_spaces = {agent: observation_space(self._game.zone_count) for agent in self.possible_agents}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[ByAgent, ByAgent]:
         sensors = self._game.reset(checks.native_seed(seed, self._seeded))
         self._seeded, self.agents = True, list(self.possible_agents)
-        return self._observations(*sensors), {agent: {} for agent in self.agents}
+        return self._observations(sensors), {agent: {} for agent in self.agents}
 
     def step(self, actions: ByAgent) -> tuple[ByAgent, ByAgent, ByAgent, ByAgent, ByAgent]:
         agents = self.agents
@@ -48,7 +57,7 @@ class ParallelTagEnv(Parallel):
         sensors, reward, over = self._game.step([actions[agent] for agent in agents])
         self.agents = [] if over else agents
         return (
-            self._observations(*sensors),
+            self._observations(sensors),
             {agent: reward if number < TEAM_SIZE else -reward for number, agent in enumerate(agents)},
             dict.fromkeys(agents, over),
             dict.fromkeys(agents, False),
@@ -58,6 +67,6 @@ class ParallelTagEnv(Parallel):
     def render(self) -> Any:
         return pictures.tag(self._game) if self.render_mode else None
 
-    def _observations(self, grids: Any, states: Any) -> ByAgent:
-        readings = zip(self.possible_agents, grids, states, strict=True)
-        return {agent: {"grid": grid, "state": state} for agent, grid, state in readings}
+    def _observations(self, arrays: dict[str, Any]) -> ByAgent:
+        rows = zip(self.possible_agents, zip(*arrays.values(), strict=True), strict=True)
+        return {agent: dict(zip(arrays, row, strict=True)) for agent, row in rows}

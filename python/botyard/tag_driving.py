@@ -98,4 +98,8 @@ def _affordable(orders: list[Message], buy_phase: Message) -> list[Message]:
 def _command(robot: Message, policy: RobotPolicy, config: Message, sensors: Message) -> Message:
     grid = np.array(robot["grid"], np.uint8).reshape(config["sensorGridSize"], -1)
     state = _native.robot_state(config, robot, sensors["timeRemainingTicks"])
-    return _native.robot_command(robot, policy({"grid": grid, "state": state}))
+    observation = {"grid": grid, "state": state}
+    if "zones" in sensors:
+        zones, score = _native.zone_state(sensors, config["zoneTarget"])
+        observation |= {"zones": np.array(zones, np.float32), "zone_score": np.array(score, np.float32)}
+    return _native.robot_command(robot, policy(observation))

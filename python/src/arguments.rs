@@ -3,6 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::ops::RangeInclusive;
 
+use numpy::{AllowTypeChange, PyArrayLike2};
 use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
@@ -92,4 +93,37 @@ pub fn finite<const N: usize>(
 
 pub fn no_episode() -> PyErr {
     PyRuntimeError::new_err("no episode is running: call reset() first")
+}
+
+/// A vector environment's actions: `count` rows of finite numbers, each of which `convert` reads.
+pub fn action_rows<const N: usize, T>(
+    actions: &Bound<PyAny>,
+    count: usize,
+    fields: [&str; N],
+    convert: impl Fn([f64; N]) -> T,
+) -> PyResult<Vec<T>> {
+    let wrong = |found: String| {
+        PyValueError::new_err(format!("actions must be numbers of shape ({count}, {N}), not {found}"))
+    };
+    let shape = || actions.getattr("shape").map_or(actions.get_type().to_string(), |it| it.to_string());
+    let array = actions.extract::<PyArrayLike2<f64, AllowTypeChange>>().map_err(|_| wrong(shape()))?;
+    // A column of a packed record array does not lie on whole numbers' boundaries.
+    let array = match array.getattr("flags")?.getattr("aligned")?.is_truthy()? {
+        true => array,
+        false => array.call_method0("copy")?.extract()?,
+    };
+    let array = array.as_array();
+    if array.dim() != (count, N) {
+        return Err(wrong(format!("{:?}", array.dim())));
+    }
+    let numbers = array.as_standard_layout();
+    let numbers = numbers.as_slice().expect("its layout is the standard one");
+    let rows = numbers.as_chunks().0;
+    // Without an early exit, this test is vectorised.
+    if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
+        rows.iter()
+            .enumerate()
+            .try_for_each(|(index, &row)| finite(row, fields, || format!("actions[{index}]")).map(drop))?;
+    }
+    Ok(rows.iter().copied().map(convert).collect())
 }

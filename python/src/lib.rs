@@ -4,6 +4,7 @@ mod arguments;
 mod files;
 mod race;
 mod tag;
+mod workers;
 
 #[pyo3::pymodule]
 mod _native {
@@ -14,7 +15,7 @@ mod _native {
         Observer, Race, Races, Track, controls, golden_hash_with_grip, racing_line, step_cars,
     };
     #[pymodule_export]
-    use crate::tag::{Round, robot_command, robot_state};
+    use crate::tag::{Round, Rounds, robot_command, robot_state, zone_state};
 }
 
 /// One of an episode's random choices, as a whole number below `count`.

@@ -67,3 +67,12 @@ def test_a_match_that_is_aborted_does_not_lose_the_earlier_results(bridge, caplo
     assert len(botyard.drive_tag(policy, server, matches=3)) == 1
     other.join()
     assert "agent disconnected" in caplog.text
+
+
+def test_zones_are_observed_over_the_wire_as_in_the_environment(bridge):
+    env, seen = botyard.ParallelTagEnv(house=True, objective="zones", round_ticks=2), []
+    trained, _ = env.reset(seed=0)
+    server = bridge("--house rookie --objective zones --rounds 1 --round-ticks 2", game="tag")
+    [result] = botyard.drive_tag(lambda it: seen.append(it) or policy(it), server)
+    assert result["team1Strategy"] == "Rookie" and seen[0]["zones"].shape == (3, 3)
+    assert data_equivalence(seen[0], trained["robot_0"], exact=True)

@@ -1,15 +1,62 @@
 //! `welcome.config`: the game's numbers, with their defaults and their limits.
 
-use serde::{Deserialize, Serialize};
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::map::WORLD_SIZE;
 use super::sensors::{GRID_SIZE, SENSOR_RANGE};
 use super::{TEAM_SIZE, TICK_RATE_HZ, Tick};
 use crate::json::{check_range, check_version, read_file};
 
+const USUAL_ZONE_TARGET: u32 = 3600;
+
+/// What a round is played for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+#[non_exhaustive]
+pub enum Objective {
+    /// The specification's game.
+    #[default]
+    Elimination,
+    /// A team also scores for each tick that it holds a zone alone.
+    Zones,
+}
+
+impl Objective {
+    pub const ALL: [Self; 2] = [Self::Elimination, Self::Zones];
+
+    pub fn name(self) -> &'static str {
+        ["elimination", "zones"][self as usize]
+    }
+}
+
+impl FromStr for Objective {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let named = Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim()));
+        named.ok_or_else(|| format!("the objective is elimination or zones, not {name:?}"))
+    }
+}
+
+impl TryFrom<String> for Objective {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+impl From<Objective> for &str {
+    fn from(objective: Objective) -> Self {
+        objective.name()
+    }
+}
+
 /// The constants of one match.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(remote = "Self", default, deny_unknown_fields, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Config {
     world_size: i32,
@@ -38,6 +85,40 @@ pub struct Config {
     pub buy_timeout_ms: u32,
     pub opponent_timeout_ms: u32,
     pub queue_timeout_ms: u32,
+    #[serde(skip_serializing_if = "is_elimination")]
+    pub objective: Objective,
+    /// The zone score that wins a round. [`Self::zone_target`] fills in the usual one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    zone_target: Option<u32>,
+}
+
+fn is_elimination(objective: &Objective) -> bool {
+    *objective == Objective::Elimination
+}
+
+/// The specification's game leaves out the fields of zones. A binary format cannot leave any out, so it holds the JSON.
+impl Serialize for Config {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            let in_force = (self.objective == Objective::Zones).then(|| self.zone_target());
+            Self::serialize(&Self { zone_target: in_force.or(self.zone_target), ..*self }, serializer)
+        } else {
+            let mut json = Vec::new();
+            Self::serialize(self, &mut serde_json::Serializer::new(&mut json))
+                .map_err(serde::ser::Error::custom)?;
+            json.serialize(serializer)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Config {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            Self::deserialize(deserializer)
+        } else {
+            serde_json::from_slice(&Vec::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+        }
+    }
 }
 
 impl Default for Config {
@@ -66,27 +147,39 @@ impl Default for Config {
             buy_timeout_ms: 10_000,
             opponent_timeout_ms: 600_000,
             queue_timeout_ms: 300_000,
+            objective: Objective::Elimination,
+            zone_target: None,
         }
     }
 }
 
 impl Config {
-    /// Reads the `config` of a venue file. An error names the field.
+    pub fn zone_target(&self) -> u32 {
+        self.zone_target.unwrap_or(USUAL_ZONE_TARGET)
+    }
+
+    pub fn set_zone_target(&mut self, score: u32) {
+        self.zone_target = Some(score);
+    }
+
+    /// Reads the `objective` and the `config` of a venue file. An error names the field.
     pub fn from_venue_file(text: &str) -> Result<Self, String> {
         #[derive(Default, Deserialize)]
         #[serde(default, deny_unknown_fields)]
         struct VenueFile {
             version: Option<u32>,
+            objective: Option<Objective>,
             config: Config,
         }
         let keys = [&Self::keys()[..], &["version", "config"]].concat();
-        let VenueFile { version, config } = read_file(text, &keys)?;
+        let VenueFile { version, objective, mut config } = read_file(text, &keys)?;
+        config.objective = objective.unwrap_or(config.objective);
         check_version(version)?;
         config.check().map(|()| config)
     }
 
     pub(super) fn keys() -> Vec<&'static str> {
-        Self::default().ranges().map(|(key, ..)| key).into()
+        Self::default().ranges().into_iter().map(|(key, ..)| key).chain(["objective"]).collect()
     }
 
     pub fn check(&self) -> Result<(), String> {
@@ -99,7 +192,7 @@ impl Config {
     }
 
     /// Each field's name, value and bounds.
-    fn ranges(&self) -> [(&'static str, f64, f64, f64); 23] {
+    fn ranges(&self) -> [(&'static str, f64, f64, f64); 24] {
         const DAY_MS: f64 = 86_400_000.0;
         let fixed = |key, value: f64, only: f64| (key, value, only, only);
         [
@@ -127,6 +220,7 @@ impl Config {
             ("buyTimeoutMs", self.buy_timeout_ms.into(), 0.0, DAY_MS),
             ("opponentTimeoutMs", self.opponent_timeout_ms.into(), 1.0, DAY_MS),
             ("queueTimeoutMs", self.queue_timeout_ms.into(), 1.0, DAY_MS),
+            ("zoneTarget", self.zone_target().into(), 1.0, 1e8),
         ]
     }
 }

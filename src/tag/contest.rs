@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::config::Objective;
 use super::round::{Commands, Round, Verdict};
 use super::sensors::{Scanner, Sensors};
 use super::shop::{Item, KILL_REWARD, Order, ROUND_REWARD, WIN_REWARD};
+use super::zones::Zones;
 use super::{Arena, ROBOTS, Team, robots_of, team_of};
 
 /// What a match is doing now.
@@ -45,6 +47,7 @@ pub struct Contest {
     phase: Phase,
     tally: Tally,
     round: Round,
+    zones: Option<Zones>,
     /// For the next round.
     bought: [Option<Item>; ROBOTS],
     #[serde(skip)]
@@ -56,7 +59,8 @@ impl Contest {
     pub fn new(arena: Arc<Arena>) -> Self {
         let tally = Tally { money: [arena.config.starting_money; 2], ..Tally::default() };
         let (bought, scanner) = Default::default();
-        Self { round: Round::new(&arena, bought), arena, phase: Phase::Buying, tally, bought, scanner }
+        let zones = (arena.config.objective == Objective::Zones).then(|| Zones::new(&arena));
+        Self { round: Round::new(&arena, bought), zones, arena, phase: Phase::Buying, tally, bought, scanner }
     }
 
     pub fn arena(&self) -> &Arc<Arena> {
@@ -74,6 +78,11 @@ impl Contest {
     /// The round in play, or else the last one as it ended.
     pub fn round(&self) -> &Round {
         &self.round
+    }
+
+    /// Of that round, if zones are the objective.
+    pub fn zones(&self) -> Option<&Zones> {
+        self.zones.as_ref()
     }
 
     /// The items that the next round starts with.
@@ -105,6 +114,7 @@ impl Contest {
         if self.phase == Phase::Buying {
             (self.round, self.phase) =
                 (Round::new(&self.arena, std::mem::take(&mut self.bought)), Phase::Playing);
+            self.zones = self.zones.map(|_| Zones::new(&self.arena));
         }
     }
 
@@ -115,7 +125,12 @@ impl Contest {
         }
         self.round.step(&self.arena, commands);
         self.round.fallen().for_each(|victim| self.tally.money[1 - team_of(victim)] += KILL_REWARD);
-        self.round.verdict(&self.arena).inspect(|&verdict| self.settle(verdict))
+        let mut verdict = self.round.verdict(&self.arena);
+        if let Some(zones) = &mut self.zones {
+            zones.count_tick(&self.arena, &self.round);
+            verdict = zones.judge(&self.arena, verdict);
+        }
+        verdict.inspect(|&verdict| self.settle(verdict))
     }
 
     fn settle(&mut self, verdict: Verdict) {

@@ -3,9 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::RobotId;
+use super::config::Objective;
 use super::contest::{Phase, Tally};
+use super::house::Level;
 use super::round::Round;
 use super::venue::{Branch, Line, Room, RoomNumber, Steering, Wait};
+use super::zones::Zones;
 use crate::console::{ConsoleCommand, ConsoleFeed};
 use crate::hosting::PageFeed;
 use crate::link::ConnId;
@@ -30,6 +33,8 @@ pub enum Feed {
         beat: u64,
         ms: f64,
     },
+    /// What the next match is played for, and by which house team.
+    Chosen(Objective, Level),
 }
 
 /// One room in the list.
@@ -58,6 +63,7 @@ pub struct Frame {
     pub tally: Tally,
     pub round: Round,
     pub steered: Vec<(ConnId, RobotId)>,
+    pub zones: Option<Zones>,
 }
 
 /// A message from a page to the host.
@@ -72,6 +78,8 @@ pub enum Command {
     Take(RobotId),
     Steer(Steering),
     Release,
+    /// For all matches that have not begun.
+    Choose(Objective, Level),
 }
 
 impl Summary {
@@ -111,6 +119,7 @@ impl Frame {
             tally,
             round,
             steered: room.steered().collect(),
+            zones: room.contest().zones().copied(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::config::Objective;
 use super::round::{FULL_HEALTH, Round};
 use super::shop::Item;
 use super::venue::{Room, Wait};
@@ -19,6 +20,8 @@ pub(super) struct Goal {
     reach: Option<Reach>,
     smoke: bool,
     unhurt: bool,
+    zone_score: Option<u32>,
+    win: bool,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -39,17 +42,23 @@ pub struct GoalTracker {
 
 impl Goal {
     pub const KEYS: &[&str] =
-        &["withinSeconds", "kills", "reach", "at", "radius", "robots", "smoke", "unhurt"];
+        &["withinSeconds", "kills", "reach", "at", "radius", "robots", "smoke", "unhurt", "zoneScore", "win"];
 
-    pub fn check(&self) -> Result<(), String> {
+    pub fn check(&self, objective: Objective) -> Result<(), String> {
         self.within_seconds.check()?;
+        if self.zone_score.is_some() && objective != Objective::Zones {
+            return Err(r#"goal.zoneScore needs "objective": "zones""#.into());
+        }
+        check_range("goal.zoneScore", self.zone_score.unwrap_or(1).into(), 1.0, 1e8)?;
         check_range("goal.kills", self.kills.unwrap_or(1) as f64, 1.0, TEAM_SIZE as f64)?;
         match self.reach {
             Some(Reach { radius, robots, .. }) => {
                 check_range("goal.reach.radius", radius, 0.1, 48.0)?;
                 check_range("goal.reach.robots", robots as f64, 1.0, TEAM_SIZE as f64)
             }
-            None if self.kills.is_none() && !self.smoke => Err("goal needs kills, reach or smoke".into()),
+            None if self.kills.is_none() && self.zone_score.is_none() && !self.smoke && !self.win => {
+                Err("goal needs kills, reach, smoke, zoneScore or win".into())
+            }
             None => Ok(()),
         }
     }
@@ -69,7 +78,14 @@ impl GoalTracker {
     /// After each tick.
     pub fn grade(&mut self, room: &Room) -> Grade {
         let round = room.contest().round();
-        let aims = [self.smoke(round), self.kills(round), self.reach(round), self.unhurt(round)];
+        let aims = [
+            self.smoke(round),
+            self.kills(round),
+            self.reach(round),
+            self.zone_score(room),
+            self.win(room),
+            self.unhurt(round),
+        ];
         let elapsed_s = room.ticks() as f64 / f64::from(TICK_RATE_HZ);
         self.goal.within_seconds.grade(
             aims.into_iter().flatten().collect(),
@@ -100,6 +116,19 @@ impl GoalTracker {
             format!("{there} of {robots}"),
             there >= robots,
         ))
+    }
+
+    fn zone_score(&self, room: &Room) -> Option<Aim> {
+        let (wanted, score) = (self.goal.zone_score?, room.contest().zones()?.score[self.team]);
+        Some(Aim::task(format!("Score {wanted} in zones"), format!("{score} of {wanted}"), score >= wanted))
+    }
+
+    fn win(&self, room: &Room) -> Option<Aim> {
+        let (contest, team) = (room.contest(), self.team);
+        let progress =
+            contest.zones().map(|zones| format!("{} to {}", zones.score[team], zones.score[1 - team]));
+        let has_won = contest.tally().round_wins[team] > 0;
+        self.goal.win.then(|| Aim::task("Win the round".into(), progress.unwrap_or_default(), has_won))
     }
 
     fn unhurt(&self, round: &Round) -> Option<Aim> {

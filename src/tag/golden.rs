@@ -1,9 +1,10 @@
-//! One whole, eventful match, whose hash must be the same on every platform.
+//! Whole, eventful matches, whose hashes must be the same on every platform.
 
 use serde::Serialize;
 use xxhash_rust::xxh64::Xxh64;
 
-use super::house::HouseTeam;
+use super::config::Objective;
+use super::house::{HouseTeam, Level};
 use super::venue::{Message, Outgoing, Request, Settings, Topic, Venue, Wait};
 use super::{Arena, robots_of, wire};
 use crate::link::ConnId;
@@ -21,11 +22,22 @@ pub struct Summary {
 
 /// Two house teams play as outside agents, so they have nothing but their messages.
 pub fn run() -> Summary {
+    play(Settings::default(), [Level::House; 2])
+}
+
+/// The same for zones, between the house and the veteran.
+pub fn run_for_zones() -> Summary {
     let mut settings = Settings::default();
+    (settings.config.objective, settings.config.rounds_per_match) = (Objective::Zones, 4);
+    settings.config.set_zone_target(900);
+    play(settings, [Level::House, Level::Veteran])
+}
+
+fn play(mut settings: Settings, levels: [Level; 2]) -> Summary {
     settings.config.starting_money = 480;
     let arena = Arena { config: settings.config, map: settings.maps[0].clone() };
     let mut venue = Venue::new(settings).expect("these settings are valid");
-    let mut teams = [1, 2].map(HouseTeam::new);
+    let mut teams = [0, 1].map(|slot| HouseTeam::of_level(levels[slot], slot as u64 + 1));
     for conn in [0, 1].map(ConnId) {
         venue.handle_open(conn, None);
         venue.handle_request(conn, Request::Register { name: None });
@@ -41,15 +53,19 @@ pub fn run() -> Summary {
                 wire::write_message(&mut text, &message);
                 hash.update(&text);
                 let slot = conn.0 as usize;
-                match message {
+                match message.plain() {
                     Message::BuyPhase { money, .. } => {
                         venue.handle_request(
                             conn,
-                            Request::Buy(teams[slot].buy(slot, money).into_iter().map(Ok).collect()),
+                            Request::Buy(teams[slot].buy(slot, *money).into_iter().map(Ok).collect()),
                         );
                     }
                     Message::Tick(sensors) => {
-                        let commands = robots_of(slot).zip(teams[slot].play(&arena, &sensors));
+                        let commands = robots_of(slot).zip(teams[slot].play_with_zones(
+                            &arena,
+                            sensors,
+                            message.zones(),
+                        ));
                         venue.handle_request(conn, Request::Commands(commands.map(Ok).collect()));
                     }
                     Message::MatchEnd { tally, .. } => summary.score = tally.score(),

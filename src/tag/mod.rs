@@ -16,12 +16,13 @@ pub mod shop;
 mod sight;
 pub mod venue;
 pub mod wire;
+pub mod zones;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use self::config::Config;
+use self::config::{Config, Objective};
 pub use self::goal::GoalTracker;
 use self::map::Map;
 
@@ -42,6 +43,26 @@ pub const ROBOTS: usize = 2 * TEAM_SIZE;
 pub struct Arena {
     pub config: Config,
     pub map: Map,
+}
+
+impl Arena {
+    /// Whether the map suits the objective. An error names the map.
+    pub fn check(&self) -> Result<(), String> {
+        if self.config.objective == Objective::Zones && self.map.zones().is_empty() {
+            return Err(format!(
+                "the objective is zones, but the map {:?} has none: mark each zone's cells with a digit from 1 to 9",
+                self.map.id()
+            ));
+        }
+        Ok(())
+    }
+
+    /// The map as the rows of its file, with its zones only if they are played for.
+    pub fn map_rows(&self) -> Vec<String> {
+        let rows = self.map.to_rows().into_iter();
+        let is_idle = |mark: char| mark.is_ascii_digit() && self.config.objective != Objective::Zones;
+        rows.map(|row| row.replace(is_idle, ".")).collect()
+    }
 }
 
 pub fn team_of(robot: RobotId) -> Team {

@@ -124,7 +124,7 @@ impl Scanner {
 }
 
 /// The floor, walls and smoke that can be seen from a cell.
-fn surroundings(Arena { config, map }: &Arena, clouds: &[Option<Vec2>], here: Cell) -> Grid {
+pub(super) fn surroundings(Arena { config, map }: &Arena, clouds: &[Option<Vec2>], here: Cell) -> Grid {
     let mut grid = [Seen::Unknown; GRID_CELLS];
     let on_map =
         || grid_offsets().map(|offset| here + offset).enumerate().filter(|it| index_of(it.1).is_some());

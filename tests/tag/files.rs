@@ -58,7 +58,10 @@ fn a_bad_map_gives_the_row_and_the_column() {
         (error(8, 28..29, "."), "5 spawns 'A' and 4 'B'"),
         (error(30, 1..47, &":".repeat(46)), "row 33, column 19 (line 34): walls cut this spawn off"),
         (error(47, 0..48, ""), "row 48, column 1: the map ends"),
-        (Map::from_text("range", &RANGE.replace("version 1", "version 2")).unwrap_err(), "version must be 1"),
+        (
+            Map::from_text("range", &RANGE.replace("version 1", "version 3")).unwrap_err(),
+            "version must be 1 or 2",
+        ),
     ] {
         assert!(error.contains(expected), "{error}");
     }

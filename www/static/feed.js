@@ -24,7 +24,7 @@ export class Feed {
 
   /** @param {FeedLine} line */
   add(line) {
-    this.#live.prepend(this.#item(line));
+    this.#live.prepend(feedItem(line, this.#show));
     this.#live.children[KEPT_LINES]?.remove();
   }
 
@@ -35,14 +35,17 @@ export class Feed {
   /** @param {FeedLine[] | undefined} lines Those of a review, or none for the live game's. */
   showPast(lines) {
     [this.#live.hidden, this.#past.hidden] = [Boolean(lines), !lines];
-    fill(this.#past, lines ?? [], (lines) => lines.map((line) => this.#item(line)));
+    fill(this.#past, lines ?? [], (lines) => lines.map((line) => feedItem(line, this.#show)));
   }
+}
 
-  /** @param {FeedLine} line */
-  #item({ topic, livery, text, cue }) {
-    const button = create("button", {}, ...(livery ? [chip(livery)] : []), create("span", {}, text));
-    if (cue.incident) button.append(create("small", {}, "Why?"));
-    button.onclick = () => this.#show(cue);
-    return create("li", { className: topic }, button);
-  }
+/**
+ * @param {FeedLine} line
+ * @param {(cue: FeedLine["cue"]) => void} show
+ */
+export function feedItem({ topic, livery, text, cue }, show) {
+  const button = create("button", {}, ...(livery ? [chip(livery)] : []), create("span", {}, text));
+  if (cue.incident) button.append(create("small", {}, "Why?"));
+  button.onclick = () => show(cue);
+  return create("li", { className: topic }, button);
 }

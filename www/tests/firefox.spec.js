@@ -104,6 +104,7 @@ test("Firefox has the golden hashes, passes a lesson, and keeps the sandbox shut
   await text("#output").toContain("Worker is");
   await text("#output").not.toContain("OPEN");
   await expectGolden("tag", "goldenMatch", "golden-match");
+  await expectGolden("tag", "goldenMatchForZones", "golden-match-zones");
   const expected = new RegExp(`one is not defined|Content-Security-Policy|:${probing.port}/`);
   expect([probing.connections, errors.filter((error) => !expected.test(error))]).toEqual([0, []]);
   expect(await escapesWithoutSandbox(page, probing)).toEqual(PROBE_NAMES);

@@ -60,7 +60,7 @@ withoutBrowser("each demonstration's Python, and each default bot's, runs withou
 });
 
 test("each lesson opens with its picture and its goal", async ({ page, site }) => {
-  expect(lessons).toHaveLength(15);
+  expect(lessons).toHaveLength(17);
   for (const name of lessons) {
     await visit(page, site, name);
     await expect.poll(() => page.locator("#brief img").evaluate((image) => image.naturalWidth)).toBeGreaterThan(0);

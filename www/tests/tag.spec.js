@@ -29,11 +29,47 @@ test("the page shows a match between the two starters to its result", async ({ p
   expect([await python.exited, await node.exited]).toEqual([0, 0]);
 });
 
-test("the golden match has the same hash in wasm", async ({ page, bridge }) => {
+test("the golden matches have the same hashes in wasm", async ({ page, bridge }) => {
   await page.goto((await bridge("tag")).page);
   await expect(page.locator("#room-name")).toContainText("Demonstration");
   const summary = await callWasm(page, "tag", "goldenMatch");
   expect(summary).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-match.json", "utf8")));
+  const forZones = await callWasm(page, "tag", "goldenMatchForZones");
+  expect(forZones).toEqual(JSON.parse(readFileSync("tests/fixtures/golden-match-zones.json", "utf8")));
+});
+
+test("zones and a house team are chosen in the page, for the matches that have not begun", async ({ page, bridge }) => {
+  const venue = await bridge("tag --rounds 1 --speed 8 --timeout 0 --buy-timeout 0");
+  await page.goto(venue.page);
+  const agent = new Agent(venue.agents, "Ada");
+  await expect(page.locator("#outcome")).toContainText("Ada is waiting");
+  await expect(page.locator(".team .zones").first()).toBeHidden();
+  await page.getByLabel("Objective").selectOption("zones");
+  await page.getByLabel("House team").selectOption("veteran");
+  await expect(page.locator(".team .zones").first()).toHaveText("No zone0 of 3600");
+  await button(page, "Or seat the house team").click();
+  await expect(page.locator(".team .zones").last()).toContainText(/Zone \d/);
+  expect(agent.sensors.zones.map(({ id }) => id)).toEqual([1, 2, 3]);
+
+  await page.getByLabel("Objective").selectOption("elimination");
+  await page.reload();
+  await expect(page.getByLabel("House team")).toHaveValue("veteran");
+  await expect(page.getByLabel("Objective")).toHaveValue("elimination");
+  await expect(page.locator("#tag .feed")).toContainText("Veteran wins round 1 on zones", { timeout: 60_000 });
+});
+
+test("the Shots tab says why a shot missed, and leads to its moment", async ({ page, bridge }) => {
+  const venue = await bridge("tag --house --timeout 0 --buy-timeout 0");
+  await page.goto(venue.page);
+  await button(page, "Shots").click();
+  const agent = new Agent(venue.agents, "Ada", { aimYaw: -1.5, shoot: true });
+  agent.onTick = () => agent.sensors.tick < 100;
+  await expect(page.locator("#shots p")).toHaveText("In the last minute: Blue hit with 0 of 10.");
+  await expect(page.locator("#shots li").first()).toContainText("Tick 91. Missed: no foe was in that direction.");
+  await page.locator("#shots li").last().getByText("short of its aim").click();
+  await expect(page.locator("#shots li")).toHaveCount(5);
+  await button(page, "Orange knows").click();
+  await expect(page.locator("#shots p")).toHaveText("No shots in the last minute.");
 });
 
 test("the page switches between the games without stopping either", async ({ page, bridge }) => {

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use botyard_core::tag::config::Config;
+use botyard_core::tag::config::{Config, Objective};
+use botyard_core::tag::house::Level;
 use botyard_core::tag::venue::Settings;
 use clap::{Parser, value_parser};
 
@@ -36,9 +37,12 @@ pub struct Tag {
     #[arg(long, value_name = "N")]
     #[arg(help = with_default("Each team's money at first", |config| config.starting_money))]
     start_money: Option<u32>,
-    /// Seat the house team opposite any agent that registers alone
-    #[arg(long)]
-    house: bool,
+    /// What a round is played for [default: elimination]
+    #[arg(long, value_name = "elimination|zones")]
+    objective: Option<Objective>,
+    /// Seat a house team opposite any agent that registers alone [default: house]
+    #[arg(long, value_name = "rookie|house|veteran", num_args = 0..=1, default_missing_value = "house")]
+    house: Option<Level>,
     /// Varies the house team's routes
     #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
     seed: u64,
@@ -75,8 +79,9 @@ impl Tag {
         ] {
             *field = flag.unwrap_or(*field);
         }
-        (settings.maps, settings.house, settings.seed) =
-            (files::read_maps(&self.map)?, self.house, self.seed);
+        config.objective = self.objective.unwrap_or(config.objective);
+        (settings.maps, settings.seed) = (files::read_maps(&self.map)?, self.seed);
+        (settings.house, settings.house_level) = (self.house.is_some(), self.house.unwrap_or_default());
         Ok(settings)
     }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use botyard_core::race::car::Controls;
 use botyard_core::race::start::Start;
-use numpy::{AllowTypeChange, PyArrayLike2};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
@@ -12,12 +11,11 @@ use pyo3::types::PyString;
 use super::episode::{Episode, Scene};
 use super::options::{Options, read_start};
 use super::tables::{Arrays, Part, Tables};
-use super::workers::Workers;
 use super::{ACTION, Track, controls_of};
-use crate::arguments::{finite, no_episode, option, whole};
+use crate::arguments::{action_rows, no_episode, option, whole};
+use crate::workers::Workers;
 
 const MAX_RACES: u32 = 16_384;
-const MAX_THREADS: u32 = 1024;
 /// Fewer take less time than waking a thread does.
 const MIN_RACES_PER_THREAD: usize = 32;
 /// Threads take the races in about this many parts each, so that they finish together.
@@ -80,30 +78,7 @@ impl Races {
 
     fn read_actions(&self, actions: &Bound<PyAny>) -> PyResult<Vec<Controls>> {
         let count = self.slots.len() * self.options.names.len();
-        let wrong = |found: String| {
-            PyValueError::new_err(format!("actions must be numbers of shape ({count}, 3), not {found}"))
-        };
-        let shape = || actions.getattr("shape").map_or(actions.get_type().to_string(), |it| it.to_string());
-        let array = actions.extract::<PyArrayLike2<f64, AllowTypeChange>>().map_err(|_| wrong(shape()))?;
-        // A column of a packed record array does not lie on whole numbers' boundaries.
-        let array = match array.getattr("flags")?.getattr("aligned")?.is_truthy()? {
-            true => array,
-            false => array.call_method0("copy")?.extract()?,
-        };
-        let array = array.as_array();
-        if array.dim() != (count, 3) {
-            return Err(wrong(format!("{:?}", array.dim())));
-        }
-        let numbers = array.as_standard_layout();
-        let numbers = numbers.as_slice().expect("its layout is the standard one");
-        let rows = numbers.as_chunks().0;
-        // Without an early exit, this test is vectorised.
-        if !numbers.iter().fold(true, |all, number| all & number.is_finite()) {
-            rows.iter().enumerate().try_for_each(|(index, &row)| {
-                finite(row, ACTION, || format!("actions[{index}]")).map(drop)
-            })?;
-        }
-        Ok(rows.iter().copied().map(controls_of).collect())
+        action_rows(actions, count, ACTION, controls_of)
     }
 
     fn episode(&self, race: usize) -> PyResult<&Episode> {
@@ -126,15 +101,12 @@ impl Races {
                 "num_envs must be a multiple of cars, {agents}, not {count}: {why}"
             )));
         }
-        let threads = match sizes.getattr("threads")?.is_none() {
-            true => std::thread::available_parallelism()?.get().min(count / MIN_RACES_PER_THREAD).max(1),
-            false => whole(sizes, "threads", 1..=MAX_THREADS)? as usize,
-        };
+        let workers = Workers::read(sizes, count / MIN_RACES_PER_THREAD)?;
         let mut slots = vec![Slot { episode: None, last_replay: None }; count / agents];
         for race in option::<Vec<usize>>(sizes, "recorded", "a list of indices")? {
             slots.get_mut(race).into_iter().for_each(|slot| slot.last_replay = Some(Vec::new()));
         }
-        Ok(Self { options, slots, workers: Workers::new(threads) })
+        Ok(Self { options, slots, workers })
     }
 
     /// Of the rows of the three arrays that follow the observations.

@@ -13,7 +13,6 @@ mod tables;
 mod told;
 mod track;
 mod track_choice;
-mod workers;
 
 use botyard_core::race::car::Controls;
 use pyo3::prelude::*;

@@ -1,32 +1,31 @@
 //! Laser tag for Python: one round an episode, in the same venue that agents reach over the wire.
 
+mod batch;
+mod observations;
 mod robot;
 mod setup;
 
 use botyard_core::link::ConnId;
 use botyard_core::replay::Saving;
-use botyard_core::tag::config::Config;
 use botyard_core::tag::contest::Contest;
-use botyard_core::tag::round::{FULL_HEALTH, Robot};
-use botyard_core::tag::sensors::{GRID_SIZE, Reading, Sensors};
-use botyard_core::tag::shop::{Item, Order};
-use botyard_core::tag::venue::{Message, Outgoing, Request, RoomNumber, Venue};
-use botyard_core::tag::{TEAM_SIZE, Team, robots_of};
-use numpy::{PyArray1, PyArray2, PyArray3, PyArrayMethods};
+use botyard_core::tag::round::Robot;
+use botyard_core::tag::shop::Item;
+use botyard_core::tag::venue::{Outgoing, Request, RoomNumber, Venue};
+use botyard_core::tag::{TEAM_SIZE, Team};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-use self::robot::{ACTION, Durations, STATE_VALUES, Told, command};
+pub use self::batch::Rounds;
+pub use self::observations::zone_state;
+use self::observations::{Observations, lead, reward};
+use self::robot::{ACTION, command};
 pub use self::robot::{robot_command, robot_state};
-use self::setup::Setup;
+use self::setup::{Setup, house_seed};
 use crate::arguments::{action, no_episode};
-use crate::choose;
 
 const ROOM: RoomNumber = 1;
 /// Shots stay in a picture for this long, or a video would miss most.
 const SHOT_SHOWN_TICKS: u32 = 6;
-
-/// Each robot's grid and state.
-type Observations<'py> = (Bound<'py, PyArray3<u8>>, Bound<'py, PyArray2<f32>>);
 
 /// The native half of the PettingZoo laser tag environment.
 #[pyclass(module = "botyard._native")]
@@ -49,63 +48,17 @@ impl Round {
         Ok(self.venue.as_ref().and_then(|venue| venue.room(ROOM)).ok_or_else(no_episode)?.contest())
     }
 
-    /// The first team's health less the second's, in whole teams.
-    fn lead(&self) -> PyResult<f64> {
-        let round = self.contest()?.round();
-        let [first, second] =
-            [0, 1].map(|team| round.team(team).iter().map(|it| f64::from(it.health)).sum::<f64>());
-        Ok((first - second) / (f64::from(FULL_HEALTH) * TEAM_SIZE as f64))
-    }
-
-    fn take_sensors(&mut self) -> PyResult<Vec<Box<Sensors>>> {
-        let (venue, mut sensors) = (self.venue.as_mut().ok_or_else(no_episode)?, Vec::new());
+    /// From the match itself, since the protocol has no tick after a round's last step.
+    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let venue = self.venue.as_mut().ok_or_else(no_episode)?;
         while let Some(outgoing) = venue.poll() {
-            match outgoing {
-                Outgoing::Send(_, Message::Tick(tick)) => sensors.push(tick),
-                Outgoing::Replay(part) => self.replay.extend(part.bytes),
-                _ => {}
+            if let Outgoing::Replay(part) = outgoing {
+                self.replay.extend(part.bytes);
             }
         }
-        // The protocol has no tick after a round's last step.
-        if sensors.is_empty() {
-            let mut contest = self.contest()?.clone();
-            sensors.extend((0..self.setup.teams).map(|team| Box::new(contest.sensors(team))));
-        }
-        Ok(sensors)
-    }
-
-    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Observations<'py>> {
-        let (mut grids, mut states) = (Vec::new(), Vec::new());
-        for sensors in self.take_sensors()? {
-            for robot in &sensors.robots {
-                grids.extend(robot.grid.iter().map(|&seen| seen as u8));
-                states.extend(self.state(&sensors, robot));
-            }
-        }
-        let robots = self.setup.teams * TEAM_SIZE;
-        Ok((
-            PyArray1::from_vec(py, grids).reshape([robots, GRID_SIZE, GRID_SIZE])?,
-            PyArray1::from_vec(py, states).reshape([robots, STATE_VALUES])?,
-        ))
-    }
-
-    fn state(&self, sensors: &Sensors, robot: &Reading) -> [f32; STATE_VALUES] {
-        let &Config { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks, .. } =
-            &self.setup.settings.config;
-        let told = Told {
-            x: robot.pos.x,
-            z: robot.pos.y,
-            yaw: robot.yaw,
-            turret_yaw: robot.turret_yaw,
-            health: robot.health,
-            cooldown_ticks: robot.cooldown,
-            invisibility_ticks_remaining: robot.invisible_for,
-            has_utility: robot.item,
-        };
-        told.state(
-            Durations { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks },
-            sensors.time_remaining,
-        )
+        let (mut observations, mut contest) = (Observations::new(&self.setup, 1), self.contest()?.clone());
+        observations.parts(1).for_each(|mut part| part.write(&self.setup, &mut contest));
+        observations.into_arrays(py)
     }
 }
 
@@ -116,7 +69,7 @@ impl Round {
         Ok(Self { setup: Setup::read(options)?, seed: 0, episodes: 0, venue: None, replay: Vec::new() })
     }
 
-    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Observations<'py>> {
+    fn reset<'py>(&mut self, py: Python<'py>, seed: Option<u64>) -> PyResult<Bound<'py, PyDict>> {
         (self.seed, self.episodes) = seed.map_or((self.seed, self.episodes + 1), |seed| (seed, 0));
         let mut venue = Venue::new(self.setup.settings.clone()).expect("the options have been checked");
         venue.saving = Saving::Everything;
@@ -124,11 +77,9 @@ impl Round {
             venue.handle_open(conn(team), None);
             venue.handle_request(conn(team), Request::Register { name: Some(format!("Team {team}")) });
         }
-        venue.seat_seeded_house(ROOM, choose(self.seed, self.episodes, 0, u32::MAX.into()));
+        venue.seat_seeded_house(ROOM, house_seed(self.seed, self.episodes));
         for team in 0..self.setup.teams {
-            let orders =
-                robots_of(team).zip(&self.setup.items).map(|(robot, &item)| Ok(Order { robot, item }));
-            venue.handle_request(conn(team), Request::Buy(orders.collect()));
+            venue.handle_request(conn(team), Request::Buy(self.setup.orders(team).map(Ok).collect()));
         }
         (self.venue, self.replay) = (Some(venue), Vec::new());
         self.observe(py)
@@ -139,8 +90,8 @@ impl Round {
         &mut self,
         py: Python<'py>,
         actions: Vec<Bound<PyAny>>,
-    ) -> PyResult<(Observations<'py>, f64, bool)> {
-        let (contest, lead_before) = (self.contest()?, self.lead()?);
+    ) -> PyResult<(Bound<'py, PyDict>, f64, bool)> {
+        let (contest, lead_before) = (self.contest()?, lead(self.contest()?));
         if contest.tally().verdict.is_some() {
             return Err(no_episode());
         }
@@ -155,14 +106,30 @@ impl Round {
             venue.handle_request(conn(team), Request::Commands(commands));
         }
         venue.advance(ROOM);
-        let verdict = self.contest()?.tally().verdict;
-        let prize = verdict.and_then(|verdict| verdict.winner).map_or(0.0, |winner| [1.0, -1.0][winner]);
-        Ok((self.observe(py)?, self.lead()? - lead_before + prize, verdict.is_some()))
+        Ok((
+            self.observe(py)?,
+            reward(self.contest()?, lead_before),
+            self.contest()?.tally().verdict.is_some(),
+        ))
     }
 
     #[getter]
     fn winner(&self) -> PyResult<Option<Team>> {
         Ok(self.contest()?.tally().verdict.and_then(|verdict| verdict.winner))
+    }
+
+    #[getter]
+    fn zone_count(&self) -> Option<usize> {
+        self.setup.zones()
+    }
+
+    /// Each cell of a zone that is played for, with the zone's holder.
+    fn zone_cells(&self) -> PyResult<Vec<(i32, i32, Option<Team>)>> {
+        let holders = self.contest()?.zones().into_iter().flat_map(|zones| zones.holders());
+        let zones = self.setup.arena.map.zones().iter().zip(holders);
+        Ok(zones
+            .flat_map(|(zone, &holder)| zone.cells.iter().map(move |cell| (cell.x, cell.y, holder)))
+            .collect())
     }
 
     fn walls(&self) -> Vec<Vec<u8>> {

@@ -3,8 +3,10 @@
 use std::f64::consts::PI;
 
 use botyard_core::math::Vec2;
+use botyard_core::tag::config::Config;
 use botyard_core::tag::map::WORLD_SIZE;
 use botyard_core::tag::round::{Command, Deploy, FULL_HEALTH};
+use botyard_core::tag::sensors::Reading;
 use botyard_core::tag::shop::Item;
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -23,6 +25,14 @@ pub struct Durations {
     pub laser_cooldown_ticks: u32,
     pub invisibility_duration_ticks: u32,
     pub round_duration_ticks: u32,
+}
+
+impl Durations {
+    pub fn of(
+        &Config { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks, .. }: &Config,
+    ) -> Self {
+        Self { laser_cooldown_ticks, invisibility_duration_ticks, round_duration_ticks }
+    }
 }
 
 /// A robot as `tick` has it, but for its grid.
@@ -45,6 +55,19 @@ fn read_item(name: &Bound<PyAny>) -> PyResult<Option<Item>> {
 }
 
 impl Told {
+    pub fn of(robot: &Reading) -> Self {
+        Self {
+            x: robot.pos.x,
+            z: robot.pos.y,
+            yaw: robot.yaw,
+            turret_yaw: robot.turret_yaw,
+            health: robot.health,
+            cooldown_ticks: robot.cooldown,
+            invisibility_ticks_remaining: robot.invisible_for,
+            has_utility: robot.item,
+        }
+    }
+
     pub fn state(&self, durations: Durations, ticks_left: u32) -> [f32; STATE_VALUES] {
         let share = |part: u32, whole: u32| f64::from(part) / f64::from(whole.max(1));
         let [decoy, smoke, invisibility, laser_track] =

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::Host;
 use crate::script::{Outcome, Scripted};
+use crate::tag::house::Level;
 use crate::tag::venue::Ending;
 use crate::tag::wire;
 
@@ -21,7 +22,12 @@ impl Scripted for Host {
 
     fn describe_settings(&self) -> Value {
         let settings = self.venue().settings();
-        json!({ "map": settings.maps[0].id(), "house": settings.house, "config": settings.config })
+        let mut fields =
+            json!({ "map": settings.maps[0].id(), "house": settings.house, "config": settings.config });
+        if settings.house_level != Level::House {
+            fields["houseTeam"] = settings.house_level.name().into();
+        }
+        fields
     }
 
     fn take_outcomes(&mut self) -> Vec<Outcome> {

@@ -120,6 +120,10 @@ impl HostedGame for HostedRooms {
             Command::Take(robot) => self.venue.take(watched, page, robot)?,
             Command::Steer(steering) => self.venue.steer(page, steering),
             Command::Release => self.venue.release(page),
+            Command::Choose(objective, level) => {
+                self.venue.choose(objective, level).map_err(|cause| format!("Not changed: {cause}."))?;
+                self.viewers.show_choice(&mut self.venue, batch);
+            }
             Command::Console(_) => {}
         }
         // The room may be waiting, and so have no frame coming.

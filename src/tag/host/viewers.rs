@@ -28,7 +28,18 @@ impl Viewers {
     pub fn admit(&mut self, page: ConnId, venue: &mut Venue, batch: &mut Batch) {
         let watched = *self.pages.entry(page).or_default();
         show(vec![page], &Feed::Rooms(self.list.clone()), batch);
+        show(vec![page], &chosen(venue), batch);
         self.show_room(page, watched, venue, batch);
+    }
+
+    /// After a change of objective or house team, which gives each waiting room a new arena.
+    pub fn show_choice(&mut self, venue: &mut Venue, batch: &mut Batch) {
+        show(self.all().collect(), &chosen(venue), batch);
+        for (page, number) in self.pages.clone() {
+            if venue.room(number).is_some_and(|room| room.wait() == Wait::Opponent) {
+                self.show_room(page, number, venue, batch);
+            }
+        }
     }
 
     pub fn dismiss(&mut self, page: ConnId) {
@@ -140,4 +151,8 @@ impl Viewers {
             self.list = list;
         }
     }
+}
+
+fn chosen(venue: &Venue) -> Feed {
+    Feed::Chosen(venue.settings().config.objective, venue.settings().house_level)
 }

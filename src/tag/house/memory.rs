@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::Vec2;
-use crate::tag::map::{Cell, WORLD_SIZE, all_cells, centre_of};
+use crate::math::{Vec2, uniform};
+use crate::tag::map::{Cell, Distances, Map, WORLD_SIZE, all_cells, cell_of, centre_of};
 use crate::tag::sensors::{Seen, Sensors};
 use crate::tag::{TICK_RATE_HZ, Tick};
 
@@ -20,7 +20,7 @@ pub struct Contact {
     /// The shots that the team has fired at it.
     pub shots: u32,
     /// The step by which it came into its cell, and when.
-    entry: (Cell, Tick),
+    pub entry: (Cell, Tick),
 }
 
 impl Contact {
@@ -88,8 +88,19 @@ impl Memory {
         }
     }
 
-    /// Each lookout, and when it was last in sight.
-    pub fn survey(&self) -> impl Iterator<Item = (Cell, Tick)> {
-        lookouts().zip(self.surveyed_at.iter().copied())
+    /// Where to search next: what has gone unseen longest, at a fair walk from the team's first robot. That keeps the
+    /// team together.
+    pub fn least_searched(&self, map: &Map, sensors: &Sensors, seed: u64) -> Option<Cell> {
+        let leader = sensors.robots.iter().find(|mate| mate.alive())?;
+        let walks = Distances::to(cell_of(leader.pos), map);
+        let cost = |(cell, &seen_at): (Cell, &Tick)| {
+            let whim = 200.0 * uniform([seed, (sensors.tick / 600).into(), walks.from(cell)?.into(), 1]);
+            Some((f64::from(seen_at) + 4.0 * (f64::from(walks.from(cell)?) - 25.0).abs() + whim, cell))
+        };
+        lookouts()
+            .zip(&self.surveyed_at)
+            .filter_map(cost)
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, cell)| cell)
     }
 }

@@ -1,77 +1,148 @@
-//! The house team. It knows the walls and the constants from `welcome`, and the rest from its sensors.
+//! The house teams. They know the map and the constants from `welcome`, and the rest from each `tick`.
 
 mod memory;
 mod navigator;
+mod regular;
+mod rookie;
 mod tactics;
+mod veteran;
+
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use self::memory::Memory;
-use self::navigator::Navigator;
-use super::map::centre_of;
+use self::regular::Regular;
+use self::rookie::Rookie;
+use self::veteran::Veteran;
+use super::map::{Cell, centre_of};
 use super::round::Command;
 use super::sensors::Sensors;
-use super::shop::{Item, Order};
-use super::{Arena, TEAM_SIZE, Team, robots_of};
+use super::shop::Order;
+use super::zones::Zones;
+use super::{Arena, TEAM_SIZE, Team};
 use crate::draw::{Drawing, Length, Point, Shape};
+use crate::math::Vec2;
 
 const PLAN_POINTS: usize = 8;
-/// It saves up for each of these in turn.
-const SHOPPING_LIST: [Item; 4] = [Item::Decoy, Item::Smoke, Item::Invisibility, Item::LaserTrack];
 
-/// What the house team remembers from tick to tick.
+/// One of the house teams.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "&str", try_from = "String")]
+#[non_exhaustive]
+pub enum Level {
+    Rookie,
+    #[default]
+    House,
+    Veteran,
+}
+
+impl Level {
+    /// The weakest first.
+    pub const ALL: [Self; 3] = [Self::Rookie, Self::House, Self::Veteran];
+
+    /// As an option gives it.
+    pub fn name(self) -> &'static str {
+        ["rookie", "house", "veteran"][self as usize]
+    }
+
+    /// As a scoreboard shows it.
+    pub fn title(self) -> &'static str {
+        ["Rookie", "House", "Veteran"][self as usize]
+    }
+}
+
+impl FromStr for Level {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let named = Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name.trim()));
+        named.ok_or_else(|| format!("the house team is rookie, house or veteran, not {name:?}"))
+    }
+}
+
+impl TryFrom<String> for Level {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
+}
+
+impl From<Level> for &str {
+    fn from(level: Level) -> Self {
+        level.name()
+    }
+}
+
+/// What a house team remembers from tick to tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HouseTeam {
-    /// Varies its routes; it changes with each round.
-    seed: u64,
-    purchases: usize,
-    memory: Memory,
-    navigators: [Navigator; TEAM_SIZE],
+pub struct HouseTeam(Box<Players>);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+enum Players {
+    Rookie(Rookie),
+    Regular(Regular),
+    Veteran(Veteran),
 }
 
 impl HouseTeam {
+    /// The usual one. `seed` varies its routes.
     pub fn new(seed: u64) -> Self {
-        Self { seed, purchases: 0, memory: Memory::default(), navigators: Default::default() }
+        Self::of_level(Level::House, seed)
     }
 
-    pub fn buy(&mut self, team: Team, mut money: u32) -> Vec<Order> {
-        let order = |robot| {
-            let item = SHOPPING_LIST[self.purchases % SHOPPING_LIST.len()];
-            money = money.checked_sub(item.cost())?;
-            self.purchases += 1;
-            Some(Order { robot, item })
-        };
-        robots_of(team).map_while(order).collect()
+    pub fn of_level(level: Level, seed: u64) -> Self {
+        Self(Box::new(match level {
+            Level::Rookie => Players::Rookie(Rookie::new(seed)),
+            Level::House => Players::Regular(Regular::new(seed)),
+            Level::Veteran => Players::Veteran(Veteran::new(seed)),
+        }))
+    }
+
+    pub fn buy(&mut self, team: Team, money: u32) -> Vec<Order> {
+        match &mut *self.0 {
+            Players::Rookie(_) => Vec::new(),
+            Players::Regular(players) => players.buy(team, money),
+            Players::Veteran(_) => veteran::buy(team, money),
+        }
     }
 
     pub fn play(&mut self, arena: &Arena, sensors: &Sensors) -> [Command; TEAM_SIZE] {
-        if sensors.tick == 0 {
-            self.seed = self.seed.wrapping_mul(31).wrapping_add(1);
-            self.memory = Memory::default();
-            self.navigators = tactics::opening(arena, sensors, self.seed).map(Navigator::heading_for);
+        self.play_with_zones(arena, sensors, None)
+    }
+
+    /// It plays for the zones if it is told how they stand.
+    pub fn play_with_zones(
+        &mut self,
+        arena: &Arena,
+        sensors: &Sensors,
+        zones: Option<&Zones>,
+    ) -> [Command; TEAM_SIZE] {
+        match &mut *self.0 {
+            Players::Rookie(players) => players.play(arena, sensors, zones.is_some()),
+            Players::Regular(players) => players.play(arena, sensors, zones),
+            Players::Veteran(players) => players.play(arena, sensors, zones),
         }
-        self.memory.update(sensors);
-        let mut commands = [Command::default(); TEAM_SIZE];
-        for ((robot, navigator), command) in
-            sensors.robots.iter().zip(&mut self.navigators).zip(&mut commands)
-        {
-            if robot.alive() {
-                let situation = tactics::Situation { arena, sensors, robot, seed: self.seed };
-                *command = situation.decide(&mut self.memory, navigator);
-            }
-        }
-        commands
     }
 
     /// Each robot's way to its goal, and the foes that the team remembers.
     pub fn draw(&self, sensors: &Sensors) -> Drawing {
-        let living = sensors.robots.iter().zip(&self.navigators).filter(|(robot, _)| robot.alive());
-        let paths = living.map(|(robot, navigator)| {
-            Shape::Line(navigator.path(robot.pos).step_by(2).take(PLAN_POINTS).map(Point::new).collect())
-        });
-        let contacts = self.memory.contacts.iter().map(|contact| centre_of(contact.cell));
-        let rings = contacts.map(|at| Shape::Circle { at: Point::new(at), radius: Length::new(1.0) });
-        let plots = vec![("foes remembered".into(), self.memory.contacts.len() as f32)];
-        Drawing { layer: 0, shapes: paths.chain(rings).map(|shape| (shape, None)).collect(), plots }
+        match &*self.0 {
+            Players::Rookie(players) => players.draw(sensors),
+            Players::Regular(players) => players.draw(sensors),
+            Players::Veteran(players) => players.draw(sensors),
+        }
     }
+}
+
+fn plan_drawing(
+    paths: impl Iterator<Item = impl Iterator<Item = Vec2>>,
+    foes: impl Iterator<Item = Cell>,
+) -> Drawing {
+    let lines = paths.map(|path| Shape::Line(path.step_by(2).take(PLAN_POINTS).map(Point::new).collect()));
+    let rings = Vec::from_iter(
+        foes.map(|cell| Shape::Circle { at: Point::new(centre_of(cell)), radius: Length::new(1.0) }),
+    );
+    let plots = vec![("foes remembered".into(), rings.len() as f32)];
+    Drawing { layer: 0, shapes: lines.chain(rings).map(|shape| (shape, None)).collect(), plots }
 }

@@ -55,7 +55,11 @@ impl Navigator {
             self.goal = None;
             return self.halt(robot, tick);
         };
+        self.drive_to(arena, robot, tick, waypoint)
+    }
 
+    /// Straight to a point, backing off from whatever holds the robot up.
+    pub fn drive_to(&mut self, arena: &Arena, robot: &Reading, tick: Tick, waypoint: Vec2) -> (f64, f64) {
         let stuck_for = tick - self.progress.1;
         if stuck_for > STUCK_TICKS * 3 / 2
             || (stuck_for <= STUCK_TICKS && robot.pos.distance(self.progress.0) > 0.3)
@@ -74,7 +78,7 @@ impl Navigator {
 }
 
 /// Whether a body can drive straight between two points.
-fn fits(arena: &Arena, from: Vec2, to: Vec2) -> bool {
+pub fn fits(arena: &Arena, from: Vec2, to: Vec2) -> bool {
     let (side, steps) = ((to - from).normalize_or_zero().perp() * 0.35, (from.distance(to) * 2.0).ceil());
     let along = (1..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps));
     along.flat_map(|point| [point + side, point - side]).all(|point| arena.map.is_free(cell_of(point)))

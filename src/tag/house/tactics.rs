@@ -1,13 +1,14 @@
-//! One robot's choices: whom to shoot, where to go, and when to use its item.
+//! One robot's choices in the usual house team: whom to shoot, where to go, and when to use its item.
 
 use super::memory::{Contact, Memory};
 use super::navigator::Navigator;
 use crate::math::{Vec2, angle_of, uniform, unit_vector, wrap_angle};
-use crate::tag::map::{Cell, Distances, MIDDLE, all_cells, cell_of, centre_of};
+use crate::tag::map::{Cell, Distances, MIDDLE, Zone, all_cells, cell_of, centre_of};
 use crate::tag::round::{Command, Deploy, FULL_HEALTH};
 use crate::tag::sensors::{Reading, Seen, Sensors};
 use crate::tag::shop::Item;
-use crate::tag::{Arena, DT_S, TEAM_SIZE, Tick};
+use crate::tag::zones::Zones;
+use crate::tag::{Arena, DT_S, TEAM_SIZE, Team, Tick};
 
 /// A contact is still worth a shot this long after it went out of sight.
 const WARM_TICKS: Tick = 20;
@@ -16,6 +17,8 @@ const SMOKED_TICKS: Tick = 200;
 const RETHINK_TICKS: Tick = 30;
 /// From nearer than this, a robot stands and fights.
 const FIGHTING_RANGE: f64 = 9.0;
+/// In cells. It varies which zone the team goes for first.
+const ZONE_WHIM: f64 = 12.0;
 
 /// A first goal for each robot: two groups, each to a point of the line half-way to the enemy.
 pub fn opening(Arena { map, .. }: &Arena, sensors: &Sensors, seed: u64) -> [Option<Cell>; TEAM_SIZE] {
@@ -34,6 +37,7 @@ pub fn opening(Arena { map, .. }: &Arena, sensors: &Sensors, seed: u64) -> [Opti
 pub struct Situation<'a> {
     pub arena: &'a Arena,
     pub sensors: &'a Sensors,
+    pub zones: Option<&'a Zones>,
     pub robot: &'a Reading,
     pub seed: u64,
 }
@@ -66,6 +70,8 @@ impl Situation<'_> {
             Some(Item::Invisibility) => FIGHTING_RANGE / 2.0,
             _ => FIGHTING_RANGE,
         };
+        // A foe that is far away must not keep it from a zone.
+        let range = if self.zones.is_some() { range.min(FIGHTING_RANGE) } else { range };
         let (drive, turn) = if line.length() < range {
             navigator.halt(robot, tick)
         } else {
@@ -133,18 +139,29 @@ impl Situation<'_> {
         contacts.min_by_key(|contact| contact.cell.distance_squared(cell_of(self.robot.pos)))
     }
 
-    /// The nearest contact, or else the goal in hand, or else what has gone unseen longest. The search
-    /// starts from the team's first robot, which keeps the team together.
+    /// The nearest contact, or else the goal in hand, or else a place to search.
     fn goal(&self, memory: &Memory, in_hand: Option<Cell>) -> Option<Cell> {
-        self.nearest(memory).map(|contact| contact.cell).or(in_hand).or_else(|| {
-            let leader = self.sensors.robots.iter().find(|mate| mate.alive())?;
-            let walks = Distances::to(cell_of(leader.pos), &self.arena.map);
-            let cost = |(cell, seen_at): (Cell, Tick)| {
-                let whim = 200.0
-                    * uniform([self.seed, (self.sensors.tick / 600).into(), walks.from(cell)?.into(), 1]);
-                Some((f64::from(seen_at) + 4.0 * (f64::from(walks.from(cell)?) - 25.0).abs() + whim, cell))
-            };
-            memory.survey().filter_map(cost).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cell)| cell)
-        })
+        if let Some(zones) = self.zones {
+            return self.zone_goal(zones);
+        }
+        let contact = self.nearest(memory).map(|contact| contact.cell);
+        contact.or(in_hand).or_else(|| memory.least_searched(&self.arena.map, self.sensors, self.seed))
+    }
+
+    /// The first robot in each zone stays there. The others go to the nearest zone that the team does not hold.
+    fn zone_goal(&self, zones: &Zones) -> Option<Cell> {
+        let (all, robot) = (self.arena.map.zones().iter().zip(zones.holders()), self.robot);
+        let living = || self.sensors.robots.iter().filter(|mate| mate.alive());
+        let keeper = |zone: &Zone| living().find(|mate| zone.contains(cell_of(mate.pos))).map(|mate| mate.id);
+        let from = living().map(|mate| mate.pos).sum::<Vec2>() / living().count() as f64;
+        let cost = |&(zone, &holder): &(&Zone, &Option<Team>)| match keeper(zone) {
+            Some(keeper) if keeper == robot.id => 0.0,
+            _ if holder == Some(self.sensors.team) => 1000.0 + zone.middle().distance(robot.pos),
+            _ => zone.middle().distance(from) + ZONE_WHIM * uniform([self.seed, zone.id.into(), 2, 0]),
+        };
+        let (zone, _) = all.min_by(|a, b| cost(a).total_cmp(&cost(b)))?;
+        // Its robots spread over the zone, and change places now and then to find a foe that shares it.
+        let draw = uniform([self.seed, robot.id as u64, (self.sensors.tick / 600).into(), 3]);
+        Some(zone.cells[(draw * zone.cells.len() as f64) as usize % zone.cells.len()])
     }
 }

@@ -1,4 +1,4 @@
-//! An arena's cells and spawns. Points are `(x, z)`, kept in a vector's `x` and `y`; north is -z.
+//! An arena's cells, spawns and zones. Points are `(x, z)`, kept in a vector's `x` and `y`; north is -z.
 
 mod paths;
 mod text;
@@ -12,6 +12,8 @@ use crate::math::Vec2;
 
 pub const WORLD_SIZE: i32 = 48;
 pub const CELLS: usize = (WORLD_SIZE * WORLD_SIZE) as usize;
+/// One for each digit but 0.
+pub const MAX_ZONES: usize = 9;
 /// The point that a fair map is symmetric about.
 pub const MIDDLE: Vec2 = Vec2::splat(WORLD_SIZE as f64 / 2.0);
 /// A line that passes this near a corner goes through it, whichever way rounding falls.
@@ -39,6 +41,39 @@ pub struct Map {
     /// Row by row, from the north-west.
     cells: Vec<Terrain>,
     spawns: [Cell; ROBOTS],
+    zones: Vec<Zone>,
+}
+
+/// Floor that a team can hold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Zone {
+    /// Its digit in the map file.
+    pub id: u8,
+    /// Row by row, from the north-west.
+    pub cells: Vec<Cell>,
+}
+
+impl Zone {
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.cells.binary_search_by_key(&(cell.y, cell.x), |it| (it.y, it.x)).is_ok()
+    }
+
+    /// The mean of its cells, which may be a wall that it goes round.
+    pub fn middle(&self) -> Vec2 {
+        self.cells.iter().map(|&cell| centre_of(cell)).sum::<Vec2>() / self.cells.len() as f64
+    }
+
+    /// The centre of its cell that is nearest its middle, and so a place to drive to.
+    pub fn spot(&self) -> Vec2 {
+        centre_of(self.nearest_cell(self.middle()))
+    }
+
+    /// Its cell that is nearest to a point.
+    pub fn nearest_cell(&self, to: Vec2) -> Cell {
+        let distance = |cell: &Cell| centre_of(*cell).distance_squared(to);
+        self.cells.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or_default()
+    }
 }
 
 pub fn cell_of(point: Vec2) -> Cell {
@@ -92,6 +127,11 @@ impl Map {
     /// By robot id. Agents are not told these.
     pub fn spawns(&self) -> &[Cell; ROBOTS] {
         &self.spawns
+    }
+
+    /// In the order of their digits.
+    pub fn zones(&self) -> &[Zone] {
+        &self.zones
     }
 
     /// How far a laser gets from `origin` along a unit vector before a solid cell.

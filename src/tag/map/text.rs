@@ -1,10 +1,11 @@
 //! The map file: 48 rows of 48 characters, under any lines of notes.
 
-use super::{Cell, Distances, Map, Terrain, WORLD_SIZE, all_cells};
-use crate::json::check_version;
+use super::{Cell, Distances, Map, Terrain, WORLD_SIZE, Zone, all_cells};
 use crate::tag::TEAM_SIZE;
 
 const SIZE: usize = WORLD_SIZE as usize;
+/// Version 2 adds zones.
+const VERSION: u32 = 2;
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
 /// One row of the map, and the line of the file that it is on.
@@ -29,8 +30,13 @@ impl Map {
                     return Err(fault(cell, format!("the border must be '#', not {mark:?}")));
                 }
                 ':' => Terrain::Thin,
-                '.' | ' ' | 'A' | 'B' | 'a' | 'b' => Terrain::Free,
-                _ => return Err(fault(cell, format!("{mark:?} is none of '#', ':', '.', 'A' and 'B'"))),
+                '.' | ' ' | 'A' | 'B' | 'a' | 'b' | '1'..='9' => Terrain::Free,
+                _ => {
+                    return Err(fault(
+                        cell,
+                        format!("{mark:?} is none of '#', ':', '.', 'A', 'B' and '1' to '9'"),
+                    ));
+                }
             });
             if let Some(team) = "AB".find(mark.to_ascii_uppercase()) {
                 if spawns[team].len() == TEAM_SIZE {
@@ -46,10 +52,20 @@ impl Map {
             spawns[0].len(),
             spawns[1].len()
         );
-        let map = Self { id: id.into(), cells, spawns: spawns.concat().try_into().map_err(|_| counts)? };
+        let marked = |id: u8| {
+            all_cells()
+                .filter(|cell| rows[cell.y as usize].cells[cell.x as usize] == (b'0' + id).into())
+                .collect()
+        };
+        let zones =
+            (1..=9).map(|id| Zone { id, cells: marked(id) }).filter(|zone| !zone.cells.is_empty()).collect();
+        let map =
+            Self { id: id.into(), cells, spawns: spawns.concat().try_into().map_err(|_| counts)?, zones };
         let distances = Distances::to(map.spawns[0], &map);
-        match map.spawns.iter().find(|&&spawn| distances.from(spawn).is_none()) {
-            Some(&spawn) => Err(fault(spawn, "walls cut this spawn off from the first 'A'".into())),
+        let zones = map.zones.iter().flat_map(|zone| &zone.cells).map(|cell| (cell, "zone's cell"));
+        let mut places = map.spawns.iter().map(|cell| (cell, "spawn")).chain(zones);
+        match places.find(|(cell, _)| distances.from(**cell).is_none()) {
+            Some((&cell, what)) => Err(fault(cell, format!("walls cut this {what} off from the first 'A'"))),
             None => Ok(map),
         }
     }
@@ -58,7 +74,10 @@ impl Map {
     pub fn to_rows(&self) -> Vec<String> {
         let mark = |cell: Cell| match self.spawns.iter().position(|&spawn| spawn == cell) {
             Some(robot) => ['A', 'B'][robot / TEAM_SIZE],
-            None => ['.', '#', ':'][self.at(cell) as usize],
+            None => match self.zones.iter().find(|zone| zone.contains(cell)) {
+                Some(zone) => (b'0' + zone.id).into(),
+                None => ['.', '#', ':'][self.at(cell) as usize],
+            },
         };
         (0..WORLD_SIZE).map(|z| (0..WORLD_SIZE).map(|x| mark(Cell::new(x, z))).collect()).collect()
     }
@@ -75,9 +94,11 @@ fn read_rows(text: &str) -> Result<Vec<Row>, String> {
         }
         if rows.is_empty() && !is_wall {
             let version = written.trim().to_lowercase().strip_prefix("version").map(str::to_owned);
-            check_version(
-                version.and_then(|rest| rest.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok()),
-            )?;
+            let version =
+                version.and_then(|rest| rest.trim_matches(|c: char| !c.is_ascii_digit()).parse().ok());
+            if let Some(version) = version.filter(|version| !(1..=VERSION).contains(version)) {
+                return Err(format!("version must be 1 or {VERSION}, not {version}"));
+            }
             continue;
         }
         let (row, count) = (rows.len() + 1, cells.len());

@@ -1,5 +1,6 @@
 //! One round: the robots in the arena and the rules between them. A step allocates nothing.
 
+mod feedback;
 mod items;
 mod laser;
 mod movement;
@@ -10,6 +11,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::feedback::ShotOutcome;
 pub use self::items::{Deploy, PlacedItem};
 pub use self::robot::{Command, FULL_HEALTH, Robot};
 pub use self::shot::{Shot, Target};
@@ -42,6 +44,7 @@ pub struct Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum WinReason {
     WipeOut,
+    /// Also where zones decided it, which [`Zones::decided`](crate::tag::zones::Zones::decided) tells.
     Survivors,
     Health,
 }

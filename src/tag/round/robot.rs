@@ -37,8 +37,8 @@ impl Command {
         }
     }
 
-    /// Rounded to what is short in a replay.
-    pub(crate) fn coarse(self) -> Self {
+    /// Rounded to what is short in a replay, as a house team's and a person's commands are.
+    pub fn coarse(self) -> Self {
         Self { drive: coarse(self.drive), turn: coarse(self.turn), aim: self.aim.map(coarse), ..self }
     }
 }

@@ -6,6 +6,7 @@ use super::Topic;
 use crate::tag::RobotId;
 use crate::tag::contest::Tally;
 use crate::tag::round::{Round, Target, Verdict, WinReason};
+use crate::tag::zones::Zones;
 
 /// Each line with the robot that it is about.
 pub fn on_step(round: &Round, names: &[String; 2]) -> Vec<(Topic, RobotId, String)> {
@@ -38,6 +39,21 @@ pub fn on_round(tally: &Tally, names: &[String; 2]) -> String {
         WinReason::Health => " with more health",
     };
     format!("{} wins round {round}{how}", names[team])
+}
+
+pub fn on_round_with_zones(tally: &Tally, zones: Option<&Zones>, names: &[String; 2]) -> String {
+    match zones.filter(|zones| zones.decided).zip(tally.verdict.and_then(|verdict| verdict.winner)) {
+        Some((Zones { score, .. }, team)) => {
+            format!(
+                "{} wins round {} on zones, {} to {}",
+                names[team],
+                tally.rounds_played(),
+                score[team],
+                score[1 - team]
+            )
+        }
+        None => on_round(tally, names),
+    }
 }
 
 pub fn on_match(tally: &Tally, [first, second]: &[String; 2]) -> String {

@@ -67,7 +67,9 @@ impl From<Input> for Command {
 
 pub(super) fn hash(contest: &Contest) -> StateHash {
     let round = contest.round();
-    state_hash(round.robots.iter().zip(round.props).map(|(robot, prop)| {
+    let zones =
+        contest.zones().map(|zones| [zones.score[0], zones.score[1], 0, 0, 0, 0, 0, 0].map(u64::from));
+    let robots = round.robots.iter().zip(round.props).map(|(robot, prop)| {
         let (pos, prop) = (robot.pos(), prop.map_or(Vec2::ZERO, |prop| prop.at));
         let [x, z, yaw, turret, prop_x, prop_z] =
             [pos.x, pos.y, robot.yaw(), robot.turret_yaw(), prop.x, prop.y].map(f64::to_bits);
@@ -75,5 +77,6 @@ pub(super) fn hash(contest: &Contest) -> StateHash {
         let (money, item) =
             (contest.tally().money[robot.team()], robot.item.map_or(0, |item| item as u32 + 1));
         [x, z, yaw, turret, prop_x, prop_z, pair(robot.health, robot.cooldown), pair(money, item)]
-    }))
+    });
+    state_hash(robots.chain(zones))
 }

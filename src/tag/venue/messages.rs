@@ -13,6 +13,7 @@ use crate::tag::contest::Tally;
 use crate::tag::round::Command;
 use crate::tag::sensors::Sensors;
 use crate::tag::shop::Order;
+use crate::tag::zones::Zones;
 use crate::tag::{Arena, RobotId, Team};
 
 /// An `Err` in a list is an entry, or a part of one, that could not be read, and why.
@@ -45,13 +46,41 @@ impl Request {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Message {
-    Welcome { slot: Team, arena: Arc<Arena> },
-    RoundStart { round: u32, total_rounds: u32 },
-    BuyPhase { money: u32, duration_ms: u32 },
+    Welcome {
+        slot: Team,
+        arena: Arc<Arena>,
+    },
+    RoundStart {
+        round: u32,
+        total_rounds: u32,
+    },
+    BuyPhase {
+        money: u32,
+        duration_ms: u32,
+    },
     Tick(Box<Sensors>),
-    RoundEnd { slot: Team, tally: Tally },
-    MatchEnd { names: [String; 2], tally: Tally },
+    RoundEnd {
+        slot: Team,
+        tally: Tally,
+    },
+    MatchEnd {
+        names: [String; 2],
+        tally: Tally,
+    },
     Error(String),
+    /// A `Tick` or a `RoundEnd` of a match for zones.
+    WithZones(Box<Message>, Arc<Arena>, Zones),
+}
+
+impl Message {
+    /// Without what zones add to it.
+    pub fn plain(&self) -> &Self {
+        if let Self::WithZones(message, ..) = self { message } else { self }
+    }
+
+    pub fn zones(&self) -> Option<&Zones> {
+        if let Self::WithZones(.., zones) = self { Some(zones) } else { None }
+    }
 }
 
 /// A message for agents, or news for the host.

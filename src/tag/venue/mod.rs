@@ -26,7 +26,9 @@ pub use self::reservations::Side;
 pub use self::room::{Room, Wait};
 pub use self::seat::Steering;
 use self::seat::{Seat, SteeredRobot};
-use super::config::Config;
+use super::config::{Config, Objective};
+use super::contest::Contest;
+use super::house::Level;
 use super::map::Map;
 use super::{Arena, ROBOTS, RobotId, Team, team_of};
 use crate::link::{ConnId, RoomChoice};
@@ -52,11 +54,31 @@ pub struct Settings {
     /// Varies the house team's routes.
     #[serde(default)]
     pub seed: u64,
+    /// Which house team plays wherever one does.
+    #[serde(default)]
+    pub house_level: Level,
+}
+
+impl Settings {
+    pub fn check(&self) -> Result<(), String> {
+        self.config.check()?;
+        if self.maps.is_empty() {
+            return Err("a venue needs a map".into());
+        }
+        self.maps.iter().try_for_each(|map| Arena { config: self.config, map: map.clone() }.check())
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { config: Config::default(), maps: Map::built_in(), house: false, saves_replays: true, seed: 0 }
+        Self {
+            config: Config::default(),
+            maps: Map::built_in(),
+            house: false,
+            saves_replays: true,
+            seed: 0,
+            house_level: Level::House,
+        }
     }
 }
 
@@ -82,10 +104,7 @@ enum Peer {
 
 impl Venue {
     pub fn new(settings: Settings) -> Result<Self, String> {
-        settings.config.check()?;
-        if settings.maps.is_empty() {
-            return Err("a venue needs a map".into());
-        }
+        settings.check()?;
         let (saving, peers, rooms, rooms_opened, demonstrations, outbox) = Default::default();
         Ok(Self { saving, settings, peers, rooms, rooms_opened, demonstrations, outbox })
     }
@@ -150,17 +169,34 @@ impl Venue {
         if let Some(room) = self.rooms().find(|room| room.is_demonstration() && room.wait() != Wait::Ended) {
             return room.number;
         }
-        let Settings { mut config, maps, .. } = self.settings.clone();
+        let Settings { mut config, maps, house_level, .. } = self.settings.clone();
         // So that the items show from the first round.
         config.starting_money =
             config.starting_money.max(super::shop::Item::ALL.map(|item| item.cost()).iter().sum());
         let number =
             self.open_room(None, Arena { config, map: maps[self.demonstrations % maps.len()].clone() });
         self.demonstrations += 1;
-        for (name, seed) in [("House Blue", 2 * number), ("House Orange", 2 * number + 1)] {
-            self.in_room(number, |room| room.seat(Seat::house(name, seed.into())));
+        for (colour, seed) in [("Blue", 2 * number), ("Orange", 2 * number + 1)] {
+            let name = format!("{} {colour}", house_level.title());
+            self.in_room(number, |room| room.seat(Seat::house(&name, house_level, seed.into())));
         }
         number
+    }
+
+    /// For the matches that have not begun. A match in play goes on as it is, and the demonstration closes.
+    pub fn choose(&mut self, objective: Objective, house_level: Level) -> Result<(), String> {
+        let mut settings = Settings { house_level, ..self.settings.clone() };
+        settings.config.objective = objective;
+        settings.check()?;
+        if settings != self.settings {
+            self.rooms.retain(|_, room| !room.is_demonstration());
+            for room in self.rooms.values_mut().filter(|room| room.wait() == Wait::Opponent) {
+                let map = room.contest.arena().map.clone();
+                room.contest = Contest::new(Arena { config: settings.config, map }.into());
+            }
+            self.settings = settings;
+        }
+        Ok(())
     }
 
     /// Gives a page a house robot to steer.

@@ -124,6 +124,7 @@ impl Playback for TagPlayback {
             serde_json::from_str(opening).map_err(|error| error.to_string())?;
         config.check()?;
         let arena = Arena { config, map: Map::from_text(&map_id, &map.join("\n"))? };
+        arena.check()?;
         let mut playback = Self(Room::new(0, None, Arc::new(arena), Saving::Nothing));
         for (name, house) in names.into_iter().zip(house) {
             playback.apply(Entry::Seated { name, house }).map_err(|_| "a name is too long")?;

@@ -18,7 +18,7 @@ impl Room {
             let (arena, names) = (self.contest.arena(), self.names());
             let label = Label::of::<TagPlayback>(arena.map.id(), &[&names[0], &names[1]]);
             let (house, map_id) = ([0, 1].map(|team| self.is_house(team)), arena.map.id().into());
-            let opening = Opening { config: arena.config, names, house, map_id, map: arena.map.to_rows() };
+            let opening = Opening { config: arena.config, names, house, map_id, map: arena.map_rows() };
             let drawn = (self.seats.iter().enumerate()).flat_map(|(team, seat)| {
                 seat.layers.drawings().map(move |drawing| Entry::Drew(team, drawing.clone()))
             });

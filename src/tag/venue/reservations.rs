@@ -4,6 +4,7 @@ use super::seat::Seat;
 use super::{Peer, RoomNumber, Venue, Wait};
 use crate::link::ConnId;
 use crate::tag::Arena;
+use crate::tag::house::Level;
 
 /// Who is to play one team.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,11 @@ pub enum Side {
 impl Venue {
     /// Starts a match on the first map, with these named sides by slot. An agent need not register.
     pub fn open_match(&mut self, sides: [(&str, Side); 2]) -> RoomNumber {
+        self.open_match_with_levels(sides, [self.settings.house_level; 2])
+    }
+
+    /// The same, with the level of each side that is a house team.
+    pub fn open_match_with_levels(&mut self, sides: [(&str, Side); 2], levels: [Level; 2]) -> RoomNumber {
         let arena = Arena { config: self.settings.config, map: self.settings.maps[0].clone() };
         let number = self.open_room(None, arena);
         for (team, (name, side)) in sides.into_iter().enumerate() {
@@ -24,7 +30,7 @@ impl Venue {
                     self.peers.insert(conn, Peer::Seated(number, team));
                     Seat::agent(conn, name.into())
                 }
-                Side::House(seed) => Seat::house(name, seed),
+                Side::House(seed) => Seat::house(name, levels[team], seed),
             };
             self.in_room(number, |room| room.seat(seat));
         }

@@ -13,8 +13,8 @@ use crate::link::ConnId;
 use crate::replay::file::End;
 use crate::replay::{Recorder, Saving};
 use crate::tag::contest::{Contest, Phase};
-use crate::tag::round::Commands;
-use crate::tag::{Arena, RobotId, Team};
+use crate::tag::round::{Commands, ShotOutcome};
+use crate::tag::{Arena, ROBOTS, RobotId, Team};
 
 /// Two teams and their match.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -123,6 +123,13 @@ impl Room {
         self.contest.phase() == Phase::Playing && !self.contest.round().robots[robot].alive()
     }
 
+    /// The shots of the last tick, each with its robot.
+    pub fn shots(&self) -> impl Iterator<Item = (RobotId, ShotOutcome)> {
+        let (arena, round) = (self.contest.arena(), self.contest.round());
+        (0..ROBOTS)
+            .filter_map(|robot| Some((robot, round.shot_outcome(arena, robot, self.applied[robot].aim)?)))
+    }
+
     /// Whether this socket has, or had, one of its seats.
     pub fn has_agent(&self, conn: ConnId) -> bool {
         self.seats.iter().any(|seat| seat.conn() == Some(conn))
@@ -211,8 +218,18 @@ impl Room {
     }
 
     pub(super) fn send_tick(&mut self) {
-        self.send_each(|room, slot| Message::Tick(Box::new(room.contest.sensors(slot))));
+        self.send_each(|room, slot| {
+            let tick = Message::Tick(Box::new(room.contest.sensors(slot)));
+            room.with_zones(tick)
+        });
         self.await_answers();
+    }
+
+    pub(super) fn with_zones(&self, message: Message) -> Message {
+        match self.contest.zones() {
+            Some(zones) => Message::WithZones(message.into(), self.contest.arena().clone(), *zones),
+            None => message,
+        }
     }
 
     fn await_answers(&mut self) {

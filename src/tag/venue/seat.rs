@@ -6,7 +6,7 @@ use super::mistakes::ReportedMistakes;
 use crate::draw::DrawingLayers;
 use crate::link::ConnId;
 use crate::math::{Vec2, angle_of};
-use crate::tag::house::HouseTeam;
+use crate::tag::house::{HouseTeam, Level};
 use crate::tag::round::{Command, Deploy, Robot};
 use crate::tag::{RobotId, TEAM_SIZE};
 
@@ -65,8 +65,8 @@ impl Seat {
         Self::new(name, Player::Agent(Agent { conn, answered, commands, reported }))
     }
 
-    pub fn house(name: &str, seed: u64) -> Self {
-        Self::new(name.into(), Player::House(HouseTeam::new(seed)))
+    pub fn house(name: &str, level: Level, seed: u64) -> Self {
+        Self::new(name.into(), Player::House(HouseTeam::of_level(level, seed)))
     }
 
     pub fn new(name: String, player: Player) -> Self {

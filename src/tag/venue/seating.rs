@@ -48,9 +48,10 @@ impl Venue {
 
     /// `seed` varies the house team's routes.
     pub fn seat_seeded_house(&mut self, number: RoomNumber, seed: u64) {
+        let level = self.settings.house_level;
         self.in_room(number, |room| {
             if room.wait() == Wait::Opponent {
-                room.seat(Seat::house("House", seed));
+                room.seat(Seat::house(level.title(), level, seed));
             }
         });
     }

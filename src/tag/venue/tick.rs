@@ -42,7 +42,9 @@ impl Room {
                 Player::Agent(agent) => (std::mem::take(&mut agent.commands).map(Command::clamped), None),
                 Player::House(house) => {
                     let sensors = self.contest.sensors(team);
-                    let given = house.play(&arena, &sensors).map(|command| command.clamped().coarse());
+                    let given = house
+                        .play_with_zones(&arena, &sensors, self.contest.zones())
+                        .map(|command| command.clamped().coarse());
                     (given, draws.then(|| house.draw(&sensors)))
                 }
                 Player::Recorded { .. } => continue,
@@ -69,8 +71,14 @@ impl Room {
     }
 
     fn end_round(&mut self) {
-        self.say(Topic::Results, None, commentary::on_round(self.contest.tally(), &self.names()));
-        self.send_each(|room, slot| Message::RoundEnd { slot, tally: room.contest.tally().clone() });
+        self.say(
+            Topic::Results,
+            None,
+            commentary::on_round_with_zones(self.contest.tally(), self.contest.zones(), &self.names()),
+        );
+        self.send_each(|room, slot| {
+            room.with_zones(Message::RoundEnd { slot, tally: room.contest.tally().clone() })
+        });
     }
 
     fn end_match(&mut self) {

@@ -7,11 +7,14 @@ use serde_json::json;
 
 use crate::json::{write_error, write_json, write_open_object};
 use crate::link::Class;
+use crate::tag::config::Objective;
 use crate::tag::contest::Tally;
+use crate::tag::map::Zone;
 use crate::tag::sensors::{GRID_CELLS, Reading, Sensors};
 use crate::tag::shop::Item;
 use crate::tag::venue::Message;
-use crate::tag::{RobotId, TEAM_SIZE, TICK_RATE_HZ, Team, Tick};
+use crate::tag::zones::Zones;
+use crate::tag::{Arena, RobotId, TEAM_SIZE, TICK_RATE_HZ, Team, Tick};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -45,6 +48,14 @@ struct RobotFields {
     invisibility_ticks_remaining: Tick,
 }
 
+#[derive(Serialize)]
+struct ZoneFields {
+    id: u8,
+    x: f64,
+    z: f64,
+    holder: Option<Team>,
+}
+
 /// `type` goes first, for whoever reads a log of these.
 #[derive(Serialize)]
 struct Tagged {
@@ -55,21 +66,28 @@ struct Tagged {
 
 /// Lockstep never has two ticks waiting. Their class lets the bridge expect an answer.
 pub fn class_of(message: &Message) -> Class {
-    if matches!(message, Message::Tick(_)) { Class::Newest } else { Class::Reliable }
+    if matches!(message.plain(), Message::Tick(_)) { Class::Newest } else { Class::Reliable }
 }
 
 pub fn write_message(out: &mut Vec<u8>, message: &Message) {
+    write_with(out, message, None);
+}
+
+fn write_with(out: &mut Vec<u8>, message: &Message, zones: Option<(&Arena, &Zones)>) {
     let (r#type, fields) = match message {
-        Message::Tick(sensors) => return write_tick(out, sensors),
+        Message::WithZones(plain, arena, zones) => return write_with(out, plain, Some((arena, zones))),
+        Message::Tick(sensors) => return write_tick(out, sensors, zones),
         Message::Error(text) => return write_error(out, text),
         Message::Welcome { slot, arena } => {
             let obstacles = Vec::from_iter(
                 arena.map.rows().map(|row| Vec::from_iter(row.iter().map(|&cell| cell as u8))),
             );
-            (
-                "welcome",
-                json!({"slot": slot, "config": arena.config, "obstacles": obstacles, "mapId": arena.map.id()}),
-            )
+            let mut fields = json!({"slot": slot, "config": arena.config, "obstacles": obstacles, "mapId": arena.map.id()});
+            if arena.config.objective == Objective::Zones {
+                let describe = |zone: &Zone| json!({"id": zone.id, "x": zone.spot().x, "z": zone.spot().y, "cells": zone.cells});
+                fields["zones"] = arena.map.zones().iter().map(describe).collect();
+            }
+            ("welcome", fields)
         }
         Message::RoundStart { round, total_rounds } => {
             ("round_start", json!({"round": round, "totalRounds": total_rounds}))
@@ -85,10 +103,11 @@ pub fn write_message(out: &mut Vec<u8>, message: &Message) {
         Message::RoundEnd { slot, tally } => {
             let (round, winner) =
                 (tally.rounds_played() - 1, tally.verdict.and_then(|verdict| verdict.winner));
-            (
-                "round_end",
-                json!({"round": round, "winner": winner, "score": tally.score(), "money": tally.money[*slot]}),
-            )
+            let mut fields = json!({"round": round, "winner": winner, "score": tally.score(), "money": tally.money[*slot]});
+            if let Some((_, zones)) = zones {
+                fields["zoneScore"] = json!(zones.score);
+            }
+            ("round_end", fields)
         }
         Message::MatchEnd { names, tally } => ("match_end", json!({ "result": match_result(names, tally) })),
     };
@@ -106,12 +125,24 @@ pub(crate) fn match_result([first, second]: &[String; 2], tally: &Tally) -> serd
     })
 }
 
-fn write_tick(out: &mut Vec<u8>, sensors: &Sensors) {
+fn write_tick(out: &mut Vec<u8>, sensors: &Sensors, zones: Option<(&Arena, &Zones)>) {
     let &Sensors { team, tick, time_remaining, money, ref robots } = sensors;
     let loadouts = robots.each_ref().map(|robot| Loadout { robot_id: robot.id, utility: robot.item });
     out.reserve(TEAM_SIZE * (2 * GRID_CELLS + 400));
     out.extend(br#"{"type":"tick","sensors":"#);
     write_open_object(out, &TeamFields { team, tick, time_remaining_ticks: time_remaining, money, loadouts });
+    if let Some((arena, zones)) = zones {
+        let fields = |(zone, &holder): (&Zone, _)| ZoneFields {
+            id: zone.id,
+            x: zone.spot().x,
+            z: zone.spot().y,
+            holder,
+        };
+        out.extend(br#","zones":"#);
+        write_json(out, &Vec::from_iter(arena.map.zones().iter().zip(zones.holders()).map(fields)));
+        out.extend(br#","zoneScore":"#);
+        write_json(out, &zones.score);
+    }
     out.extend(br#","robots":["#);
     robots.iter().for_each(|robot| write_robot(out, robot));
     out.pop();

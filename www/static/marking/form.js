@@ -29,6 +29,12 @@ export const lessonNames = [];
 const tracks = () => [...builtInPlaces("race"), "random:4711"];
 const maps = () => builtInPlaces("tag");
 const CAR = { key: "car", label: "Car", choices: { kinematic: "Kinematic", grip: "Grip" }, isWide: true };
+const OBJECTIVE = {
+  key: "objective",
+  label: "Objective",
+  choices: { elimination: "Elimination", zones: "Zones" },
+  isWide: true,
+};
 const POINTS = { key: "points", label: "Points" };
 
 /** @type {Field[]} */
@@ -50,6 +56,8 @@ const TASK = {
   ],
   tag: [
     { key: "map", label: "Map", suggestions: maps, usual: "urban", isWide: true },
+    OBJECTIVE,
+    { key: "house", label: "Against", choices: { house: "House", rookie: "Rookie", veteran: "Veteran" }, isWide: true },
     { key: "rounds", label: "Rounds", usual: "10" },
     POINTS,
   ],
@@ -65,6 +73,7 @@ const TOURNAMENT = {
   ],
   tag: [
     { key: "maps", label: "Maps", suggestions: maps, usual: "urban", isWide: true, isList: true },
+    OBJECTIVE,
     { key: "rounds", label: "Rounds", usual: "10" },
     { key: "pairing", label: "Pairing", choices: { "round robin": "Round robin", swiss: "Swiss" }, isWide: true },
   ],

@@ -17,6 +17,9 @@ export function showScoreboard({ teams, viewpoint }, choose) {
     setText(card.name, team.name);
     setText(card.money, team.money);
     setText(card.score, String(team.score));
+    card.zones.hidden = !team.zones;
+    card.zones.style.setProperty("--share", String(team.zones?.share ?? 0));
+    [team.zones?.held, team.zones?.score].forEach((text, index) => setText(card.zones.children[index], text ?? ""));
     card.rows.forEach(({ button, health, loadout }, index) => {
       const robot = team.robots[index];
       button.classList.toggle("out", !robot.alive);
@@ -53,11 +56,12 @@ function addTeam({ paint, robots }, choose) {
     button.onclick = () => choose(livery.number);
     return { button, health, loadout };
   });
-  const card = create("section", { className: "team" }, create("h2", {}, name, money, score));
+  const zones = create("p", { className: "zones" }, create("span"), create("span"));
+  const card = create("section", { className: "team" }, create("h2", {}, name, money, score), zones);
   card.append(...rows.map(({ button }) => button));
   card.style.setProperty("--paint", paint);
   find("#scoreboard").append(card);
-  return { name, money, score, rows };
+  return { name, money, score, zones, rows };
 }
 
 /**

@@ -5,6 +5,8 @@ import { buttons, create, fill, find, press, setText } from "../dom.js";
 import { TagView } from "../pkg/botyard_tag_web.js";
 import { isPresenting } from "../present.js";
 import { restoreAfterReload } from "./after-reload.js";
+import { startNextMatch } from "./next-match.js";
+import { shotsTab } from "./shots.js";
 import { showRooms, showScoreboard } from "./scoreboard.js";
 import { watchSteering } from "./steering.js";
 
@@ -28,7 +30,10 @@ export function start(session) {
 
   // First, so that the space bar fires for a person who steers, and pauses for anyone else.
   watchSteering(canvas, view, () => (panels?.steering ?? false) && !find("#tag").hidden);
-  const debug = startDebugger({ game: "tag", words: WORDS, handle: view.debuggerHandle(), session }, []);
+  const debug = startDebugger({ game: "tag", words: WORDS, handle: view.debuggerHandle(), session }, [
+    shotsTab(view, (cue) => debug.act({ show: cue })),
+  ]);
+  const nextMatch = startNextMatch(view, session);
 
   session.onStatus = (status) => debug.handle.setPage(status.page, status.mayControl);
   session.onFeed = (bytes) => {
@@ -40,7 +45,11 @@ export function start(session) {
     }
     if (news?.kind === "line") debug.feed.add(news);
     if (news?.kind === "rooms") ({ rooms, agents } = news);
-    if (news?.kind === "refusal") session.notify(news.text);
+    if (news?.kind === "chosen") nextMatch.hear(news);
+    if (news?.kind === "refusal") {
+      session.notify(news.text);
+      nextMatch.hear();
+    }
   };
 
   for (const button of viewpoints) {
@@ -80,7 +89,8 @@ export function start(session) {
   const forLessons = {
     describe() {
       const setup = view.describe();
-      return setup && { ...JSON.parse(setup), camera: follow.ariaPressed === "true" ? "action" : "track" };
+      const house = nextMatch.house() === "house" ? undefined : nextMatch.house();
+      return setup && { ...JSON.parse(setup), house, camera: follow.ariaPressed === "true" ? "action" : "track" };
     },
     setCamera: (camera) => followFight(camera === "action"),
     speed: () => debug.handle.timePanel().speed,
@@ -99,6 +109,7 @@ export function start(session) {
     showPanels() {
       panels = view.panels(performance.now());
       debug.show();
+      nextMatch.show();
       if (!panels) return;
       const { viewpoint, live } = panels;
       if (session.status?.role !== "lesson")

@@ -2,16 +2,17 @@
 
 use botyard_core::math::{Vec2, uniform, unit_vector};
 use botyard_core::tag::feed::Frame;
-use botyard_core::tag::map::{Cell, Map, Terrain, WORLD_SIZE, all_cells, centre_of};
+use botyard_core::tag::map::{Cell, Map, Terrain, WORLD_SIZE, Zone, all_cells, centre_of};
 use botyard_core::tag::round::Round;
 use botyard_core::tag::sensors::{Seen, Sensors};
 use botyard_core::tag::shop::Item;
+use botyard_core::tag::zones::Zones;
 use botyard_core::tag::{Arena, RobotId, TICK_RATE_HZ, team_of};
 use glam::DAffine2;
 use web_sys::Path2d;
 
 use super::robots;
-use botyard_web::surface::{Surface, add_polyline, empty_path};
+use botyard_web::surface::{Surface, add_polyline, empty_path, pose};
 use botyard_web::theme::{MUTED, TEXT, Themed};
 
 const SIZE: f64 = WORLD_SIZE as f64;
@@ -20,18 +21,21 @@ const UNSEEN: Themed = Themed("#0a0d12", "#aab3bf");
 const SEEN: Themed = Themed("#2c3847", "#ffffff");
 const SOLID: &str = "#4d5b6e";
 const THIN: &str = "#4bb39b";
+const FREE_ZONE: Themed = Themed("#c9d1d9", "#4a5563");
 const SMOKE: Themed = Themed("#c3cad4", "#6f7a89");
 
 /// Each entry's sign, colour and meaning.
-pub fn legend() -> [(char, &'static str, &'static str); 6] {
-    [
+pub fn legend(has_zones: bool) -> impl Iterator<Item = (char, &'static str, &'static str)> {
+    let zones = [('□', FREE_ZONE.get(), "free zone"), ('■', TEXT.get(), "held zone")];
+    let always = [
         ('■', SOLID, "solid wall"),
         ('╳', THIN, "thin wall"),
         ('●', SMOKE.get(), "smoke"),
         ('◎', TEXT.get(), "decoy"),
         ('◌', TEXT.get(), "invisible"),
         ('✕', MUTED.get(), "dead"),
-    ]
+    ];
+    always.into_iter().chain(zones.into_iter().filter(move |_| has_zones))
 }
 
 /// One map's shapes, ready to be drawn.
@@ -40,6 +44,8 @@ pub struct ArenaPicture {
     solid: Path2d,
     thin: Path2d,
     hatching: Path2d,
+    /// Each zone's floor and its outline.
+    zones: Vec<[Path2d; 2]>,
 }
 
 /// Leaves room for the title above and the views below.
@@ -52,6 +58,20 @@ pub fn cells_path(cells: impl Iterator<Item = Cell>) -> Path2d {
     let (path, cells) = (empty_path(), Vec::from_iter(cells));
     for run in cells.chunk_by(|a, b| a + Cell::X == *b) {
         path.rect(run[0].x.into(), run[0].y.into(), run.len() as f64, 1.0);
+    }
+    path
+}
+
+/// The sides of a zone's cells that face no other of them.
+fn outline(zone: &Zone) -> Path2d {
+    let path = empty_path();
+    for (&cell, way) in
+        zone.cells.iter().flat_map(|cell| Cell::AXES.map(|axis| [(cell, axis), (cell, -axis)])).flatten()
+    {
+        let (middle, along) = (centre_of(cell) + way.as_dvec2() / 2.0, way.perp().as_dvec2() / 2.0);
+        if !zone.contains(cell + way) {
+            add_polyline(&path, [middle - along, middle + along]);
+        }
     }
     path
 }
@@ -69,7 +89,15 @@ impl ArenaPicture {
                 add_polyline(&hatching, [centre - diagonal, centre + diagonal]);
             }
         }
-        Self { lines, solid: cells_path(of(Terrain::Solid)), thin: cells_path(of(Terrain::Thin)), hatching }
+        let zones =
+            map.zones().iter().map(|zone| [cells_path(zone.cells.iter().copied()), outline(zone)]).collect();
+        Self {
+            lines,
+            zones,
+            solid: cells_path(of(Terrain::Solid)),
+            thin: cells_path(of(Terrain::Thin)),
+            hatching,
+        }
     }
 
     /// With `known`, it shows only that team's own robots and what their grids hold.
@@ -99,6 +127,7 @@ impl ArenaPicture {
         surface.paint(&self.solid, SOLID);
         surface.paint(&self.thin, "#1d4a44");
         surface.trace(&self.hatching, THIN, 0.1);
+        frames.1.zones.iter().for_each(|zones| self.draw_zones(surface, &arena.map, zones, to_screen));
 
         let shows = |robot: RobotId| known.is_none_or(|sensors| sensors.team == team_of(robot));
         if let Some(sensors) = known {
@@ -112,6 +141,22 @@ impl ArenaPicture {
             draw_smoke(surface, arena, round);
         }
         robots::draw_all(surface, to_screen, arena, frames, shows, known.is_none(), own);
+    }
+
+    /// Both teams are told who holds each zone, so every view shows it.
+    fn draw_zones(&self, surface: &Surface, map: &Map, zones: &Zones, to_screen: DAffine2) {
+        for ((zone, [floor, outline]), holder) in map.zones().iter().zip(&self.zones).zip(zones.holders()) {
+            let colour = holder.map_or(FREE_ZONE.get(), robots::paint);
+            surface.set_global_alpha(if holder.is_some() { 0.4 } else { 0.08 });
+            surface.paint(floor, colour);
+            surface.set_global_alpha(1.0);
+            surface.trace(outline, colour, if holder.is_some() { 0.18 } else { 0.08 });
+            // Browsers round a font's size, so the digit is set large and scaled down.
+            surface.place(to_screen * pose(zone.middle(), 0.0, 0.08));
+            surface.use_font(18.0);
+            surface.write(&zone.id.to_string(), Vec2::Y, TEXT.get());
+            surface.place(to_screen);
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod framing;
 mod grid;
 mod panels;
 mod robots;
+mod shots;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,6 +28,7 @@ use web_sys::HtmlCanvasElement;
 use self::arena::ArenaPicture;
 use self::framing::Framing;
 use self::panels::{LiveRoom, TagNews, TagPanels};
+use self::shots::ShotLog;
 use botyard_web::debugger::{Debugger, Shared, Shown, draw_layers};
 use botyard_web::playhead::Playhead;
 use botyard_web::simulation::{Simulation, ToBot};
@@ -59,6 +61,7 @@ pub struct TagView {
     /// The timelines of the matches that this page watched last, oldest first.
     watched: Vec<Timeline<TagPlayback>>,
     scanner: Scanner,
+    shots: ShotLog,
     viewpoint: Viewpoint,
     framing: Framing,
     /// The robot that this page steers.
@@ -86,6 +89,7 @@ impl TagView {
             silence_ms,
             watched,
             scanner,
+            shots: ShotLog::default(),
             viewpoint,
             framing,
             own,
@@ -187,6 +191,24 @@ impl TagView {
             });
             panels
         }))
+    }
+
+    /// What each shot up to the moment on show hit, or why it missed. A branch has those from before it began.
+    #[wasm_bindgen(unchecked_return_type = "ShotsPanel | undefined")]
+    pub fn shots(&mut self) -> JsValue {
+        self.direct();
+        let debugger = self.debugger.borrow();
+        to_js(&debugger.timeline().map(|timeline| {
+            self.shots.follow(timeline, debugger.tick());
+            self.shots.panel(debugger.tick(), self.viewpoint)
+        }))
+    }
+
+    /// For the matches that have not begun.
+    pub fn choose(&self, objective: &str, house: &str) -> Result<(), JsError> {
+        let choice = objective.parse().and_then(|objective| Ok(Command::Choose(objective, house.parse()?)));
+        self.command(&choice.map_err(|cause| JsError::new(&cause))?);
+        Ok(())
     }
 
     /// Gives the timeline of a match that is over its start, from its replay `file` or else from this page's memory.
@@ -306,6 +328,7 @@ impl TagView {
         {
             (self.shown_arena, self.scanner) =
                 (Some((arena.clone(), ArenaPicture::new(&arena.map))), Scanner::default());
+            self.shots = ShotLog::default();
         }
         let mut steered = debugger.newest_frame().into_iter().flat_map(|frame| &frame.steered);
         let own = steered.find(|(page, _)| Some(*page) == debugger.page).map(|&(_, robot)| robot);
@@ -339,6 +362,11 @@ impl TagView {
 #[wasm_bindgen(js_name = goldenMatch)]
 pub fn golden_match() -> JsValue {
     to_js(&botyard_core::tag::golden::run())
+}
+
+#[wasm_bindgen(js_name = goldenMatchForZones)]
+pub fn golden_match_for_zones() -> JsValue {
+    to_js(&botyard_core::tag::golden::run_for_zones())
 }
 
 botyard_web::export_debugger!(TagPlayback);

@@ -4,6 +4,7 @@ use botyard_core::tag::feed::{Feed, Frame, Summary};
 use botyard_core::tag::round::{FULL_HEALTH, Robot};
 use botyard_core::tag::shop::Item;
 use botyard_core::tag::venue::{TagPlayback, Wait, commentary};
+use botyard_core::tag::zones::Zones;
 use botyard_core::tag::{Arena, RobotId, TICK_RATE_HZ, Team, robots_of};
 use serde::Serialize;
 use tsify::Tsify;
@@ -30,6 +31,11 @@ pub enum TagNews {
     },
     Refusal {
         text: String,
+    },
+    /// For the next match.
+    Chosen {
+        objective: &'static str,
+        house: &'static str,
     },
 }
 
@@ -93,6 +99,16 @@ pub struct TeamPanel {
     score: u32,
     money: String,
     robots: Vec<RobotRow>,
+    #[tsify(optional)]
+    zones: Option<ZoneRow>,
+}
+
+/// One team's way to the zone score that wins the round.
+#[derive(Serialize, Tsify)]
+pub struct ZoneRow {
+    held: String,
+    score: String,
+    share: f64,
 }
 
 /// One robot's line on the scoreboard.
@@ -121,6 +137,9 @@ impl TagNews {
                 }
             }
             Feed::Refusal(text) => Self::Refusal { text: text.clone() },
+            Feed::Chosen(objective, house) => {
+                Self::Chosen { objective: objective.name(), house: house.name() }
+            }
             _ => return None,
         })
     }
@@ -187,7 +206,9 @@ impl TagPanels {
             Viewpoint::Robot(_) => grid::LEGEND
                 .map(|(seen, meaning, colour, _)| ('■', colour, format!("{} {meaning}", seen as u8)))
                 .into(),
-            _ => arena::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
+            _ => arena::legend(frame.zones.is_some())
+                .map(|(sign, colour, meaning)| (sign, colour, meaning.into()))
+                .collect(),
         };
         Self {
             live: None,
@@ -210,7 +231,7 @@ impl TagPanels {
 }
 
 impl Card {
-    fn of(Frame { room, wait, tally, .. }: &Frame) -> Option<Self> {
+    fn of(Frame { room, wait, tally, zones, .. }: &Frame) -> Option<Self> {
         // The leader comes first, as in the sentence above it.
         let leader = usize::from(tally.round_wins[1] > tally.round_wins[0]);
         let [first, second] =
@@ -222,7 +243,9 @@ impl Card {
                 format!("{} is waiting", room.names[0]),
                 "Connect a second agent to the same address.".into(),
             ),
-            Wait::Orders if tally.verdict.is_some() => (commentary::on_round(tally, &room.names), rounds),
+            Wait::Orders if tally.verdict.is_some() => {
+                (commentary::on_round_with_zones(tally, zones.as_ref(), &room.names), rounds)
+            }
             Wait::Orders => ("Buy phase".into(), "Waiting for both teams to send buy.".into()),
             Wait::Ended => (room.ending.clone()?, rounds),
             Wait::Commands | Wait::Step => return None,
@@ -239,6 +262,24 @@ impl TeamPanel {
             score: frame.room.score[team],
             money: format!("${}", frame.tally.money[team]),
             robots: frame.round.team(team).iter().map(|robot| RobotRow::of(arena, robot)).collect(),
+            zones: frame.zones.map(|zones| ZoneRow::of(arena, &zones, team)),
+        }
+    }
+}
+
+impl ZoneRow {
+    fn of(Arena { config, map }: &Arena, zones: &Zones, team: Team) -> Self {
+        let held = map.zones().iter().zip(zones.holders()).filter(|(_, holder)| **holder == Some(team));
+        let ids = Vec::from_iter(held.map(|(zone, _)| zone.id.to_string()));
+        let (score, target) = (zones.score[team], config.zone_target());
+        Self {
+            held: match &ids[..] {
+                [] => "No zone".into(),
+                [id] => format!("Zone {id}"),
+                _ => format!("Zones {}", ids.join(", ")),
+            },
+            score: format!("{score} of {target}"),
+            share: (f64::from(score) / f64::from(target)).min(1.0),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The keys that a tournament and a task have in common: the venue, and the numbers of a match.
 
+use botyard_core::tag::Arena;
 use botyard_core::tag::config::Config;
 use botyard_core::tag::map::Map;
 use serde_json::{Value, json};
@@ -34,11 +35,20 @@ impl Conditions {
             *field(&mut config) = given.unwrap_or(*field(&mut config));
             config.check().map_err(|what| section.mistake_at(key, what))?;
         }
+        config.objective = section.text("objective", str::parse)?.unwrap_or(config.objective);
         Ok(Self { config, venue_file })
+    }
+
+    /// A map that suits the objective.
+    pub fn map(&self, name: &str, files: &dyn Files) -> Result<Map, String> {
+        let arena = Arena { config: self.config, map: files.map(name)? };
+        arena.check().map(|()| arena.map)
     }
 
     pub fn terms(&self, map: &Map) -> Value {
         let Config { rounds_per_match, round_duration_ticks, starting_money, .. } = self.config;
-        json!([map.to_rows(), rounds_per_match, round_duration_ticks, starting_money, self.venue_file])
+        // The rows have the zones only if those are played for, so they also tell the objectives apart.
+        let rows = Arena { config: self.config, map: map.clone() }.map_rows();
+        json!([rows, rounds_per_match, round_duration_ticks, starting_money, self.venue_file])
     }
 }

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use botyard_core::replay::Playback;
+use botyard_core::tag::house::Level;
 use botyard_core::tag::map::Map;
 use botyard_core::tag::venue::TagPlayback;
 use serde_json::Value;
 
 use super::conditions::Conditions;
-use super::seats::TagSeats;
+use super::seats::{HOUSE_TEAMS, TagSeats};
 use super::tasks::{HouseMatch, open_lesson};
 use super::tournament_match::TournamentMatch;
 use crate::seating::Player;
@@ -21,7 +22,7 @@ pub const SPORT: Sport = Sport {
     name: "tag",
     seat_word: "Slot",
     first_seat: 0,
-    house_bots: || vec!["House"],
+    house_bots: || HOUSE_TEAMS.map(Level::title).into(),
     read: |section, files| Ok(Box::new(Matches::read(section, files)?)),
     read_task: |section, files| Ok(Box::new(HouseMatch::read(section, files)?)),
     open_lesson,
@@ -41,7 +42,7 @@ struct Matches {
 impl Matches {
     fn read(section: &mut Section, files: &dyn Files) -> Result<Self, Mistake> {
         let conditions = Conditions::read(section, files)?;
-        let maps = section.list("maps", |name| files.map(name))?;
+        let maps = section.list("maps", |name| conditions.map(name, files))?;
         let meetings = section.number("meetings", 1..=MAX_REPEATS)?.unwrap_or(1);
         let is_swiss = section.choice("pairing", [("round robin", false), ("swiss", true)])?.unwrap_or(false);
         let swiss_rounds = section.number("swiss_rounds", 1..=swiss::MAX_ROUNDS)?;

@@ -3,12 +3,20 @@
 use botyard_core::link::{Class, close_code};
 use botyard_core::replay::Saving;
 use botyard_core::tag::config::Config;
+use botyard_core::tag::house::Level;
 use botyard_core::tag::map::Map;
 use botyard_core::tag::venue::{Outgoing, Request, Room, RoomNumber, Settings, Side, Venue, Wait};
 use botyard_core::tag::wire;
 
 use crate::seating::{self, Player, conn_of, seat_of};
 use crate::turn_clock::{Seat, SeatMessage};
+
+/// In the order of [`Player::house`]. Stored results know a house team by its place here.
+pub const HOUSE_TEAMS: [Level; 3] = [Level::House, Level::Rookie, Level::Veteran];
+
+pub fn house_player(level: Level) -> Player<'static> {
+    Player { name: level.title(), house: HOUSE_TEAMS.iter().position(|it| *it == level) }
+}
 
 /// A laser tag venue that a referee addresses by seat, and not by socket.
 pub struct TagSeats {
@@ -32,7 +40,9 @@ impl TagSeats {
             Some(_) => Side::House(2 * seed + seat as u64),
             None => Side::Agent(conn_of(seat)),
         };
-        let number = venue.open_match([0, 1].map(|seat| (players[seat].name, side(seat))));
+        let levels = players.map(|player| HOUSE_TEAMS[player.house.unwrap_or(0)]);
+        let number =
+            venue.open_match_with_levels([0, 1].map(|seat| (players[seat].name, side(seat))), levels);
         Self { venue, number, replay: Vec::new() }
     }
 

@@ -1,12 +1,14 @@
 //! The tasks of laser tag: a match against the house, or a lesson.
 
+use botyard_core::tag::config::Objective;
 use botyard_core::tag::host::TagLesson;
+use botyard_core::tag::house::Level;
 use botyard_core::tag::map::Map;
 use maud::{Markup, html};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::conditions::Conditions;
-use super::seats::TagSeats;
+use super::seats::{TagSeats, house_player};
 use super::tournament_match::TournamentMatch;
 use crate::handins::Code;
 use crate::html::count;
@@ -15,11 +17,10 @@ use crate::schedule::{Participant, Runs};
 use crate::seating::Player;
 use crate::tournament::{Files, Mistake, Placing, Section, TournamentGame};
 
-const HOUSE: Player = Player { name: LessonGame::HOUSE, house: Some(0) };
-
 pub struct HouseMatch {
     conditions: Conditions,
     map: Map,
+    house: Level,
     /// In rounds won, where a draw counts as half.
     full_at: f64,
     zero_at: f64,
@@ -28,12 +29,14 @@ pub struct HouseMatch {
 impl HouseMatch {
     pub fn read(section: &mut Section, files: &dyn Files) -> Result<Self, Mistake> {
         let conditions = Conditions::read(section, files)?;
-        let map =
-            section.text("map", |name| files.map(name))?.unwrap_or_else(|| Map::built_in().swap_remove(0));
+        let map = section
+            .text("map", |name| conditions.map(name, files))?
+            .unwrap_or_else(|| Map::built_in().swap_remove(0));
+        let house = section.text("house", str::parse)?.unwrap_or_default();
         let rounds = f64::from(conditions.config.rounds_per_match);
         let full_at = section.decimal("full_at", 0.5..=rounds)?.unwrap_or((rounds + 1.0) / 2.0);
         let zero_at = section.decimal("zero_at", 0.0..=full_at - 0.5)?.unwrap_or(0.0);
-        Ok(Self { conditions, map, full_at, zero_at })
+        Ok(Self { conditions, map, house, full_at, zero_at })
     }
 
     fn rounds(&self) -> usize {
@@ -43,7 +46,13 @@ impl HouseMatch {
 
 impl Task for HouseMatch {
     fn name(&self) -> String {
-        format!("{} against the house on {}", count(self.rounds(), "round"), self.map.id())
+        let for_zones = if self.conditions.config.objective == Objective::Zones { " for zones" } else { "" };
+        format!(
+            "{}{for_zones} against the {} on {}",
+            count(self.rounds(), "round"),
+            self.house.name(),
+            self.map.id()
+        )
     }
 
     fn scoring(&self) -> String {
@@ -54,15 +63,16 @@ impl Task for HouseMatch {
     }
 
     fn terms(&self) -> Value {
-        self.conditions.terms(&self.map)
+        let terms = self.conditions.terms(&self.map);
+        if self.house == Level::default() { terms } else { json!([terms, self.house]) }
     }
 
     fn participants<'a>(&'a self, code: &'a Code) -> Vec<Participant<'a>> {
-        vec![student_with(code), Participant { name: HOUSE.name, runs: Runs::House }]
+        vec![student_with(code), Participant { name: self.house.title(), runs: Runs::House }]
     }
 
     fn begin(&self) -> Box<dyn TournamentGame> {
-        let players = [Player { name: BOT_NAME, house: None }, HOUSE];
+        let players = [Player { name: BOT_NAME, house: None }, house_player(self.house)];
         Box::new(TournamentMatch::new(TagSeats::new(self.conditions.config, self.map.clone(), players, 0)))
     }
 
@@ -83,7 +93,8 @@ pub fn open_lesson(lesson: &Lesson) -> Result<LessonGame, String> {
     let student = lesson.setup.pupil;
     tag.tracker(student).ok_or(LessonGame::NO_GOAL)?;
     let begin = move || -> Box<dyn TournamentGame> {
-        let players = [0, 1].map(|seat| bots.get(seat).map_or(HOUSE, |name| Player { name, house: None }));
+        let players = [0, 1]
+            .map(|seat| bots.get(seat).map_or(house_player(tag.house), |name| Player { name, house: None }));
         let map = tag.map.clone().unwrap_or_else(|| Map::built_in().swap_remove(0));
         let mut tracker = tag.tracker(student).expect("it has a goal");
         let judge = move |game: &TournamentMatch| Verdict::of_grade(tracker.grade(game.room()));

@@ -37,7 +37,9 @@ impl TournamentMatch {
         while let Some((outgoing, message)) = self.seats.poll() {
             message.into_iter().for_each(|message| clock.send(message));
             match outgoing {
-                Outgoing::Send(conn, Message::Tick(_)) => clock.ask(seat_of(conn)),
+                Outgoing::Send(conn, message) if matches!(message.plain(), Message::Tick(_)) => {
+                    clock.ask(seat_of(conn))
+                }
                 Outgoing::Send(conn, Message::BuyPhase { duration_ms, .. }) => {
                     clock.invite(seat_of(conn), duration_ms.into());
                 }

@@ -194,6 +194,19 @@ fn a_match_against_the_house_gives_points_for_rounds() {
 }
 
 #[test]
+fn a_match_may_be_for_zones_and_against_another_house_team() {
+    let task = "game = 'tag'\n[[task]]\nrounds = 1\nround_ticks = 600\npoints = 8\nhouse = 'Veteran'\n";
+    let for_zones = format!("{task}objective = 'zones'");
+    // A team that stands still draws, unless there are zones to lose.
+    for (task, row) in [(task, "\na,,4,ok,4\n"), (&for_zones, "\na,,0,no points: Lost 0–2,0\n")] {
+        let files = results(&marking(task, &[("a.py", "")], true), agent, "");
+        assert!(files["marks.csv"].ends_with(row), "{}", files["marks.csv"]);
+    }
+    let described = Assignment::read(&for_zones, "", &BuiltIn).unwrap().describe_tasks().remove(0);
+    assert!(described.starts_with("1 round for zones against the veteran on urban"), "{described}");
+}
+
+#[test]
 fn times_may_be_multiples_of_the_ideal_and_mistakes_have_their_lines() {
     let read = |task: &str| {
         Assignment::read(&format!("game = 'race'\n[[task]]\ntrack = 'oval'\n{task}"), "", &BuiltIn)

@@ -7,6 +7,9 @@ use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::arguments::whole;
+
+const MAX_THREADS: u32 = 1024;
 /// How often the caller looks whether its helpers have finished, before it goes to sleep until they have.
 const LOOKS_BEFORE_SLEEP: u32 = 4000;
 
@@ -18,7 +21,15 @@ pub struct Workers {
 }
 
 impl Workers {
-    pub fn new(threads: usize) -> Self {
+    /// From the `threads` of `sizes`. Without that, it takes a thread for each core, up to as many as are `useful`.
+    pub fn read(sizes: &Bound<PyAny>, useful: usize) -> PyResult<Self> {
+        Ok(Self::new(match sizes.getattr("threads")?.is_none() {
+            true => std::thread::available_parallelism()?.get().min(useful).max(1),
+            false => whole(sizes, "threads", 1..=MAX_THREADS)? as usize,
+        }))
+    }
+
+    fn new(threads: usize) -> Self {
         Self { threads, pool: None }
     }
 
