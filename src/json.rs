@@ -44,7 +44,11 @@ pub(crate) fn read_file<T: DeserializeOwned>(text: &str, keys: &[&str]) -> Resul
 }
 
 pub(crate) fn read_object(text: &str, keys: &[&str]) -> Result<Value, String> {
-    let mut value: Value = serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?;
+    respelled_object(serde_json::from_str(text).map_err(|error| format!("not valid JSON: {error}"))?, keys)
+}
+
+/// As [`read_object`], for what has been parsed already.
+pub(crate) fn respelled_object(mut value: Value, keys: &[&str]) -> Result<Value, String> {
     if !value.is_object() {
         return Err("expected one JSON object, in braces".into());
     }

@@ -27,6 +27,14 @@ await photograph("race", "race --track figure-eight --bots 7 --laps 5", async (p
 await photograph("tag", "tag", async (page) => {
   await page.locator("#tag .feed .kill").first().waitFor();
 });
+await photograph("zones", "tag --objective zones --house veteran", async (page) => {
+  await page.getByRole("button", { name: "Shots" }).click();
+  await page
+    .locator(".team .zones", { hasText: /Zone \d/ })
+    .nth(1)
+    .waitFor({ timeout: 120_000 });
+  await page.locator("#shots li").nth(3).waitFor({ timeout: 120_000 });
+});
 await photograph("workshop", "race --track highlands", async (page) => {
   await page.locator("#tower").getByText("Rocket").waitFor();
   for (const name of ["Track and setup", "Edit or export", "Edit"]) {

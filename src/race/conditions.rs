@@ -11,7 +11,7 @@ use super::rays::MAX_NOISE_M;
 use super::settings::Setup;
 use super::start::StartPoint;
 use super::{TICK_RATE_HZ, Tick};
-use crate::json::{check_range, read_object};
+use crate::json::{check_range, respelled_object};
 use crate::math::uniform;
 
 /// A prompt driver's, and a second more.
@@ -113,7 +113,7 @@ impl Ranges {
         if given.is_null() {
             return Ok(Self::default());
         }
-        let object = read_object(&given.to_string(), &KEYS).map_err(|cause| format!("ranges: {cause}"))?;
+        let object = respelled_object(given.clone(), &KEYS).map_err(|cause| format!("ranges: {cause}"))?;
         let mut keys = object.as_object().into_iter().flat_map(|object| object.keys());
         if let Some(unknown) = keys.find(|key| !KEYS.contains(&key.as_str())) {
             return Err(format!("ranges has no {unknown:?}: there are ranges for mu, latency and rayNoise"));

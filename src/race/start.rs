@@ -8,7 +8,7 @@ use super::conditions::Span;
 use super::model::CarModel;
 use super::track::grid::{RUN_UP_M, SPACING_M};
 use super::track::{MAX_LENGTH_M, Slot, Track};
-use crate::json::read_object;
+use crate::json::respelled_object;
 
 const KEYS: [&str; 3] = ["distance", "offset", "speed"];
 /// At speed, cars start this much farther apart, and this much farther from an obstacle.
@@ -78,7 +78,7 @@ impl Start {
             (Value::Null, _) | (_, Some("grid")) => Ok(Self::default()),
             (_, Some("random")) => Ok(Self::of([Some(StartValue::Random); 3])),
             (Value::Object(_), _) => {
-                Self::read_parts(&read_object(&given.to_string(), &KEYS)?, str::to_owned)
+                Self::read_parts(&respelled_object(given.clone(), &KEYS)?, str::to_owned)
             }
             _ => Err(format!(
                 r#"start must be "grid", "random", or any of distance, offset and speed, not {given}"#

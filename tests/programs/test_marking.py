@@ -74,7 +74,7 @@ def test_each_lessons_solution_passes_when_it_is_judged_again(tmp_path, game):
     tasks = "".join(f'[[task]]\nlesson = "{name}"\npoints = 1\n' for name in lessons)
     export = json.dumps({"format": "botyard-work", "version": 2, "code": work})
     output, marks = mark(tmp_path, f'game = "{game}"\n{tasks}', {"red.botyard-work": export})
-    assert marks["red"]["mark"] == str({"race": 12, "tag": 3}[game]), output
+    assert marks["red"]["mark"] == str({"race": 12, "tag": 5}[game]), output
 
 
 def test_a_lesson_switches_the_library_off_here_too(tmp_path):

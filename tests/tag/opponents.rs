@@ -22,7 +22,7 @@ pub enum Player {
 }
 
 enum Team {
-    House(HouseTeam),
+    House(Box<HouseTeam>),
     /// With the last target, and when it was seen.
     Still(Option<(Cell, Tick)>),
     FirstAttempt(u64, Option<Distances>),
@@ -105,7 +105,7 @@ fn wander(arena: &Arena, sensors: &Sensors, seed: u64, way: &mut Option<Distance
 pub fn play_match(config: Config, map: &Map, players: [Player; 2], seed: u64) -> [u32; 2] {
     let mut contest = Contest::new(Arc::new(Arena { config, map: map.clone() }));
     let mut teams = [0, 1].map(|slot| match players[slot] {
-        Player::House(level) => Team::House(HouseTeam::of_level(level, 2 * seed + slot as u64)),
+        Player::House(level) => Team::House(HouseTeam::of_level(level, 2 * seed + slot as u64).into()),
         Player::Still => Team::Still(None),
         Player::FirstAttempt => Team::FirstAttempt(seed, None),
     });

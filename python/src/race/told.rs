@@ -3,7 +3,6 @@
 use botyard_core::math::{Vec2, unit_vector};
 use botyard_core::race::grip::Turning;
 use botyard_core::race::model::CarModel;
-use botyard_core::race::rectangle::Rectangle;
 use botyard_core::race::track::Solid;
 use botyard_scan::Eye;
 use pyo3::prelude::*;
@@ -43,9 +42,8 @@ pub fn observe(
 
     let rivals = rivals.iter().map(|&[x, y, vx, vy]| Rival { pos: Vec2::new(x, y), vel: Vec2::new(vx, vy) });
     let rays = more.rays.unwrap_or_else(|| {
-        let solid = |(rival, &[heading, s, d]): (Rival, &[f64; 3])| Solid {
-            outline: Rectangle::of_car(rival.pos, unit_vector(heading)),
-            place: road.place_at(s, d),
+        let solid = |(rival, &[heading, s, d]): (Rival, &[f64; 3])| {
+            Solid::of_car(rival.pos, heading, road.place_at(s, d))
         };
         observer.cast(track, &eye, rivals.clone().zip(&more.poses).map(solid), &mut Vec::new()).to_vec()
     });

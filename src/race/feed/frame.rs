@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::math::{Vec2, unit_vector};
+use crate::math::Vec2;
 use crate::race::conditions::Conditions;
 use crate::race::event::Phase;
 use crate::race::grip::{Turning, Tyres};
-use crate::race::rectangle::Rectangle;
 use crate::race::settings::{Mode, Setup, V2v};
 use crate::race::track::Solid;
 use crate::race::venue::{DriverKind, Gap, Lab, RacePlayback, Seat, Venue};
@@ -145,10 +144,7 @@ impl CarFrame {
                 && you.car_id != self.you.car_id
                 && !you.flags.contains(&Flag::Ghosted)
         };
-        let solid = |you: &You| Solid {
-            outline: Rectangle::of_car(you.pos, unit_vector(you.heading)),
-            place: setup.track.place_at(you.s, you.d),
-        };
+        let solid = |you: &You| Solid::of_car(you.pos, you.heading, setup.track.place_at(you.s, you.d));
         self.cast_rays_among(setup, cars.map(|car| &car.you).filter(is_seen).map(solid))
     }
 

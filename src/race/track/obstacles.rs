@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Place, Track};
-use crate::json::{check_range, read_fields, read_object};
+use crate::json::{check_range, read_fields, respelled_object};
 use crate::math::{Vec2, angle_of, unit_vector};
 use crate::race::rectangle::Rectangle;
 
@@ -38,6 +38,12 @@ pub struct Obstacle {
 pub struct Solid {
     pub outline: Rectangle,
     pub place: Place,
+}
+
+impl Solid {
+    pub fn of_car(pos: Vec2, heading: f64, place: Place) -> Self {
+        Self { outline: Rectangle::of_car(pos, unit_vector(heading)), place }
+    }
 }
 
 /// An obstacle as JSON has it. The last three fields spare a bot some geometry, and are not read.
@@ -174,7 +180,7 @@ impl Track {
             seed: u64,
         }
         let keys = ["kind", "s", "d", "length", "angleDeg", "count", "seed"];
-        let file = |given: &Value| read_object(&json!({ "obstacles": given }).to_string(), &keys);
+        let file = |given: &Value| respelled_object(json!({ "obstacles": given }), &keys);
         match given {
             Value::Null => Ok(self),
             Value::Number(count) => self.with_obstacles_of(&json!({ "count": count })),

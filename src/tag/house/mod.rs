@@ -76,13 +76,13 @@ impl From<Level> for &str {
 
 /// What a house team remembers from tick to tick.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HouseTeam(Box<Players>);
+pub struct HouseTeam(Players);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Players {
     Rookie(Rookie),
     Regular(Regular),
-    Veteran(Veteran),
+    Veteran(Box<Veteran>),
 }
 
 impl HouseTeam {
@@ -92,15 +92,15 @@ impl HouseTeam {
     }
 
     pub fn of_level(level: Level, seed: u64) -> Self {
-        Self(Box::new(match level {
+        Self(match level {
             Level::Rookie => Players::Rookie(Rookie::new(seed)),
             Level::House => Players::Regular(Regular::new(seed)),
-            Level::Veteran => Players::Veteran(Veteran::new(seed)),
-        }))
+            Level::Veteran => Players::Veteran(Veteran::new(seed).into()),
+        })
     }
 
     pub fn buy(&mut self, team: Team, money: u32) -> Vec<Order> {
-        match &mut *self.0 {
+        match &mut self.0 {
             Players::Rookie(_) => Vec::new(),
             Players::Regular(players) => players.buy(team, money),
             Players::Veteran(_) => veteran::buy(team, money),
@@ -118,7 +118,7 @@ impl HouseTeam {
         sensors: &Sensors,
         zones: Option<&Zones>,
     ) -> [Command; TEAM_SIZE] {
-        match &mut *self.0 {
+        match &mut self.0 {
             Players::Rookie(players) => players.play(arena, sensors, zones.is_some()),
             Players::Regular(players) => players.play(arena, sensors, zones),
             Players::Veteran(players) => players.play(arena, sensors, zones),
@@ -127,7 +127,7 @@ impl HouseTeam {
 
     /// Each robot's way to its goal, and the foes that the team remembers.
     pub fn draw(&self, sensors: &Sensors) -> Drawing {
-        match &*self.0 {
+        match &self.0 {
             Players::Rookie(players) => players.draw(sensors),
             Players::Regular(players) => players.draw(sensors),
             Players::Veteran(players) => players.draw(sensors),
