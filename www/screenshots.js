@@ -30,7 +30,7 @@ await photograph("tag", "tag", async (page) => {
 await photograph("zones", "tag --objective zones --house veteran", async (page) => {
   await page.getByRole("button", { name: "Shots" }).click();
   await page
-    .locator(".team .zones", { hasText: /Zone \d/ })
+    .locator(".team .zones", { hasText: /Holds (zone )?\d/ })
     .nth(1)
     .waitFor({ timeout: 120_000 });
   await page.locator("#shots li").nth(3).waitFor({ timeout: 120_000 });

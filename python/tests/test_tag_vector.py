@@ -88,6 +88,7 @@ def test_a_copy_goes_on_alike_and_a_pickle_starts_afresh():
     [
         ({"num_envs": 15}, "multiple of 10"),
         ({"num_envs": 10, "house": "expert"}, "rookie, house or veteran"),
+        ({"num_envs": 10, "zone_target": 5}, "needs objective"),
         ({"num_envs": 10, "objective": "flags"}, "elimination or zones"),
         ({"num_envs": 10, "objective": "zones", "map": "tests/fixtures/map-v1.txt"}, "has none"),
     ],

@@ -125,9 +125,11 @@ impl GoalTracker {
 
     fn win(&self, room: &Room) -> Option<Aim> {
         let (contest, team) = (room.contest(), self.team);
-        let progress =
-            contest.zones().map(|zones| format!("{} to {}", zones.score[team], zones.score[1 - team]));
         let has_won = contest.tally().round_wins[team] > 0;
+        let progress = contest.zones().map(|zones| match zones.score {
+            _ if has_won && !zones.decided => "by elimination".into(),
+            score => format!("{} to {}", score[team], score[1 - team]),
+        });
         self.goal.win.then(|| Aim::task("Win the round".into(), progress.unwrap_or_default(), has_won))
     }
 

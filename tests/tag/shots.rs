@@ -24,7 +24,7 @@ fn a_shot_says_what_it_hit() {
     let expected = [
         "Hit robot 9, which has 65",
         "Hit robot 9, which has 30",
-        "Hit robot 9, which is out",
+        "Hit robot 9, and took it out",
         "Missed: robot 9 was already out",
     ];
     assert!(outcomes.iter().zip(expected).all(|(told, start)| told.starts_with(start)), "{outcomes:?}");
@@ -46,7 +46,7 @@ fn a_miss_says_why() {
         assert_eq!(told(&mut Duel(duel.0.clone()), robot, point, ticks), format!("Missed: {why}"));
     }
     let corner = duel.pos(8) + Vec2::new(-0.45, -0.45);
-    assert!(told(&mut Duel(duel.0.clone()), 3, corner, 30).ends_with("the robot stood off its middle"));
+    assert!(told(&mut Duel(duel.0.clone()), 3, corner, 30).ends_with("the foe was not in the middle"));
 
     let mut arena = (**duel.0.arena()).clone();
     arena.config.laser_range = 5;

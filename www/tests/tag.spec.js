@@ -46,9 +46,9 @@ test("zones and a house team are chosen in the page, for the matches that have n
   await expect(page.locator(".team .zones").first()).toBeHidden();
   await page.getByLabel("Objective").selectOption("zones");
   await page.getByLabel("House team").selectOption("veteran");
-  await expect(page.locator(".team .zones").first()).toHaveText("No zone0 of 3600");
-  await button(page, "Or seat the house team").click();
-  await expect(page.locator(".team .zones").last()).toContainText(/Zone \d/);
+  await expect(page.locator(".team .zones").first()).toHaveText("Holds no zone0 / 3600");
+  await button(page, "Or seat the veteran").click();
+  await expect(page.locator(".team .zones").last()).toContainText(/Holds zone \d/);
   expect(agent.sensors.zones.map(({ id }) => id)).toEqual([1, 2, 3]);
 
   await page.getByLabel("Objective").selectOption("elimination");
@@ -56,6 +56,25 @@ test("zones and a house team are chosen in the page, for the matches that have n
   await expect(page.getByLabel("House team")).toHaveValue("veteran");
   await expect(page.getByLabel("Objective")).toHaveValue("elimination");
   await expect(page.locator("#tag .feed")).toContainText("Veteran wins round 1 on zones", { timeout: 60_000 });
+});
+
+test("a change of team asks first while a robot is steered, keeps the map, and is there beside the code", async ({
+  page,
+  bridge,
+}) => {
+  await page.goto((await bridge("tag")).page);
+  await button(page, "Steer a robot").click();
+  await expect(button(page, "Stop steering")).toBeVisible();
+  await page.getByLabel("House team").selectOption("rookie");
+  await button(page, "Cancel").click();
+  await expect(page.getByLabel("House team")).toHaveValue("house");
+  await button(page, "Stop steering").click();
+  await expect(button(page, "Steer a robot")).toBeVisible();
+  await button(page, "Code").click();
+  await expect(button(page, "Run")).toBeVisible();
+  await page.getByLabel("House team").selectOption("rookie");
+  await expect(page.locator("#scoreboard")).toContainText("Rookie Blue");
+  await expect(page.locator("#room-name")).toHaveText("Demonstration · urban");
 });
 
 test("the Shots tab says why a shot missed, and leads to its moment", async ({ page, bridge }) => {

@@ -40,7 +40,7 @@ pub struct Tag {
     /// What a round is played for [default: elimination]
     #[arg(long, value_name = "elimination|zones")]
     objective: Option<Objective>,
-    /// Seat a house team opposite any agent that registers alone [default: house]
+    /// Seat a house team opposite any agent that registers alone. Without a name, it is house
     #[arg(long, value_name = "rookie|house|veteran", num_args = 0..=1, default_missing_value = "house")]
     house: Option<Level>,
     /// Varies the house team's routes

@@ -49,6 +49,9 @@ impl Setup {
         settings.config.starting_money = items.iter().map(|item| item.cost()).sum();
         settings.config.objective = named(options, "objective", r#""elimination" or "zones""#)?;
         if !options.getattr("zone_target")?.is_none() {
+            if settings.config.objective != Objective::Zones {
+                return Err(PyValueError::new_err(r#"zone_target needs objective="zones""#));
+            }
             settings.config.set_zone_target(whole(options, "zone_target", 1..=100_000_000)?);
         }
         settings.house_level = house.unwrap_or_default();

@@ -115,7 +115,7 @@ impl ShotOutcome {
 impl fmt::Display for ShotOutcome {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
-            Self::Hit { foe, health: 0 } => write!(out, "Hit robot {foe}, which is out"),
+            Self::Hit { foe, health: 0 } => write!(out, "Hit robot {foe}, and took it out"),
             Self::Hit { foe, health } => write!(out, "Hit robot {foe}, which has {health} health left"),
             Self::HitDecoy => write!(out, "Hit a decoy"),
             Self::Early { short } => {
@@ -139,7 +139,7 @@ impl fmt::Display for ShotOutcome {
                     aside.abs()
                 )?;
                 out.write_str(if through_its_cell {
-                    ". The cell was right, but the robot stood off its middle"
+                    ". It crossed the foe's cell, but the foe was not in the middle"
                 } else {
                     ""
                 })

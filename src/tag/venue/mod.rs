@@ -189,6 +189,9 @@ impl Venue {
         settings.config.objective = objective;
         settings.check()?;
         if settings != self.settings {
+            // The next demonstration is then on the same map, so that two teams can be compared.
+            self.demonstrations -=
+                self.rooms().filter(|it| it.is_demonstration() && it.wait() != Wait::Ended).count();
             self.rooms.retain(|_, room| !room.is_demonstration());
             for room in self.rooms.values_mut().filter(|room| room.wait() == Wait::Opponent) {
                 let map = room.contest.arena().map.clone();

@@ -33,7 +33,7 @@ export function start(session) {
   const debug = startDebugger({ game: "tag", words: WORDS, handle: view.debuggerHandle(), session }, [
     shotsTab(view, (cue) => debug.act({ show: cue })),
   ]);
-  const nextMatch = startNextMatch(view, session);
+  const nextMatch = startNextMatch(view, session, () => panels?.steering || debug.handle.timePanel().mode === "branch");
 
   session.onStatus = (status) => debug.handle.setPage(status.page, status.mayControl);
   session.onFeed = (bytes) => {
@@ -89,7 +89,7 @@ export function start(session) {
   const forLessons = {
     describe() {
       const setup = view.describe();
-      const house = nextMatch.house() === "house" ? undefined : nextMatch.house();
+      const house = (view.shownHouse() ?? nextMatch.house())?.replace("house", "") || undefined;
       return setup && { ...JSON.parse(setup), house, camera: follow.ariaPressed === "true" ? "action" : "track" };
     },
     setCamera: (camera) => followFight(camera === "action"),

@@ -25,17 +25,15 @@ const FREE_ZONE: Themed = Themed("#c9d1d9", "#4a5563");
 const SMOKE: Themed = Themed("#c3cad4", "#6f7a89");
 
 /// Each entry's sign, colour and meaning.
-pub fn legend(has_zones: bool) -> impl Iterator<Item = (char, &'static str, &'static str)> {
-    let zones = [('□', FREE_ZONE.get(), "free zone"), ('■', TEXT.get(), "held zone")];
-    let always = [
+pub fn legend() -> [(char, &'static str, &'static str); 6] {
+    [
         ('■', SOLID, "solid wall"),
         ('╳', THIN, "thin wall"),
         ('●', SMOKE.get(), "smoke"),
         ('◎', TEXT.get(), "decoy"),
         ('◌', TEXT.get(), "invisible"),
         ('✕', MUTED.get(), "dead"),
-    ];
-    always.into_iter().chain(zones.into_iter().filter(move |_| has_zones))
+    ]
 }
 
 /// One map's shapes, ready to be drawn.
@@ -152,9 +150,10 @@ impl ArenaPicture {
             surface.set_global_alpha(1.0);
             surface.trace(outline, colour, if holder.is_some() { 0.18 } else { 0.08 });
             // Browsers round a font's size, so the digit is set large and scaled down.
-            surface.place(to_screen * pose(zone.middle(), 0.0, 0.08));
+            surface.place(to_screen * pose(zone.middle(), 0.0, 0.06));
+            surface.disc(Vec2::ZERO, 12.0, holder.map_or("#c9d1d9", robots::paint));
             surface.use_font(18.0);
-            surface.write(&zone.id.to_string(), Vec2::Y, TEXT.get());
+            surface.write(&zone.id.to_string(), Vec2::Y, "#0d1117");
             surface.place(to_screen);
         }
     }

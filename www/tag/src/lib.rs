@@ -16,6 +16,7 @@ use botyard_core::math::Vec2;
 use botyard_core::replay::file::Replay;
 use botyard_core::replay::{Playback, Timeline};
 use botyard_core::tag::feed::{Command, Feed};
+use botyard_core::tag::house::Level;
 use botyard_core::tag::sensors::Scanner;
 use botyard_core::tag::venue::{RoomNumber, Steering, TagPlayback, Topic, Wait};
 use botyard_core::tag::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, robots_of, team_of};
@@ -200,7 +201,7 @@ impl TagView {
         let debugger = self.debugger.borrow();
         to_js(&debugger.timeline().map(|timeline| {
             self.shots.follow(timeline, debugger.tick());
-            self.shots.panel(debugger.tick(), self.viewpoint)
+            self.shots.panel(debugger.tick(), self.viewpoint, debugger.is_branch())
         }))
     }
 
@@ -256,6 +257,15 @@ impl TagView {
     /// The setup of a lesson that gives the arena on show again.
     pub fn describe(&self) -> Option<String> {
         Some(botyard_core::tag::host::describe(&self.shown_arena.as_ref()?.0))
+    }
+
+    /// The house team of the room on show, if it has one.
+    #[wasm_bindgen(js_name = shownHouse)]
+    pub fn shown_house(&self) -> Option<String> {
+        let debugger = self.debugger.borrow();
+        let room = &debugger.newest_frame()?.room;
+        let name = &room.names[room.house.iter().position(|&is_house| is_house)?];
+        Level::ALL.into_iter().find(|level| name.starts_with(level.title())).map(|level| level.name().into())
     }
 
     pub fn watch(&self, room: RoomNumber) {

@@ -206,9 +206,7 @@ impl TagPanels {
             Viewpoint::Robot(_) => grid::LEGEND
                 .map(|(seen, meaning, colour, _)| ('■', colour, format!("{} {meaning}", seen as u8)))
                 .into(),
-            _ => arena::legend(frame.zones.is_some())
-                .map(|(sign, colour, meaning)| (sign, colour, meaning.into()))
-                .collect(),
+            _ => arena::legend().map(|(sign, colour, meaning)| (sign, colour, meaning.into())).into(),
         };
         Self {
             live: None,
@@ -274,11 +272,11 @@ impl ZoneRow {
         let (score, target) = (zones.score[team], config.zone_target());
         Self {
             held: match &ids[..] {
-                [] => "No zone".into(),
-                [id] => format!("Zone {id}"),
-                _ => format!("Zones {}", ids.join(", ")),
+                [] => "Holds no zone".into(),
+                [id] => format!("Holds zone {id}"),
+                _ => format!("Holds {}", ids.join(", ")),
             },
-            score: format!("{score} of {target}"),
+            score: format!("{score} / {target}"),
             share: (f64::from(score) / f64::from(target)).min(1.0),
         }
     }

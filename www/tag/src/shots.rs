@@ -69,7 +69,7 @@ impl ShotLog {
     }
 
     /// Of the team or the robot whose view is on show, or else of all.
-    pub fn panel(&self, tick: u64, viewpoint: Viewpoint) -> ShotsPanel {
+    pub fn panel(&self, tick: u64, viewpoint: Viewpoint, is_branch: bool) -> ShotsPanel {
         let is_shown = |shot: &&Fired| {
             let is_theirs = match viewpoint {
                 Viewpoint::Everything => true,
@@ -93,11 +93,12 @@ impl ShotLog {
             text: format!("Tick {}. {}.", shot.round_tick, shot.outcome),
             cue: Moment { tick: shot.tick, player: Some(shot.robot as u32), incident: false },
         };
+        let span = if is_branch { "the minute before this branch" } else { "the last minute" };
         ShotsPanel {
             summary: if records.is_empty() {
-                "No shots in the last minute.".into()
+                format!("No shots in {span}.")
             } else {
-                format!("In the last minute: {records}")
+                format!("In {span}: {records}")
             },
             lines: shown().take(MAX_LISTED).map(line).collect(),
         }

@@ -137,7 +137,7 @@ pub fn listing(candidates: &[Candidate], loops: &[usize], unit: Unit) -> Message
         format!(
             "{number} ({name}{}{} long)",
             figure(it.length),
-            if unit == Unit::Degrees { " m" } else { "" }
+            if matches!(unit, Unit::Degrees | Unit::Metres) { " m" } else { "" }
         )
     };
     let listed =

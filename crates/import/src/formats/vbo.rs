@@ -32,8 +32,10 @@ pub fn is_log(text: &str) -> bool {
 }
 
 pub fn read(text: &str, notes: &mut Notes) -> Result<Trace, Message> {
-    let mut names =
-        Vec::from_iter(section(text, "columnnames").flat_map(|line| line.split([' ', '\t', ';', ','])));
+    let mut names = Vec::from_iter(
+        section(text, "columnnames")
+            .flat_map(|line| line.split(|it: char| it.is_whitespace() || ";,".contains(it))),
+    );
     names.retain(|name| !name.is_empty());
     if names.is_empty() {
         names.extend(section(text, "header"));

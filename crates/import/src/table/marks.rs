@@ -5,6 +5,7 @@ use super::vocabulary::letters;
 use crate::Notes;
 use crate::clean::sides::Sides;
 use crate::message::Message;
+use crate::report::count;
 use crate::trace::Trace;
 
 /// Words that add nothing to a mark. Each comes before any that it contains.
@@ -133,6 +134,13 @@ impl Marks {
             }
         }
         if self.are_edges {
+            let unknown = self.rows.iter().filter(|mark| mark.is_none()).count();
+            if unknown > 0 {
+                notes.changed(format!(
+                    "Skipped {} with no side or colour that Botyard knows.",
+                    count(unknown, "row")
+                ));
+            }
             Some(sides.trace(road.unit, notes))
         } else {
             sides.whole_road(road.unit, notes).map(Ok)

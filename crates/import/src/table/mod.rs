@@ -4,6 +4,7 @@ mod body;
 mod guess;
 mod header;
 mod layout;
+mod lists;
 mod marks;
 mod names;
 pub mod number;
@@ -14,14 +15,14 @@ mod tenths;
 mod vocabulary;
 
 use self::layout::Layout;
+pub use self::lists::read_named;
 pub use self::marks::Mark;
 use self::marks::Marks;
 use self::sheet::Sheet;
 pub use self::vocabulary::letters;
 use crate::message::Message;
-use crate::report::{count, quote};
 use crate::trace::{Trace, Unit};
-use crate::{Decimal, Notes, Options};
+use crate::{Notes, Options};
 
 const MAX_COLUMNS: usize = 1000;
 
@@ -46,46 +47,6 @@ pub fn read(text: &str, options: &Options, notes: &mut Notes) -> Result<Trace, M
 /// NaN is a missing value.
 pub fn read_numbers(columns: &[Vec<f64>], options: &Options, notes: &mut Notes) -> Result<Trace, Message> {
     trace(&layout_without_header(columns, false, options, notes)?, &[], columns, None, notes)
-}
-
-/// Reads lists that each have a name. `None` unless the names include coordinates.
-pub fn read_named(lists: &[(&str, Vec<String>)], notes: &mut Notes) -> Option<Result<Trace, Message>> {
-    let layout = Layout::new(lists.iter().map(|(name, _)| vocabulary::column(name)).collect()).ok()??;
-    let mut read = || {
-        check_width(lists.len())?;
-        let (x, y) = layout.coordinate_columns();
-        let [(x_name, xs), (y_name, ys)] = [&lists[x], &lists[y]];
-        if xs.len() != ys.len() {
-            return Err(format!(
-                "{} has {}, and {} has {}",
-                quote(x_name),
-                count(xs.len(), "value"),
-                quote(y_name),
-                ys.len()
-            )
-            .into());
-        }
-        let rows = layout.used_columns().map(|column| lists[column].1.len()).max().unwrap_or(0);
-        let numbers = |cells: &[String]| {
-            let values = cells.iter().map(|cell| number::read(cell, Decimal::Point).unwrap_or(f64::NAN));
-            values.chain(std::iter::repeat(f64::NAN)).take(rows).collect()
-        };
-        let is_wanted =
-            |column: usize| lists[column].1.len() == rows || layout.used_columns().any(|it| it == column);
-        let columns: Vec<Vec<f64>> =
-            (0..lists.len()).map(|n| if is_wanted(n) { numbers(&lists[n].1) } else { Vec::new() }).collect();
-        for (name, cells) in layout.used_columns().map(|column| &lists[column]) {
-            if let Some(cell) = cells.iter().find(|it| !number::is_missing(it) && !number::is_number(it)) {
-                return Err(format!("{} in {} is not a number", quote(cell), quote(name)).into());
-            }
-        }
-        let names = Vec::from_iter(lists.iter().map(|(name, _)| name.to_string()));
-        let used = Vec::from_iter(layout.used_columns().map(|column| quote(&names[column])));
-        notes.read(format!("The lists {}, of {}.", used.join(", "), count(rows, "value")));
-        let words = Vec::from_iter(lists.iter().map(|(_, cells)| cells.iter().map(String::as_str).collect()));
-        trace(&layout, &names, &columns, Marks::find(&names, &words), notes)
-    };
-    Some(read())
 }
 
 /// `names` are the header's, if there is one.

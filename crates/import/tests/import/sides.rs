@@ -90,6 +90,7 @@ fn every_kind_of_cone_file_gives_the_road_between_the_cones() {
         assert_eq!(read(&file).track.fingerprint(), import.track.fingerprint(), "{file:.200}");
         assert_case_and_line_ends_do_not_matter(&file);
     }
+    assert_noted(&read(eufs(&cones, start).replacen("blue", "bleu", 1)), "Skipped 1 row with no side");
     let [blue, yellow] = cones;
     assert_eq!(turning(&read(eufs(&[yellow, blue], start)).track), -turning(&import.track));
 }
