@@ -97,7 +97,7 @@ def vector_tag() -> Steps:
     """The robots move as in `parallel_tag`, each in its own way."""
     envs = botyard.TagVectorEnv(10 * TAG_ROUNDS, threads=1, round_ticks=1500)
     moves = np.random.default_rng(0).uniform(-1, 1, (50, envs.num_envs, 7)) * [1, 1, 1, 0, 0, 0, 0]
-    # At full speed, since a grid is worked out afresh when its robot enters another cell.
+    # At full speed, so that each grid keeps changing.
     moves[..., 0] = 1
     envs.reset(seed=0)
     for action in cycle(move for move in moves.astype(np.float32) for _ in range(30)):

@@ -68,5 +68,8 @@ class ParallelTagEnv(Parallel):
         return pictures.tag(self._game) if self.render_mode else None
 
     def _observations(self, arrays: dict[str, Any]) -> ByAgent:
-        rows = zip(self.possible_agents, zip(*arrays.values(), strict=True), strict=True)
-        return {agent: dict(zip(arrays, row, strict=True)) for agent, row in rows}
+        observations: ByAgent = {agent: {} for agent in self.possible_agents}
+        for name, array in arrays.items():
+            for observation, row in zip(observations.values(), array, strict=True):
+                observation[name] = row
+        return observations

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::config::Objective;
 use super::round::{Commands, Round, Verdict};
-use super::sensors::{Scanner, Sensors};
+use super::sensors::{Scanner, Sensors, SharedViews};
 use super::shop::{Item, KILL_REWARD, Order, ROUND_REWARD, WIN_REWARD};
 use super::zones::Zones;
 use super::{Arena, ROBOTS, Team, robots_of, team_of};
@@ -61,6 +61,11 @@ impl Contest {
         let (bought, scanner) = Default::default();
         let zones = (arena.config.objective == Objective::Zones).then(|| Zones::new(&arena));
         Self { round: Round::new(&arena, bought), zones, arena, phase: Phase::Buying, tally, bought, scanner }
+    }
+
+    /// Makes the sensors cheaper where many matches run. Every match that shares the `views` must be on the same map.
+    pub fn share_views(&mut self, views: SharedViews) {
+        self.scanner.shared = Some(views);
     }
 
     pub fn arena(&self) -> &Arc<Arena> {

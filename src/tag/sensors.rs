@@ -1,7 +1,9 @@
 //! What a team is told each tick: the typed form of `tick.sensors`.
 
+use std::sync::{Arc, OnceLock};
+
 pub use super::grid::{GRID_CELLS, GRID_SIZE, SENSOR_RANGE, grid_index, grid_offsets};
-use super::map::{Cell, cell_of, centre_of, index_of};
+use super::map::{CELLS, Cell, cell_of, centre_of, index_of};
 use super::round::{Robot, Round};
 use super::shop::Item;
 use super::{Arena, ROBOTS, RobotId, TEAM_SIZE, Team, Tick, sight, team_of};
@@ -74,6 +76,17 @@ impl Reading {
 pub struct Scanner {
     clouds: [Option<Vec2>; ROBOTS],
     views: [Option<(Cell, Grid)>; ROBOTS],
+    pub(super) shared: Option<SharedViews>,
+}
+
+/// The view from each cell of one map while no smoke is out, worked out once for all the matches that share it.
+#[derive(Clone, Debug)]
+pub struct SharedViews(Arc<[OnceLock<Grid>]>);
+
+impl Default for SharedViews {
+    fn default() -> Self {
+        Self((0..CELLS).map(|_| OnceLock::new()).collect())
+    }
 }
 
 impl Scanner {
@@ -81,7 +94,7 @@ impl Scanner {
         let clouds =
             round.props.map(|prop| prop.filter(|prop| prop.item == Item::Smoke).map(|cloud| cloud.at));
         if clouds != self.clouds {
-            *self = Self { clouds, ..Self::default() };
+            (self.clouds, self.views) = (clouds, Default::default());
         }
         let robots = std::array::from_fn(|n| {
             let robot @ &Robot { id, health, cooldown, item, invisible_for, .. } = &round.team(team)[n];
@@ -103,8 +116,15 @@ impl Scanner {
             return [Seen::Unknown; GRID_CELLS];
         }
         let (here, view) = (robot.cell(), &mut self.views[robot.id]);
-        view.take_if(|(cell, _)| *cell != here);
-        let mut grid = view.get_or_insert_with(|| (here, surroundings(arena, &self.clouds, here))).1;
+        let work_out = || surroundings(arena, &self.clouds, here);
+        let shared = self.shared.as_ref().filter(|_| self.clouds.iter().all(Option::is_none));
+        let mut grid = match shared.zip(index_of(here)) {
+            Some((SharedViews(views), index)) => *views[index].get_or_init(work_out),
+            None => {
+                view.take_if(|(cell, _)| *cell != here);
+                view.get_or_insert_with(|| (here, work_out())).1
+            }
+        };
 
         let shows =
             |other: &&Robot| other.alive() && (other.team() == robot.team() || other.invisible_for == 0);

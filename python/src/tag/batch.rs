@@ -5,6 +5,7 @@ use std::sync::Arc;
 use botyard_core::tag::contest::{Contest, Phase};
 use botyard_core::tag::house::HouseTeam;
 use botyard_core::tag::round::Commands;
+use botyard_core::tag::sensors::SharedViews;
 use botyard_core::tag::{TEAM_SIZE, robots_of};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
@@ -39,6 +40,7 @@ pub struct Rounds {
 #[derive(Clone)]
 struct Slot {
     contest: Contest,
+    views: SharedViews,
     house: Option<HouseTeam>,
     seed: u64,
     episodes: u64,
@@ -51,6 +53,7 @@ impl Slot {
     fn restart(&mut self, setup: &Setup, seed: Option<u64>) {
         let (seed, episodes) = seed.map_or((self.seed, self.episodes + 1), |seed| (seed, 0));
         let mut contest = Contest::new(setup.arena.clone());
+        contest.share_views(self.views.clone());
         let mut house = (setup.teams == 1)
             .then(|| HouseTeam::of_level(setup.settings.house_level, house_seed(seed, episodes)));
         let bought = house
@@ -63,7 +66,8 @@ impl Slot {
             contest.buy(team, order).expect("each team has the money for its orders");
         }
         contest.start_round();
-        *self = Self { contest, house, seed, episodes, reward: 0.0 };
+        (self.contest, self.house, self.seed, self.episodes, self.reward) =
+            (contest, house, seed, episodes, 0.0);
     }
 
     fn step(&mut self, setup: &Setup, actions: &[[f64; ACTION.len()]]) {
@@ -127,6 +131,7 @@ impl Rounds {
         }
         let slot = Slot {
             contest: Contest::new(setup.arena.clone()),
+            views: SharedViews::default(),
             house: None,
             seed: 0,
             episodes: 0,

@@ -10,7 +10,7 @@ use botyard_core::replay::Saving;
 use botyard_core::tag::contest::Contest;
 use botyard_core::tag::round::Robot;
 use botyard_core::tag::shop::Item;
-use botyard_core::tag::venue::{Outgoing, Request, RoomNumber, Venue};
+use botyard_core::tag::venue::{Message, Outgoing, Request, RoomNumber, Venue};
 use botyard_core::tag::{TEAM_SIZE, Team};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -48,16 +48,25 @@ impl Round {
         Ok(self.venue.as_ref().and_then(|venue| venue.room(ROOM)).ok_or_else(no_episode)?.contest())
     }
 
-    /// From the match itself, since the protocol has no tick after a round's last step.
     fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let mut observations = Observations::new(&self.setup, 1);
+        let mut part = observations.parts(1).next().expect("there is one for each round");
         let venue = self.venue.as_mut().ok_or_else(no_episode)?;
         while let Some(outgoing) = venue.poll() {
-            if let Outgoing::Replay(part) = outgoing {
-                self.replay.extend(part.bytes);
+            match outgoing {
+                Outgoing::Send(_, message) => {
+                    if let Message::Tick(sensors) = message.plain() {
+                        part.write_team(&self.setup, sensors, message.zones());
+                    }
+                }
+                Outgoing::Replay(part) => self.replay.extend(part.bytes),
+                _ => {}
             }
         }
-        let (mut observations, mut contest) = (Observations::new(&self.setup, 1), self.contest()?.clone());
-        observations.parts(1).for_each(|mut part| part.write(&self.setup, &mut contest));
+        // The protocol has no tick after a round's last step.
+        if self.contest()?.tally().verdict.is_some() {
+            part.write(&self.setup, &mut self.contest()?.clone());
+        }
         observations.into_arrays(py)
     }
 }

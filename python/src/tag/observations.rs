@@ -4,7 +4,8 @@ use botyard_core::math::Vec2;
 use botyard_core::tag::contest::Contest;
 use botyard_core::tag::map::WORLD_SIZE;
 use botyard_core::tag::round::FULL_HEALTH;
-use botyard_core::tag::sensors::{GRID_CELLS, GRID_SIZE};
+use botyard_core::tag::sensors::{GRID_CELLS, GRID_SIZE, Sensors};
+use botyard_core::tag::zones::Zones;
 use botyard_core::tag::{TEAM_SIZE, Team};
 use numpy::{PyArray1, PyArrayMethods};
 use pyo3::prelude::*;
@@ -81,27 +82,27 @@ impl Observations {
 
 impl Part<'_> {
     pub fn write(&mut self, setup: &Setup, contest: &mut Contest) {
-        let (config, map) = (&setup.arena.config, &setup.arena.map);
-        let durations = Durations::of(config);
-        for team in 0..setup.teams {
-            let sensors = contest.sensors(team);
-            for robot in &sensors.robots {
-                let grid = &mut self.grids[robot.id * GRID_CELLS..][..GRID_CELLS];
-                grid.iter_mut().zip(&robot.grid).for_each(|(cell, &seen)| *cell = seen as u8);
-                self.states.as_chunks_mut().0[robot.id] =
-                    Told::of(robot).state(durations, sensors.time_remaining);
-            }
-            let Some(zones) = contest.zones() else { continue };
-            let values = |(spot, &holder)| zone_values(spot, holder, team);
-            let rows = setup.zone_spots.iter().copied().zip(zones.holders()).map(values).cycle();
-            let own = self.zones.as_chunks_mut().0.iter_mut().skip(team * TEAM_SIZE * map.zones().len());
-            own.take(TEAM_SIZE * map.zones().len()).zip(rows).for_each(|(place, row)| *place = row);
-            self.zone_scores.as_chunks_mut().0[team * TEAM_SIZE..][..TEAM_SIZE].fill(score_values(
-                zones.score,
-                config.zone_target(),
-                team,
-            ));
+        (0..setup.teams).for_each(|team| self.write_team(setup, &contest.sensors(team), contest.zones()));
+    }
+
+    pub fn write_team(&mut self, setup: &Setup, sensors: &Sensors, zones: Option<&Zones>) {
+        let (config, team) = (&setup.arena.config, sensors.team);
+        for robot in &sensors.robots {
+            let grid = &mut self.grids[robot.id * GRID_CELLS..][..GRID_CELLS];
+            grid.iter_mut().zip(&robot.grid).for_each(|(cell, &seen)| *cell = seen as u8);
+            self.states.as_chunks_mut().0[robot.id] =
+                Told::of(robot).state(Durations::of(config), sensors.time_remaining);
         }
+        let Some(zones) = zones else { return };
+        let values = |(spot, &holder)| zone_values(spot, holder, team);
+        let (rows, count) = (
+            setup.zone_spots.iter().copied().zip(zones.holders()).map(values),
+            TEAM_SIZE * zones.holders().len(),
+        );
+        let own = &mut self.zones.as_chunks_mut().0[team * count..][..count];
+        own.iter_mut().zip(rows.cycle()).for_each(|(place, row)| *place = row);
+        let score = score_values(zones.score, config.zone_target(), team);
+        self.zone_scores.as_chunks_mut().0[team * TEAM_SIZE..][..TEAM_SIZE].fill(score);
     }
 }
 
