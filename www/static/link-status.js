@@ -38,8 +38,8 @@ export class LinkStatusView {
     const host = status.headless ? "the bridge" : "another page";
     setText(role, status.role === "watching" ? `Watching: ${host} hosts` : ROLES[status.role]);
     role.classList.toggle("watching", status.role === "watching");
+    // The game enables them, once it has something on show for them to act on.
     for (const button of buttons(`#${this.#game} .control`)) {
-      button.disabled = !status.mayControl;
       button.title = status.mayControl ? "" : "Only a page on the bridge's own computer has the controls";
     }
     this.#standing = status.role === "unhosted" ? UNHOSTED : (status.warning ?? "");

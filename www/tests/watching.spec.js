@@ -234,3 +234,23 @@ test("the timeline and the picture have room on small screens, with the code ope
     }
   }
 });
+
+test("the controls wait until there is a game on show for them to act on", async ({ page, bridge }) => {
+  await page.addInitScript(() => {
+    window.Worker = class extends Worker {
+      constructor(...given) {
+        super(...given);
+        this.addEventListener(
+          "message",
+          (event) => event.data instanceof Uint8Array && event.stopImmediatePropagation(),
+        );
+      }
+    };
+  });
+  await page.goto((await bridge("")).page);
+  for (const [game, link] of Object.entries({ race: "Racing", tag: "Laser tag" })) {
+    await page.getByRole("link", { name: link }).click();
+    await expect(page.locator(`#${game} .role`)).not.toBeEmpty();
+    await expect(page.locator(`#${game} .control:enabled`)).toHaveCount(0);
+  }
+});

@@ -108,6 +108,7 @@ export function start(session) {
       panels = view.panels();
       debug.show();
       if (!panels) return;
+      for (const button of buttons("#race .control")) button.disabled = !session.status?.mayControl;
       showStatus(panels);
       showTelemetry(panels.telemetry);
       showTower(panels.tower, (car) => view.choose(car));

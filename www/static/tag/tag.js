@@ -64,7 +64,8 @@ export function start(session) {
     view.setSteering(!panels?.steering);
     canvas.focus({ preventScroll: true });
   };
-  find("#seat-house").onclick = () => view.seatHouse();
+  const seatHouse = find("#seat-house", HTMLButtonElement);
+  seatHouse.onclick = () => view.seatHouse();
   find("#watch-again").onclick = () => debug.act("again");
   find("#tag-connect").onclick = () => openConnect("agent", session.status, "/");
 
@@ -124,6 +125,7 @@ export function start(session) {
       showRooms(rooms, live?.number, (room) => view.watch(room));
       showConnected(agents);
       press(viewpoints, viewpoint.kind === "team" ? `team ${viewpoint.of}` : viewpoint.kind);
+      seatHouse.disabled = !session.status?.mayControl;
       steer.disabled = !session.status?.mayControl || !panels.maySteer;
     },
   };
