@@ -58,7 +58,7 @@ impl Task for HouseMatch {
     fn scoring(&self) -> String {
         let Self { full_at, zero_at, .. } = self;
         format!(
-            "Full points for {full_at} rounds won, falling to none at {zero_at}. A drawn round counts as half."
+            "Full points for winning {full_at} of the rounds, falling to none at {zero_at}. A drawn round counts as half."
         )
     }
 
