@@ -28,6 +28,7 @@ export function start(session) {
   const parts = { view, session, kept: new KeptTracks(session.fromBridge) };
   const workshop = new WorkshopDialog(parts);
   const cameras = buttons("#cameras button");
+  const controls = buttons("#race .control");
   /** @type {RacePanels | undefined} */
   let panels;
 
@@ -108,7 +109,7 @@ export function start(session) {
       panels = view.panels();
       debug.show();
       if (!panels) return;
-      for (const button of buttons("#race .control")) button.disabled = !session.status?.mayControl;
+      for (const button of controls) button.disabled = !session.status?.mayControl;
       showStatus(panels);
       showTelemetry(panels.telemetry);
       showTower(panels.tower, (car) => view.choose(car));

@@ -90,7 +90,9 @@ export function start(session) {
   const forLessons = {
     describe() {
       const setup = view.describe();
-      const house = (view.shownHouse() ?? nextMatch.house())?.replace("house", "") || undefined;
+      const level = view.shownHouse() ?? nextMatch.house();
+      // A setup leaves the default out.
+      const house = level === "house" ? undefined : level;
       return setup && { ...JSON.parse(setup), house, camera: follow.ariaPressed === "true" ? "action" : "track" };
     },
     setCamera: (camera) => followFight(camera === "action"),
